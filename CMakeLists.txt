@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.22)
+project(tumble VERSION 0.1.0 DESCRIPTION "Rigid bodies, grains and gravity in one world" LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+include(GNUInstallDirs)
+
+include(cmake/Options.cmake)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+find_package(HDF5 1.10.2 REQUIRED COMPONENTS C)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+
+# What the library's own code, and tests of its insides, compile and link with.
+add_library(tumble_internals INTERFACE)
+target_include_directories(tumble_internals INTERFACE include src)
+target_compile_definitions(tumble_internals INTERFACE TUMBLE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tumble_internals INTERFACE
+  OpenMP::OpenMP_C Threads::Threads HDF5::HDF5 PkgConfig::YAML m ${CMAKE_DL_LIBS})
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/device/(cuda|opencl)/")
+add_library(tumble_objects OBJECT ${library_sources})
+target_link_libraries(tumble_objects PUBLIC tumble_internals)
+include(cmake/Kernels.cmake)
+
+add_library(tumble SHARED)
+add_library(tumble::tumble ALIAS tumble)
+target_link_libraries(tumble PRIVATE tumble_objects)
+target_include_directories(tumble INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_options(tumble PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--as-needed)
+set_target_properties(tumble PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+
+# The command sees the public headers and nothing else.
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
+if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
+  add_executable(tumble_command ${command_sources})
+  target_link_libraries(tumble_command PRIVATE tumble m)
+  set_target_properties(tumble_command PROPERTIES OUTPUT_NAME tumble)
+endif()
+
+if(TUMBLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

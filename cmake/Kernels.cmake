@@ -1,0 +1,1 @@
+# Compiles each kernel for every back end and precision.

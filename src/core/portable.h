@@ -1,0 +1,31 @@
+// The subset of C that C11, CUDA and OpenCL C 1.2 share. Headers that kernels include start from here.
+#pragma once
+
+#if defined(TUMBLE_OPENCL_C)
+typedef int i32;
+typedef uint u32;
+typedef ulong u64;
+#define PORTABLE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define UNROLL _Pragma("unroll")
+#else
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+typedef int32_t i32;
+typedef uint32_t u32;
+typedef uint64_t u64;
+#define GLOBAL
+#if defined(__CUDACC__)
+#define PORTABLE static __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#else
+#define PORTABLE static inline __attribute__((always_inline, unused))
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
+#endif
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define DIVIDE_UP(count, size) (((count) + (size)-1) / (size))
