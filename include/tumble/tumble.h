@@ -5,6 +5,7 @@
 #include "device.h"
 #include "diagnostics.h"
 #include "forces.h"
+#include "generate.h"
 #include "particles.h"
 #include "status.h"
 #include "world.h"
