@@ -39,7 +39,7 @@ if(TUMBLE_CUDA)
 endif()
 
 # Contraction is off so that host results do not depend on where the compiler chooses to fuse.
-set(c_flags -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror=float-conversion
+set(c_flags -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Werror=float-conversion
     -Werror=implicit-function-declaration -Werror=incompatible-pointer-types -ffp-contract=off -fno-math-errno
     -fno-semantic-interposition)
 if(TUMBLE_WERROR)

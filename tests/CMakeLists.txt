@@ -1,8 +1,9 @@
 # Every tests/FOLDER/test_NAME.c is a cmocka program. One that calls run_on_backend runs once for each back end.
 
-# The library with its insides exported.
+# The library with its insides exported, and the tests' own kernels.
 add_library(tumble_unsealed SHARED)
 target_link_libraries(tumble_unsealed PRIVATE tumble_objects PUBLIC tumble_internals)
+add_kernels(tumble_unsealed ${CMAKE_CURRENT_SOURCE_DIR})
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})

@@ -7,6 +7,7 @@ typedef uint u32;
 typedef ulong u64;
 #define PORTABLE static inline __attribute__((always_inline))
 #define GLOBAL __global
+#define RESTRICT restrict
 #define UNROLL _Pragma("unroll")
 #else
 #include <math.h>
@@ -17,6 +18,7 @@ typedef int32_t i32;
 typedef uint32_t u32;
 typedef uint64_t u64;
 #define GLOBAL
+#define RESTRICT __restrict__
 #if defined(__CUDACC__)
 #define PORTABLE static __device__ __forceinline__
 #define UNROLL _Pragma("unroll")

@@ -1,0 +1,12 @@
+# Script: turns preprocessed OpenCL C (SOURCE) into a C file (OUTPUT) with, for each kernel, a function that gives it.
+file(READ ${SOURCE} text)
+string(REGEX MATCHALL "__kernel void [a-z0-9_]+" kernels "${text}")
+string(HEX "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n${text}" bytes)
+string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+set(code "static const char source[] = {${bytes}0};\n")
+foreach(kernel ${kernels})
+  string(REPLACE "__kernel void " "" name ${kernel})
+  set(signature "const char *${name}_${PRECISION}(void)")
+  string(APPEND code "${signature};\n${signature} { return source; }\n")
+endforeach()
+file(WRITE ${OUTPUT} "${code}")

@@ -1,0 +1,79 @@
+// Arrays on a device, each with an optional mirror on the host. Places and counts are in elements.
+#pragma once
+
+#include "device/device.h"
+#include "device/real.h"
+
+typedef enum memory_kind {
+    MEMORY_DEVICE,
+    MEMORY_MAPPED, // host memory that kernels address
+    // For mirrors:
+    MEMORY_PAGEABLE,
+    MEMORY_PINNED,         // copies overlap the host's work
+    MEMORY_WRITE_COMBINED, // pinned, quicker to send, and very slow for the host to read
+} memory_kind;
+
+typedef struct memory_block {
+    void *handle; // what kernels are given
+    void *host;
+} memory_block;
+
+typedef struct buffer {
+    device *device;
+    struct buffer *next;
+    size_t capacity, element_bytes;
+    memory_kind kind, mirror_kind;
+    memory_block memory;
+    memory_block mirror; // unused when the host can address `memory` itself
+} buffer;
+
+// A typed handle, so that a launch with the wrong buffer fails to compile. The other members only carry element sizes.
+#define DEFINE_BUFFER_SIZED(name, mixed_bytes, double_bytes) \
+    typedef union name {                                     \
+        buffer *buffer;                                      \
+        char (*mixed_element)[mixed_bytes];                  \
+        char (*double_element)[double_bytes];                \
+    } name
+#define DEFINE_BUFFER(type) DEFINE_BUFFER_SIZED(type##_buffer, sizeof(type), sizeof(type))
+#define DEFINE_REAL_BUFFER(type, reals)                                                    \
+    DEFINE_BUFFER_SIZED(type##_buffer, (reals) * sizeof(float), (reals) * sizeof(double)); \
+    _Static_assert(sizeof(type) == (reals) * sizeof(real), #type " must hold only reals")
+
+DEFINE_BUFFER(u32);
+DEFINE_BUFFER(u64);
+DEFINE_BUFFER(double);
+DEFINE_BUFFER(vec3);
+DEFINE_REAL_BUFFER(real, 1);
+DEFINE_REAL_BUFFER(real4, 4);
+
+#define ELEMENT_BYTES(device, typed) \
+    ((device)->precision == TUMBLE_PRECISION_DOUBLE ? sizeof *(typed).double_element : sizeof *(typed).mixed_element)
+#define RESERVE(device, typed, count, what) \
+    buffer_reserve((device), &(typed).buffer, (count), ELEMENT_BYTES(device, typed), MEMORY_DEVICE, (what))
+// Reserves, and writes the host's array to the start.
+#define UPLOAD(device, typed, array, count, what) \
+    buffer_upload((device), &(typed).buffer, (array), (count), ELEMENT_BYTES(device, typed), (what))
+
+// Makes the buffer if it is NULL, or grows it to hold `count`. Contents are kept and the new part is zero. Growing
+// drops the mirror and every recorded replay. On failure the buffer is as it was. The device frees it when it closes.
+tumble_status buffer_reserve(device *device, buffer **buffer, size_t count, size_t element_bytes, memory_kind kind,
+                             const char *what);
+tumble_status buffer_upload(device *device, buffer **buffer, const void *array, size_t count, size_t element_bytes,
+                            const char *what);
+void buffer_free(buffer *buffer);
+
+// These wait for the copy.
+tumble_status buffer_write(buffer *buffer, size_t first, size_t count, const void *from);
+tumble_status buffer_read(buffer *buffer, size_t first, size_t count, void *to);
+
+// These are queued.
+tumble_status buffer_zero(buffer *buffer, size_t first, size_t count);
+tumble_status buffer_copy(buffer *to, buffer *from, size_t count);
+
+// The host's copy, made on first use as `kind`. Where the host can address the buffer it is the buffer itself, so call
+// device_finish before touching it.
+tumble_status buffer_mirror(buffer *buffer, memory_kind kind, void **mirror);
+
+// Queued copies to and from the mirror; device_finish waits for them.
+tumble_status buffer_push(buffer *buffer, size_t first, size_t count);
+tumble_status buffer_pull(buffer *buffer, size_t first, size_t count);

@@ -1,0 +1,35 @@
+// A kernel that finds a list full or a value not finite raises a halt. Its own items still run, every later kernel does
+// nothing, and the host learns of it once a batch (replay.h). So there is no round trip in a step.
+#pragma once
+
+#include "device/atomic.h"
+
+typedef enum halt_reason { HALT_NONE, HALT_OVERFLOW, HALT_NON_FINITE } halt_reason;
+
+// Launches are numbered between these two.
+#define LAUNCH_UNSTOPPABLE 0U
+#define LAUNCH_NONE 0xffffffffU
+
+typedef struct halt_state {
+    u32 raised_by; // the launch that may still finish, or 0 when there is no halt
+    u32 reason;
+    u32 needed; // for an overflow, the largest room asked for
+    u32 passes; // completed in this batch
+} halt_state;
+
+// A kernel's body knows this as `halt`.
+typedef struct halt_line {
+    GLOBAL halt_state *state;
+    u32 launch;
+} halt_line;
+
+PORTABLE bool halt_allows(halt_line halt) {
+    u32 raised_by = halt.state->raised_by;
+    return raised_by == 0 || raised_by == halt.launch || halt.launch == LAUNCH_UNSTOPPABLE;
+}
+
+PORTABLE void halt_raise(halt_line halt, halt_reason reason, u32 needed) {
+    atomic_max_u32(&halt.state->raised_by, halt.launch);
+    atomic_max_u32(&halt.state->reason, reason);
+    atomic_max_u32(&halt.state->needed, needed);
+}

@@ -1,0 +1,94 @@
+// `real` is float in a kernel's mixed build and double in its double build. Host code must not depend on its size.
+#pragma once
+
+#include "core/vector.h"
+
+#if defined(KERNEL_DOUBLE)
+typedef double real;
+#else
+typedef float real;
+#endif
+
+typedef struct real3 {
+    real x, y, z;
+} real3;
+
+typedef struct __attribute__((aligned(16))) real4 {
+    real x, y, z, w;
+} real4;
+
+#if defined(TUMBLE_OPENCL_C) || defined(KERNEL_DOUBLE)
+#define REAL_FUNCTION(name) name
+#else
+#define REAL_FUNCTION(name) name##f
+#endif
+#define real_abs REAL_FUNCTION(fabs)
+#define real_min REAL_FUNCTION(fmin)
+#define real_max REAL_FUNCTION(fmax)
+
+PORTABLE real real_rsqrt(real value) {
+#if defined(TUMBLE_OPENCL_C) || defined(__CUDACC__)
+    return REAL_FUNCTION(rsqrt)(value);
+#else
+    return 1 / REAL_FUNCTION(sqrt)(value);
+#endif
+}
+
+PORTABLE real3 real3_of(real x, real y, real z) {
+    real3 v = {x, y, z};
+    return v;
+}
+
+PORTABLE real3 real3_all(real value) {
+    return real3_of(value, value, value);
+}
+
+PORTABLE real4 real4_of(real3 v, real w) {
+    real4 joined = {v.x, v.y, v.z, w};
+    return joined;
+}
+
+PORTABLE real3 real4_xyz(real4 v) {
+    return real3_of(v.x, v.y, v.z);
+}
+
+PORTABLE real3 real3_narrow(vec3 v) {
+    return real3_of((real)v.x, (real)v.y, (real)v.z);
+}
+
+PORTABLE vec3 real3_widen(real3 v) {
+    return vec3_of(v.x, v.y, v.z);
+}
+
+PORTABLE real3 real3_add(real3 a, real3 b) {
+    return real3_of(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+PORTABLE real3 real3_sub(real3 a, real3 b) {
+    return real3_of(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+PORTABLE real3 real3_scale(real3 v, real factor) {
+    return real3_of(v.x * factor, v.y * factor, v.z * factor);
+}
+
+PORTABLE real3 real3_add_scaled(real3 a, real3 b, real factor) {
+    return real3_of(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
+}
+
+PORTABLE real3 real3_abs(real3 v) {
+    return real3_of(real_abs(v.x), real_abs(v.y), real_abs(v.z));
+}
+
+PORTABLE real3 real3_min(real3 a, real3 b) {
+    return real3_of(MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z));
+}
+
+PORTABLE real3 real3_max(real3 a, real3 b) {
+    return real3_of(MAX(a.x, b.x), MAX(a.y, b.y), MAX(a.z, b.z));
+}
+
+// |v|^2 + addend, in the order that makes three fused multiply-adds.
+PORTABLE real real3_square_plus(real3 v, real addend) {
+    return v.z * v.z + (v.y * v.y + (v.x * v.x + addend));
+}
