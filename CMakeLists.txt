@@ -50,6 +50,8 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
   set_target_properties(tumble_command PROPERTIES OUTPUT_NAME tumble)
 endif()
 
+include(cmake/Install.cmake)
+
 if(TUMBLE_TESTS)
   enable_testing()
   add_subdirectory(tests)
