@@ -1,0 +1,57 @@
+# A thin front to CMake. Pass options as in `make CMAKE_FLAGS=-DTUMBLE_CUDA=OFF` or `make install PREFIX=$HOME/.local`.
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+PYTHON ?= python3
+export TUMBLE_SHARED ?= $(abspath ../shared)
+
+# NVIDIA's installers leave nvcc off the path.
+export PATH := $(PATH):/usr/local/cuda/bin
+export PYTHON
+# CMake reads this only for a new build folder. It is expanded late, so that it sees what set-up has installed.
+CONFIGURE = $(if $(shell command -v ninja),CMAKE_GENERATOR=Ninja) cmake $(CMAKE_FLAGS) --preset
+VENV := build/venv
+
+.NOTPARALLEL:
+.PHONY: all run test lint sanitize install clean build-tests setup-build setup-test setup-lint
+
+all:
+	$(CONFIGURE) release
+	cmake --build --preset release --parallel $(JOBS) --target tumble_command
+
+run: setup-build all
+	build/bin/tumble run examples/disc_galaxy.yaml --output build/disc_galaxy.out --overwrite
+
+test: build-tests $(VENV)/test.stamp
+	ctest --preset release
+	TUMBLE_COMMAND=$(abspath build/bin/tumble) $(VENV)/bin/python -m pytest tests/python
+
+lint: setup-lint build-tests $(VENV)/lint.stamp
+	JOBS=$(JOBS) bash scripts/lint.sh
+
+sanitize: setup-test
+	$(CONFIGURE) sanitize
+	cmake --build --preset sanitize --parallel $(JOBS)
+	ctest --preset sanitize --parallel $(JOBS)
+
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build build-sanitize
+
+build-tests: setup-test
+	$(CONFIGURE) release -DTUMBLE_TESTS=ON
+	cmake --build --preset release --parallel $(JOBS)
+
+setup-build setup-test setup-lint: setup-%:
+	@bash scripts/setup.sh $*
+
+$(VENV)/test.stamp: tests/python/requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+$(VENV)/lint.stamp: scripts/lint-requirements.txt $(VENV)/test.stamp
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Checks the format of all C and CUDA, and lints all C and Python. Run it through `make lint`, which prepares build/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tools=${VENV:-build/venv}/bin
+failed=()
+
+sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+check() {
+    echo "== $1"
+    "$1" || failed+=("$1")
+}
+
+check_c_format() { sources '*.c' '*.h' '*.cu' '*.cuh' | xargs clang-format-14 --dry-run --Werror; }
+
+# Every C file that the build compiles, which covers the kernels through their C builds, except embedded OpenCL text.
+compiled_c_files() {
+    sed -n 's/^ *"file": "\(.*\.c\)",\?$/\1/p' build/compile_commands.json | grep -v '_opencl_[a-z]*\.c$' | sort -u
+}
+
+# clang-tidy counts even the warnings that it hides in system headers.
+without_counts() { sed '/^[0-9]* warnings\? generated\.$/d'; }
+
+lint_c() {
+    compiled_c_files | xargs -d '\n' -P "${JOBS:-2}" -n 4 clang-tidy-14 -p build --quiet 2>&1 | without_counts
+}
+
+lint_c_examples() { clang-tidy-14 --quiet examples/*.c -- -std=c11 -Iinclude 2>&1 | without_counts; }
+
+lint_python() { "$tools/ruff" check . && "$tools/ruff" format --check .; }
+
+# Tests need no annotations.
+check_python_types() { sources '*.py' ':!tests' | xargs --no-run-if-empty "$tools/mypy"; }
+
+for name in check_c_format lint_c lint_c_examples lint_python check_python_types; do
+    check "$name"
+done
+if ((${#failed[@]})); then
+    echo "Failed: ${failed[*]}" >&2
+    exit 1
+fi
