@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/error.h"
-#include "formats/name_list.h"
+#include "core/name_list.h"
 
 #include <stdbool.h>
 #include <stddef.h>

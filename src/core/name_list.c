@@ -1,4 +1,4 @@
-#include "formats/name_list.h"
+#include "core/name_list.h"
 
 #include "core/memory.h"
 #include "core/random.h"
