@@ -9,6 +9,8 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     // clang-format off
+    {"info", "FILE", "describes a snapshot", command_info},
+    {"convert", "IN OUT", "converts between snapshot formats", command_convert},
     {NULL, NULL, NULL, NULL},
     // clang-format on
 };

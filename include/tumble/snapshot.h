@@ -21,6 +21,8 @@ typedef enum tumble_format {
     TUMBLE_FORMAT_TIPSY_ASCII = 7,
     TUMBLE_FORMAT_TIPSY_BONSAI = 8,
     TUMBLE_FORMAT_GADGET_2 = 9,
+    TUMBLE_FORMAT_GADGET_DOUBLE = 10,
+    TUMBLE_FORMAT_GADGET_2_DOUBLE = 11,
 } tumble_format;
 
 const char *tumble_format_name(tumble_format format);      // "gadget-hdf5"; NULL for no format
@@ -108,7 +110,7 @@ tumble_status tumble_reader_describe(const tumble_reader *reader, tumble_snapsho
 
 // The next bodies in file order; a count of 0 marks the end. Start `chunk` from its default. Its arrays last until the
 // reader's next call, and are NULL for columns the file lacks, except that a file's `ids` also serve as its
-// `source_ids` when it has no others. Numbers are finite, and masses, radii and softenings are not negative.
+// `source_ids` when it has no others. Numbers other than extras are finite; masses, radii and softenings are 0 or more.
 tumble_status tumble_reader_next(tumble_reader *reader, tumble_chunk *chunk);
 
 void tumble_reader_close(tumble_reader *reader); // NULL is allowed

@@ -69,7 +69,7 @@ static bool needs_guard(const char *text) {
 }
 
 void text_write_csv(FILE *stream, const char *text) {
-    bool quoted = strpbrk(text, ",;\"\t\r\n #") != NULL;
+    bool quoted = strpbrk(text, ",;\"\t\r\n #|") != NULL;
     if (quoted)
         (void)fputc('"', stream);
     if (needs_guard(text))
