@@ -1,7 +1,18 @@
 // `tumble convert`: from one snapshot format to another.
 #include "command.h"
 
+#include <limits.h>
 #include <sys/stat.h>
+
+// Says so if it is.
+static bool is_in_the_way(const char *name, const char *ending) {
+    char path[PATH_MAX];
+    struct stat existing;
+    if (snprintf(path, sizeof path, "%s%s", name, ending) >= (int)sizeof path || lstat(path, &existing) != 0)
+        return false;
+    (void)report_error(EXIT_BAD_INPUT, "%s already exists; pass --overwrite to replace it", path);
+    return true;
+}
 
 int command_convert(int argc, char **argv) {
     bool overwrite = false;
@@ -28,8 +39,8 @@ int command_convert(int argc, char **argv) {
         return report_status(TUMBLE_BAD_INPUT);
     if (!format_name && tumble_format_from_extension(to, &format))
         return report_error(EXIT_BAD_INPUT, "%s, with --format", tumble_last_error());
-    struct stat existing;
-    if (!overwrite && lstat(to, &existing) == 0)
-        return report_error(EXIT_BAD_INPUT, "%s already exists; pass --overwrite to replace it", to);
+    bool is_tipsy = strncmp(tumble_format_name(format), "tipsy", strlen("tipsy")) == 0;
+    if (!overwrite && (is_in_the_way(to, "") || (is_tipsy && is_in_the_way(to, ".iord"))))
+        return EXIT_BAD_INPUT;
     return report_status(tumble_convert_snapshot(from, TUMBLE_FORMAT_AUTO, to, format));
 }

@@ -50,8 +50,10 @@ int column_named(const snapshot_header *header, const char *name) {
     uint32_t extra;
     if (name_list_find(&header->extras, name, &extra))
         return FIRST_EXTRA + (int)extra;
-    int column = standard_column_named(name);
-    return header_has(header, column) ? column : NO_COLUMN;
+    for (int column = 0; column < header_column_count(header); column++)
+        if (header_has(header, column) && strcasecmp(name, column_name(header, column)) == 0)
+            return column;
+    return NO_COLUMN;
 }
 
 double column_default(int column, size_t component) {

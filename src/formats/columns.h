@@ -45,7 +45,7 @@ size_t column_width(int column); // values a body
 size_t column_bytes(int column); // bytes a body
 const char *column_name(const snapshot_header *header, int column);
 
-// Columns are found by name in any letter case, extras by their exact name. Both give NO_COLUMN for none.
+// Both ignore letter case, and give NO_COLUMN for none.
 int standard_column_named(const char *name);
 int column_named(const snapshot_header *header, const char *name);
 

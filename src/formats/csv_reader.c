@@ -11,7 +11,7 @@ enum { ROWS_ABOVE_HEADER = 100, LONGEST_NUMBER = 400 };
 // The lines on which numbers first showed each decimal mark, or 0.
 typedef struct decimal_marks {
     uint64_t point, comma;
-    bool comma_is_decimal; // some comma cannot be a thousands mark
+    bool is_decimal; // some mark cannot be one for thousands
 } decimal_marks;
 
 typedef struct csv_field {
@@ -124,25 +124,25 @@ static tumble_status read_data_record(csv_state *state) {
     return TUMBLE_OK;
 }
 
-static bool could_be_thousands(const char *text, const char *comma) {
+static bool could_be_thousands(const char *text, const char *mark) {
     text += strspn(text, "+-");
-    return *text != '0' && comma > text && comma - text <= 3 && strspn(comma + 1, "0123456789") == 3 && !comma[4];
+    return *text != '0' && mark > text && mark - text <= 3 && strspn(mark + 1, "0123456789") == 3 && !mark[4];
 }
 
 // Takes either decimal mark, and notes which.
 static bool parse_number(const char *text, uint64_t line, decimal_marks *marks, double *value) {
-    const char *comma = strchr(text, ',');
-    if (!comma) {
-        if (!marks->point && strchr(text, '.'))
-            marks->point = line;
-        return text_to_double(text, value);
+    const char *mark = strpbrk(text, ".,");
+    if (mark) {
+        uint64_t *first_line = *mark == '.' ? &marks->point : &marks->comma;
+        *first_line = *first_line ? *first_line : line;
+        marks->is_decimal = marks->is_decimal || !could_be_thousands(text, mark);
     }
+    if (!mark || *mark == '.')
+        return text_to_double(text, value);
     char pointed[LONGEST_NUMBER];
     if (snprintf(pointed, sizeof pointed, "%s", text) >= (int)sizeof pointed)
         return false;
-    pointed[comma - text] = '.';
-    marks->comma = marks->comma ? marks->comma : line;
-    marks->comma_is_decimal |= !could_be_thousands(text, comma);
+    pointed[mark - text] = '.';
     return text_to_double(pointed, value);
 }
 
@@ -195,28 +195,36 @@ static tumble_status survey_field(csv_state *state, snapshot_header *header, siz
     return TUMBLE_OK;
 }
 
-static tumble_status check_marks(const decimal_marks *marks) {
+// `files` are the marks of Tumble's own columns, which may settle what an extra's mean.
+static tumble_status check_marks(const decimal_marks *marks, const decimal_marks *files) {
     REQUIRE(!marks->comma || !marks->point,
             "line %" PRIu64 ": a number has a comma, but one on line %" PRIu64
             " has a point; use one decimal mark, and no marks for thousands",
             marks->comma, marks->point);
-    REQUIRE(!marks->comma || marks->comma_is_decimal,
+    REQUIRE(!marks->comma || marks->is_decimal || (files->comma && files->is_decimal),
             "line %" PRIu64 ": the comma in a number like 1,234 could mark decimals or thousands; write 1.234 or 1234",
             marks->comma);
+    REQUIRE(!marks->point || marks->is_decimal || !files->comma,
+            "line %" PRIu64 ": among decimal commas, the point in a number like 1.234 could mark thousands; write "
+            "1,234 or 1234",
+            marks->point);
     return TUMBLE_OK;
 }
 
-// Other columns become extras if they hold only numbers whose meaning is plain.
+// Other columns become extras if they hold only numbers.
 static tumble_status add_extras(csv_state *state, snapshot_header *header) {
     for (uint32_t i = 0; i < state->names.count; i++) {
         csv_field *field = &state->fields[i];
         const char *name = state->names.names[i];
-        const decimal_marks *own = &field->marks, *files = &state->marks;
-        bool commas_are_clear = !own->point && !files->point && (own->comma_is_decimal || files->comma_is_decimal);
-        bool is_clear = own->comma ? commas_are_clear : !(own->point && files->comma);
-        bool is_new = *name && standard_column_named(name) == NO_COLUMN && column_named(header, name) == NO_COLUMN;
-        if (field->column == NO_COLUMN && field->has_number && is_clear && is_new)
-            TRY(header_add_named(header, name, &field->column));
+        if (field->column != NO_COLUMN || !field->has_number || !*name)
+            continue;
+        // A single column named "velocity" or "spin" is not the vector.
+        char renamed[32];
+        if (standard_column_named(name) != NO_COLUMN && snprintf(renamed, sizeof renamed, "%s_value", name) > 0)
+            name = renamed;
+        REQUIRE(!name_list_find(&header->extras, name, NULL), "two columns are named '%s'; rename one", name);
+        TRY(check_marks(&field->marks, &state->marks));
+        TRY(header_add_named(header, name, &field->column));
     }
     return TUMBLE_OK;
 }
@@ -241,7 +249,7 @@ static tumble_status open_csv(void *opaque, snapshot_header *header) {
         for (size_t field = 0; field < state->names.count; field++)
             TRY(survey_field(state, header, field));
     }
-    TRY(check_marks(&state->marks));
+    TRY(check_marks(&state->marks, &state->marks));
     TRY(add_extras(state, header));
     describe_layout(state, header);
     state->record.next_line = first_line;

@@ -61,18 +61,30 @@ static tumble_format detect_binary(const file_start *start) {
     return opens_as_gadget ? TUMBLE_FORMAT_GADGET : TUMBLE_FORMAT_AUTO;
 }
 
-// ASCII Tipsy starts with numbers, and CSV with names, perhaps in a comment.
+// Whether a word of the line is that one letter, in either case.
+static bool names_column(const char *line, size_t length, char letter) {
+    for (size_t i = 1; i < length; i++)
+        if ((line[i] | ' ') == letter && strchr("#\",;| \t", line[i - 1]) && strchr("\",;|([ \t\r\n", line[i + 1]))
+            return true;
+    return false;
+}
+
+// ASCII Tipsy starts with whole numbers, and CSV with names, perhaps in a comment.
 static tumble_format detect_text(const char *text) {
     text += strspn(text, "\xef\xbb\xbf \t\r\n");
     for (; *text == '#'; text += strspn(text, " \t\r\n")) {
         size_t length = strcspn(text, "\r\n");
-        if (memchr(text, 'z', length) && memmem(text, length, "x", 1) && memmem(text, length, "y", 1))
+        if (names_column(text, length, 'x') && names_column(text, length, 'y'))
             return TUMBLE_FORMAT_CSV;
         text += length;
     }
-    size_t numeric = strspn(text, "0123456789 \t,;");
-    return numeric > 0 && strchr("\r\n", text[numeric]) && *text >= '0' && *text <= '9' ? TUMBLE_FORMAT_TIPSY
-                                                                                        : TUMBLE_FORMAT_CSV;
+    for (int count = 0; count < 3; count++) {
+        size_t digits = strspn(text, "0123456789");
+        if (digits == 0 || !strchr(" \t\r\n,;", text[digits]))
+            return TUMBLE_FORMAT_CSV;
+        text += digits + strspn(text + digits, " \t\r\n,;");
+    }
+    return TUMBLE_FORMAT_TIPSY;
 }
 
 static tumble_status detect(const char *path, tumble_format *format) {

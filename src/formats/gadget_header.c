@@ -13,6 +13,9 @@ static const struct {
 };
 enum { REAL_COUNT = sizeof real_offsets / sizeof *real_offsets };
 
+// Larger values are junk, as in Gadget's own example.
+enum { LARGEST_FLAG = 255 };
+
 gadget_header gadget_header_of(const snapshot_header *header, const body_spool *spool) {
     gadget_header gadget = {.files = 1, .common = header->def};
     for (int type = 0; type < MAX_TYPES; type++) {
@@ -34,9 +37,11 @@ void gadget_header_load(gadget_header *gadget, const unsigned char bytes[GADGET_
     for (size_t i = 0; i < REAL_COUNT; i++)
         *(double *)((char *)&gadget->common + real_offsets[i].in_def) =
             load_real(bytes + real_offsets[i].in_file, 8, big_endian);
-    for (size_t flag = 0; flag < GADGET_FLAG_COUNT; flag++)
-        gadget->common.gadget_flags |= (uint64_t)(load_unsigned(bytes + flag_offsets[flag], 4, big_endian) != 0)
-                                       << flag;
+    for (size_t flag = 0; flag < GADGET_FLAG_COUNT; flag++) {
+        uint64_t value = load_unsigned(bytes + flag_offsets[flag], 4, big_endian);
+        if (value > 0 && value <= LARGEST_FLAG)
+            gadget->common.gadget_flags |= UINT64_C(1) << flag;
+    }
 }
 
 void gadget_header_store(const gadget_header *gadget, unsigned char bytes[GADGET_HEADER_BYTES]) {
