@@ -21,16 +21,27 @@ static locale_t use_c_locale(void) {
     return uselocale(c_locale);
 }
 
+// Half a double's spacing is under 12 in the 17th digit, so 15 digits can only do if the last two are near 00.
+static bool might_shorten(const char *seventeen_digits) {
+    int count = 0, last_two = 0;
+    for (const char *at = seventeen_digits + strspn(seventeen_digits, "-0."); *at && *at != 'e'; at++)
+        if (*at != '.' && ++count > 15)
+            last_two += (*at - '0') * (count == 16 ? 10 : 1);
+    return last_two > 0 && (last_two <= 12 || last_two >= 88);
+}
+
 const char *text_from_double(double value, char text[NUMBER_TEXT_BYTES]) {
     if (fabs(value) < 1e15 && value == trunc(value)) {
         (void)snprintf(text, NUMBER_TEXT_BYTES, "%s%" PRIu64, signbit(value) ? "-" : "", (uint64_t)fabs(value));
         return text;
     }
     locale_t hosts = use_c_locale();
-    for (int digits = 15; digits <= 17; digits++) {
-        (void)snprintf(text, NUMBER_TEXT_BYTES, "%.*g", digits, value);
-        if (digits == 17 || strtod(text, NULL) == value)
-            break;
+    (void)snprintf(text, NUMBER_TEXT_BYTES, "%.17g", value);
+    if (might_shorten(text)) {
+        char shorter[NUMBER_TEXT_BYTES];
+        (void)snprintf(shorter, sizeof shorter, "%.15g", value);
+        if (strtod(shorter, NULL) == value)
+            memcpy(text, shorter, strlen(shorter) + 1);
     }
     (void)uselocale(hosts);
     return text;

@@ -76,7 +76,7 @@ static void a_flipped_bit_is_found(void **state) {
     assert_int_equal(fclose(stream), 0);
     hdf5_file *file;
     assert_ok(hdf5_open(path, &file));
-    assert_refused(hdf5_read_rows(file, "/g/values", HDF5_F64, 0, ROWS, 3, values), TUMBLE_BAD_INPUT, "checksum");
+    assert_refused(hdf5_read_rows(file, "/g/values", HDF5_F64, 0, ROWS, 3, values), TUMBLE_BAD_INPUT, "damaged");
     hdf5_close(file);
 }
 

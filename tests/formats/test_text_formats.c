@@ -118,7 +118,10 @@ static void numbers_are_short_and_read_back_exactly(void **state) {
         memcpy(&value, &bits, sizeof value);
         assert_true(text_to_double(text_from_double(value, text), &back));
         if (!isnan(value))
-            assert_memory_equal(&back, &value, sizeof value);
+            assert_true(back == value && signbit(back) == signbit(value));
+        char typed[NUMBER_TEXT_BYTES];
+        (void)snprintf(typed, sizeof typed, "%.*g", 1 + trial % 15, random_uniform(&random) / (1 + trial));
+        assert_string_equal(text_from_double(strtod(typed, NULL), text), typed);
     }
 }
 
