@@ -8,7 +8,7 @@ needed=()
 optional=()
 
 has_command() { command -v "$1"; }
-has_header() { echo "#include <$1>" | "${CC:-cc}" -E -x c -; }
+has_header() { "${CC:-cc}" -E -x c - <<<"#include <$1>"; }
 has_package() { pkg-config --exists "$1"; }
 has_library() { PATH=$PATH:/sbin:/usr/sbin ldconfig -p | grep -F "$1"; }
 has_hdf5() { has_package hdf5 || has_command h5cc || has_header hdf5.h; }
