@@ -50,6 +50,14 @@ bool name_list_find(const name_list *list, const char *name, uint32_t *index) {
     return found != 0;
 }
 
+// No other name probed past the newest one's slot, so emptying it hides none.
+void name_list_drop_last(name_list *list) {
+    uint32_t *slot = slot_of(list, list->names[list->count - 1]);
+    if (*slot == list->count)
+        *slot = 0;
+    free(list->names[--list->count]);
+}
+
 void name_list_free(name_list *list) {
     for (uint32_t index = 0; index < list->count; index++)
         free(list->names[index]);

@@ -21,4 +21,5 @@ tumble_status name_list_add(name_list *list, const char *name);
 // `index` (may be NULL) gets the first match.
 bool name_list_find(const name_list *list, const char *name, uint32_t *index);
 
+void name_list_drop_last(name_list *list);
 void name_list_free(name_list *list);

@@ -9,6 +9,8 @@ typedef ulong u64;
 #define GLOBAL __global
 #define RESTRICT restrict
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_4 _Pragma("unroll 4")
+#define UNROLL_BY_16 _Pragma("unroll 16")
 #else
 #include <math.h>
 #include <stdbool.h>
@@ -22,9 +24,13 @@ typedef uint64_t u64;
 #if defined(__CUDACC__)
 #define PORTABLE static __device__ __forceinline__
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_4 _Pragma("unroll 4")
+#define UNROLL_BY_16 _Pragma("unroll 16")
 #else
 #define PORTABLE static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL_BY_4
+#define UNROLL_BY_16
 #endif
 #endif
 

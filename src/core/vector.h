@@ -14,11 +14,11 @@ PORTABLE vec3 vec3_of(double x, double y, double z) {
     return v;
 }
 
-PORTABLE vec3 vec3_load(const double *xyz) {
+PORTABLE vec3 vec3_load(GLOBAL const double *xyz) {
     return vec3_of(xyz[0], xyz[1], xyz[2]);
 }
 
-PORTABLE void vec3_store(double *xyz, vec3 v) {
+PORTABLE void vec3_store(GLOBAL double *xyz, vec3 v) {
     xyz[0] = v.x;
     xyz[1] = v.y;
     xyz[2] = v.z;

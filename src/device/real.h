@@ -5,8 +5,10 @@
 
 #if defined(KERNEL_DOUBLE)
 typedef double real;
+#define REAL_IS_DOUBLE true
 #else
 typedef float real;
+#define REAL_IS_DOUBLE false
 #endif
 
 typedef struct real3 {
@@ -23,8 +25,15 @@ typedef struct __attribute__((aligned(16))) real4 {
 #define REAL_FUNCTION(name) name##f
 #endif
 #define real_abs REAL_FUNCTION(fabs)
-#define real_min REAL_FUNCTION(fmin)
-#define real_max REAL_FUNCTION(fmax)
+
+// One instruction everywhere: a GPU's fmax is, while a CPU's is a call that sorts out NaNs.
+#if defined(TUMBLE_OPENCL_C) || defined(__CUDACC__)
+#define real_smaller REAL_FUNCTION(fmin)
+#define real_larger REAL_FUNCTION(fmax)
+#else
+#define real_smaller MIN
+#define real_larger MAX
+#endif
 
 PORTABLE real real_rsqrt(real value) {
 #if defined(TUMBLE_OPENCL_C) || defined(__CUDACC__)
@@ -81,11 +90,11 @@ PORTABLE real3 real3_abs(real3 v) {
 }
 
 PORTABLE real3 real3_min(real3 a, real3 b) {
-    return real3_of(MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z));
+    return real3_of(real_smaller(a.x, b.x), real_smaller(a.y, b.y), real_smaller(a.z, b.z));
 }
 
 PORTABLE real3 real3_max(real3 a, real3 b) {
-    return real3_of(MAX(a.x, b.x), MAX(a.y, b.y), MAX(a.z, b.z));
+    return real3_of(real_larger(a.x, b.x), real_larger(a.y, b.y), real_larger(a.z, b.z));
 }
 
 // |v|^2 + addend, in the order that makes three fused multiply-adds.

@@ -1,0 +1,305 @@
+// A world's whole state as an HDF5 file; docs/checkpoints.md gives the layout. Loading goes through the same checks as
+// the public API.
+#include "core/memory.h"
+#include "formats/hdf5_file.h"
+#include "world/world.h"
+
+#include <stdio.h>
+
+#define FORMAT_NAME "tumble-checkpoint"
+
+enum { FORMAT_VERSION = 1, CHUNK_ROWS = 1 << 18, PATH_BYTES = 64 };
+
+// The columns of /worlds and of /fields.
+enum { WORLD_UNIFORM = 0, WORLD_G = 3, WORLD_SOFTENING, WORLD_DAMPING, WORLD_INTERNAL, WORLD_ALL_GROUPS, WORLD_WIDTH };
+enum { FIXED_MODEL, FIXED_WORLD, FIXED_G, FIXED_MASS, FIXED_RADIUS, FIXED_HEIGHT, FIXED_POSITION, FIXED_WIDTH = 9 };
+
+typedef struct header {
+    i32 precision, worlds, mutual, kernel, method;
+    world_clock clock;
+} header;
+
+static const struct {
+    const char *name;
+    hdf5_type type;
+    size_t offset;
+} ATTRIBUTES[] = {
+    {"precision", HDF5_I32, offsetof(header, precision)},
+    {"worlds", HDF5_I32, offsetof(header, worlds)},
+    {"mutual_gravity", HDF5_I32, offsetof(header, mutual)},
+    {"softening_kernel", HDF5_I32, offsetof(header, kernel)},
+    {"gravity_method", HDF5_I32, offsetof(header, method)},
+    {"time_step", HDF5_F64, offsetof(header, clock.time_step)},
+    {"steps", HDF5_U64, offsetof(header, clock.steps)},
+    {"epoch_time", HDF5_F64, offsetof(header, clock.epoch_time)},
+    {"epoch_step", HDF5_U64, offsetof(header, clock.epoch_step)},
+};
+
+static hdf5_type type_of(particle_column column) {
+    const hdf5_type types[] = {[SCALAR_F64] = HDF5_F64, [SCALAR_U32] = HDF5_U32, [SCALAR_U64] = HDF5_U64};
+    return types[PARTICLE_COLUMN_INFO[column].scalar];
+}
+
+static const char *column_path(particle_column column, char path[PATH_BYTES]) {
+    (void)snprintf(path, PATH_BYTES, "/particles/%s", PARTICLE_COLUMN_INFO[column].name);
+    return path;
+}
+
+static const char *attachment_path(u32 index, char path[PATH_BYTES]) {
+    (void)snprintf(path, PATH_BYTES, "/attachments/%u", index);
+    return path;
+}
+
+static tumble_status write_header(hdf5_file *file, const tumble_world *world) {
+    const i32 version = FORMAT_VERSION;
+    const header header = {(i32)world->device->precision,
+                           (i32)world->world_count,
+                           world->has_mutual_gravity,
+                           (i32)world->kernel,
+                           (i32)world->method,
+                           world->clock};
+    TRY(hdf5_write_text(file, "/", "format", FORMAT_NAME));
+    TRY(hdf5_write_attribute(file, "/", "version", HDF5_I32, 1, &version));
+    for (size_t i = 0; i < COUNT_OF(ATTRIBUTES); i++)
+        TRY(hdf5_write_attribute(file, "/", ATTRIBUTES[i].name, ATTRIBUTES[i].type, 1,
+                                 (const char *)&header + ATTRIBUTES[i].offset));
+    return TUMBLE_OK;
+}
+
+static tumble_status write_forces(hdf5_file *file, const tumble_world *world, double *rows) {
+    for (size_t i = 0; i < world->world_count; i++) {
+        const world_settings *own = &world->settings[i];
+        const double row[WORLD_WIDTH] = {
+            own->uniform[0], own->uniform[1],   own->uniform[2],       own->G,
+            own->softening,  own->damping_rate, own->damps_internally, own->damps_all_groups};
+        memcpy(rows + i * WORLD_WIDTH, row, sizeof row);
+    }
+    TRY(hdf5_write_dataset(file, "/worlds", HDF5_F64, world->world_count, WORLD_WIDTH, rows));
+    for (size_t i = 0; i < world->field_count; i++) {
+        const tumble_field_def *own = &world->fields[i];
+        const double row[FIXED_WIDTH] = {own->model,       own->world_index,  own->G,
+                                         own->mass,        own->scale_radius, own->scale_height,
+                                         own->position[0], own->position[1],  own->position[2]};
+        memcpy(rows + i * FIXED_WIDTH, row, sizeof row);
+    }
+    TRY(hdf5_write_dataset(file, "/fields", HDF5_F64, world->field_count, FIXED_WIDTH, rows));
+    return hdf5_write_dataset(file, "/damped_groups", HDF5_U32, world->damped_group_count, 2, world->damped_groups);
+}
+
+static tumble_status write_particles(hdf5_file *file, const tumble_world *world, void *chunk) {
+    char path[PATH_BYTES];
+    u32 total = world->particles.owned;
+    TRY(hdf5_write_names(file, "/groups", (const char *const *)world->groups.names, world->groups.count));
+    TRY(hdf5_make_group(file, "/particles"));
+    for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
+        TRY(hdf5_make_dataset(file, column_path(column, path), type_of(column), total, column_width(column)));
+        for (u32 first = 0; first < total; first += CHUNK_ROWS) {
+            u32 count = MIN(CHUNK_ROWS, total - first);
+            TRY(buffer_read(world->particles.columns[column], first, count, chunk));
+            TRY(hdf5_write_rows(file, path, type_of(column), first, count, column_width(column), chunk));
+        }
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status write_attachments(hdf5_file *file, const tumble_world *world) {
+    char path[PATH_BYTES];
+    const name_list *names = &world->attachment_names;
+    TRY(hdf5_make_group(file, "/attachments"));
+    TRY(hdf5_write_names(file, "/attachments/names", (const char *const *)names->names, names->count));
+    for (u32 i = 0; i < names->count; i++)
+        TRY(hdf5_write_dataset(file, attachment_path(i, path), HDF5_U8, world->attachments[i].bytes, 1,
+                               world->attachments[i].data));
+    return TUMBLE_OK;
+}
+
+static tumble_status write_world(hdf5_file *file, const tumble_world *world, double *scratch) {
+    TRY(write_header(file, world));
+    TRY(write_forces(file, world, scratch));
+    TRY(write_particles(file, world, scratch));
+    return write_attachments(file, world);
+}
+
+tumble_status tumble_world_save(tumble_world *world, const char *path) {
+    REQUIRE(world && path, "saving needs a world and a path");
+    TRY(world_refresh(world, DERIVED_FINITENESS)); // a world that blew up must not replace a good checkpoint
+    size_t table_values = MAX((size_t)world->world_count * WORLD_WIDTH, world->field_count * FIXED_WIDTH);
+    double *scratch;
+    TRY(ALLOCATE(scratch, MAX(table_values, 3 * (size_t)MIN(world->particles.owned, CHUNK_ROWS)), "a checkpoint"));
+    hdf5_file *file = NULL;
+    tumble_status status = hdf5_create(path, HDF5_CHECKSUMMED, &file);
+    if (!status)
+        status = write_world(file, world, scratch);
+    free(scratch);
+    if (!status)
+        return hdf5_commit(file);
+    hdf5_close(file);
+    return status;
+}
+
+// What loading holds, so that one place can release it.
+typedef struct loader {
+    const char *path;
+    hdf5_file *file;
+    tumble_world *world;
+    void *table;
+    void *chunks[PARTICLE_STATE_COLUMNS];
+    name_list names;
+} loader;
+
+// HDF5's errors name the file already; the world's do not.
+static tumble_status in_file(const loader *loader, tumble_status status) {
+    if (status == TUMBLE_BAD_INPUT)
+        error_prefix("%s", loader->path);
+    return status;
+}
+
+static tumble_status read_table(loader *loader, const char *dataset, hdf5_type type, size_t row_bytes, size_t width,
+                                u64 *rows) {
+    size_t stored_width;
+    TRY(hdf5_shape(loader->file, dataset, rows, &stored_width));
+    free(loader->table);
+    loader->table = memory_allocate(*rows, row_bytes, "a checkpoint");
+    return loader->table ? hdf5_read_rows(loader->file, dataset, type, 0, *rows, width, loader->table)
+                         : TUMBLE_NO_MEMORY;
+}
+
+static tumble_status check_format(const loader *loader) {
+    char *format = NULL;
+    if (hdf5_attribute_count(loader->file, "/", "format"))
+        TRY(hdf5_read_text(loader->file, "/", "format", &format));
+    bool is_checkpoint = format && strcmp(format, FORMAT_NAME) == 0;
+    free(format);
+    REQUIRE(is_checkpoint, "%s: not a Tumble checkpoint, or a damaged one", loader->path);
+    i32 version;
+    TRY(hdf5_read_attribute(loader->file, "/", "version", HDF5_I32, 1, &version));
+    REQUIRE(version >= 1 && version <= FORMAT_VERSION,
+            "%s: the checkpoint's format is version %d, and Tumble %s reads up to %d", loader->path, version,
+            tumble_version(), FORMAT_VERSION);
+    return TUMBLE_OK;
+}
+
+static tumble_status create_world(loader *loader, const tumble_device_def *device) {
+    header header;
+    for (size_t i = 0; i < COUNT_OF(ATTRIBUTES); i++)
+        TRY(hdf5_read_attribute(loader->file, "/", ATTRIBUTES[i].name, ATTRIBUTES[i].type, 1,
+                                (char *)&header + ATTRIBUTES[i].offset));
+    REQUIRE(header.clock.epoch_step <= header.clock.steps, "%s: the step count is before its epoch", loader->path);
+    tumble_world_def def = tumble_default_world();
+    def.device = device ? *device : def.device;
+    def.precision = (tumble_precision)header.precision;
+    def.worlds = header.worlds;
+    def.time = header.clock.epoch_time;
+    def.time_step = header.clock.time_step;
+    def.gravity.mutual = header.mutual;
+    def.gravity.kernel = (tumble_softening_kernel)header.kernel;
+    def.gravity.method = (tumble_gravity_method)header.method;
+    TRY(in_file(loader, tumble_world_create(&def, &loader->world)));
+    loader->world->clock = header.clock;
+    return TUMBLE_OK;
+}
+
+static tumble_status read_particles(loader *loader) {
+    char path[PATH_BYTES];
+    u64 total;
+    size_t width;
+    TRY(hdf5_read_names(loader->file, "/groups", &loader->world->groups));
+    TRY(hdf5_shape(loader->file, column_path(PARTICLE_position, path), &total, &width));
+    TRY(in_file(loader, particles_reserve(loader->world, total)));
+    for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
+        loader->chunks[column] =
+            memory_allocate(MIN(total, CHUNK_ROWS), PARTICLE_COLUMN_INFO[column].element_bytes, "a checkpoint");
+        if (!loader->chunks[column])
+            return TUMBLE_NO_MEMORY;
+    }
+    for (u64 first = 0; first < total; first += CHUNK_ROWS) {
+        size_t count = MIN(CHUNK_ROWS, total - first);
+        for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)
+            TRY(hdf5_read_rows(loader->file, column_path(column, path), type_of(column), first, count,
+                               column_width(column), loader->chunks[column]));
+        TRY(in_file(loader, particles_append(loader->world, count, (const void *const *)loader->chunks)));
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status restore_settings(tumble_world *world, i32 index, const double *row) {
+    tumble_damping_def damping = tumble_default_damping();
+    damping.linear = row[WORLD_DAMPING];
+    damping.internal = row[WORLD_INTERNAL] != 0;
+    TRY(tumble_set_uniform_gravity(world, index, row + WORLD_UNIFORM));
+    TRY(tumble_set_gravitational_constant(world, index, row[WORLD_G]));
+    TRY(tumble_set_softening(world, index, row[WORLD_SOFTENING]));
+    TRY(tumble_set_damping(world, index, &damping));
+    world->settings[index].damps_all_groups = row[WORLD_ALL_GROUPS] != 0;
+    return TUMBLE_OK;
+}
+
+static tumble_status restore_field(tumble_world *world, const double *row) {
+    REQUIRE(fabs(row[FIXED_MODEL]) < INT32_MAX && fabs(row[FIXED_WORLD]) < INT32_MAX,
+            "a field's model or world is out of range");
+    tumble_field_def def = tumble_default_field();
+    def.model = (tumble_field_model)(i32)row[FIXED_MODEL];
+    def.world_index = (i32)row[FIXED_WORLD];
+    def.G = row[FIXED_G];
+    def.mass = row[FIXED_MASS];
+    def.scale_radius = row[FIXED_RADIUS];
+    def.scale_height = row[FIXED_HEIGHT];
+    vec3_store(def.position, vec3_load(row + FIXED_POSITION));
+    return tumble_add_field(world, &def, NULL);
+}
+
+static tumble_status read_forces(loader *loader) {
+    tumble_world *world = loader->world;
+    u64 rows;
+    TRY(read_table(loader, "/worlds", HDF5_F64, WORLD_WIDTH * sizeof(double), WORLD_WIDTH, &rows));
+    REQUIRE(rows == world->world_count, "%s: /worlds does not have a row for each world", loader->path);
+    for (size_t i = 0; i < rows; i++)
+        TRY(in_file(loader, restore_settings(world, (i32)i, (double *)loader->table + i * WORLD_WIDTH)));
+    TRY(read_table(loader, "/fields", HDF5_F64, FIXED_WIDTH * sizeof(double), FIXED_WIDTH, &rows));
+    for (size_t i = 0; i < rows; i++)
+        TRY(in_file(loader, restore_field(world, (double *)loader->table + i * FIXED_WIDTH)));
+    TRY(read_table(loader, "/damped_groups", HDF5_U32, sizeof(damped_group), 2, &rows));
+    damped_group *damped = loader->table;
+    for (size_t i = 0; i < rows; i++)
+        REQUIRE(damped[i].world < world->world_count && damped[i].group < world->groups.count,
+                "%s: a damped group does not exist", loader->path);
+    loader->table = world->damped_groups;
+    world->damped_groups = damped;
+    world->damped_group_count = rows;
+    return TUMBLE_OK;
+}
+
+static tumble_status read_attachments(loader *loader) {
+    char path[PATH_BYTES];
+    TRY(hdf5_read_names(loader->file, "/attachments/names", &loader->names));
+    for (u32 i = 0; i < loader->names.count; i++) {
+        u64 bytes;
+        TRY(read_table(loader, attachment_path(i, path), HDF5_U8, 1, 1, &bytes));
+        TRY(tumble_attach(loader->world, loader->names.names[i], loader->table, bytes));
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status read_world(loader *loader, const tumble_device_def *device) {
+    TRY(hdf5_open(loader->path, &loader->file));
+    TRY(check_format(loader));
+    TRY(create_world(loader, device));
+    TRY(read_particles(loader));
+    TRY(read_forces(loader));
+    return read_attachments(loader);
+}
+
+tumble_status tumble_world_load(const char *path, const tumble_device_def *device, tumble_world **world) {
+    REQUIRE(path && world, "loading needs a path and a place for the world");
+    loader loader = {.path = path};
+    tumble_status status = read_world(&loader, device);
+    hdf5_close(loader.file);
+    name_list_free(&loader.names);
+    free(loader.table);
+    for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)
+        free(loader.chunks[column]);
+    if (status)
+        tumble_world_destroy(loader.world);
+    *world = status ? NULL : loader.world;
+    return status;
+}

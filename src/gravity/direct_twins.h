@@ -1,0 +1,25 @@
+// The parameters of the all-pairs kernels, and their tuned twins. A one-way kernel adds up what sources do to targets;
+// the two-way twin computes each pair once, for both of its bodies.
+#pragma once
+
+#include "gravity/tiles.h"
+
+#define ONE_WAY_PARAMETERS                                                                                \
+    PACKED_BODIES, OUT(real, partial), VALUE(u32, slot_count), VALUE(u32, shares), VALUE(u32, has_boxes), \
+        VALUE(u32, is_spline)
+
+// Targets are taken in strips, of fewer tiles in double because the strip lives in registers.
+#define STRIP_TILES(is_double) ((is_double) ? 8 : 16)
+enum { TWO_WAY_BLOCK = 128 };
+
+// A block meets one strip with the one that lies `first_diagonal` + row strips further on, counting round.
+#define TWO_WAY_PARAMETERS                                                                                           \
+    PACKED_BODIES, OUT(real, paired), VALUE(u32, paired_slot_count), VALUE(u32, first_tile), VALUE(u32, tile_count), \
+        VALUE(u32, first_diagonal), VALUE(u32, is_spline)
+
+CUDA_TWIN(gravity_two_way, TWO_WAY_BLOCK, TWO_WAY_PARAMETERS)
+CUDA_TWIN(gravity_two_way_varied, TWO_WAY_BLOCK, TWO_WAY_PARAMETERS) // for Plummer softening that differs by body
+
+// An item is a share of the sources of a whole tile.
+SIMD_TWIN(gravity_pull_simd, 1, ONE_WAY_PARAMETERS)
+SIMD_TWIN(gravity_depth_simd, 1, ONE_WAY_PARAMETERS)

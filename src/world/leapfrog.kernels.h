@@ -1,0 +1,44 @@
+// Kick, drift, kick.
+#pragma once
+
+#include "gravity/fields.h"
+
+// By world. In a buffer, so that a recorded step survives a change.
+typedef struct step_settings {
+    vec3 uniform;
+    double time_step;
+} step_settings;
+
+BUFFER_ELEMENT(step_settings)
+
+#define OUTSIDE_FORCES IN(u32, worlds), IN(step_settings, settings), IN(fixed_field, fields), VALUE(u32, field_count)
+
+KERNEL(kick_and_drift, OUT(vec3, positions), OUT(vec3, velocities), IN(vec3, accelerations),
+       IN(step_settings, settings)) {
+    double step = settings[0].time_step;
+    vec3 velocity = vec3_add_scaled(velocities[item], accelerations[item], step / 2);
+    vec3 position = vec3_add_scaled(positions[item], velocity, step);
+    velocities[item] = velocity;
+    positions[item] = position;
+    if (!vec3_is_finite(position))
+        halt_raise(halt, HALT_NON_FINITE, 0);
+}
+
+// One kernel serves with and without the kick, so that a restart gets the very bits that the step would have.
+KERNEL(accelerate, IN(vec3, positions), OUT(vec3, velocities), IN(vec3, mutual), OUT(vec3, accelerations),
+       OUTSIDE_FORCES, VALUE(u32, kicks)) {
+    step_settings own = settings[worlds[item]];
+    vec3 outside = fields_at(fields, field_count, worlds[item], own.uniform, positions[item]).acceleration;
+    vec3 acceleration = vec3_add(mutual[item], outside);
+    vec3 velocity = vec3_add_scaled(velocities[item], acceleration, own.time_step / 2);
+    accelerations[item] = acceleration;
+    if (kicks)
+        velocities[item] = velocity;
+    if (!vec3_is_finite(kicks ? velocity : acceleration))
+        halt_raise(halt, HALT_NON_FINITE, 0);
+}
+
+KERNEL(add_outside_potential, IN(vec3, positions), IN(double, mutual), OUT(double, potentials), OUTSIDE_FORCES) {
+    vec3 uniform = settings[worlds[item]].uniform;
+    potentials[item] = mutual[item] + fields_at(fields, field_count, worlds[item], uniform, positions[item]).potential;
+}

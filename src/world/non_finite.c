@@ -1,0 +1,90 @@
+// Finding, on the host, which body stopped being finite and why.
+#include "core/memory.h"
+#include "world/world.h"
+
+#include <stdio.h>
+
+enum { NAME_BYTES = 256 };
+
+typedef struct suspects {
+    vec3 *vectors, *positions;
+    double *masses;
+    u32 *worlds, *groups;
+} suspects;
+
+static void release(suspects *suspects) {
+    free(suspects->vectors);
+    free(suspects->positions);
+    free(suspects->masses);
+    free(suspects->worlds);
+    free(suspects->groups);
+}
+
+static tumble_status gather(const tumble_world *world, particle_column column, suspects *suspects) {
+    TRY(particles_download(&world->particles, column, &suspects->vectors));
+    TRY(particles_download(&world->particles, PARTICLE_position, &suspects->positions));
+    TRY(particles_download(&world->particles, PARTICLE_mass, &suspects->masses));
+    TRY(particles_download(&world->particles, PARTICLE_world, &suspects->worlds));
+    return particles_download(&world->particles, PARTICLE_group, &suspects->groups);
+}
+
+static const char *name_of(const tumble_world *world, const suspects *suspects, u32 body, char name[NAME_BYTES]) {
+    (void)snprintf(name, NAME_BYTES, "particle %u (group \"%.200s\")", body,
+                   world->groups.names[suspects->groups[body]]);
+    return name;
+}
+
+static void blame_nearest_source(const tumble_world *world, const suspects *suspects, u32 body) {
+    u32 nearest = body;
+    double least = INFINITY;
+    vec3 position = suspects->positions[body];
+    for (u32 i = 0; i < world->particles.owned; i++) {
+        double distance = vec3_reach(vec3_sub(suspects->positions[i], position));
+        if (i != body && suspects->masses[i] > 0 && suspects->worlds[i] == suspects->worlds[body] && distance < least)
+            nearest = i, least = distance;
+    }
+    char name[NAME_BYTES], other[NAME_BYTES];
+    name_of(world, suspects, body, name);
+    name_of(world, suspects, nearest, other);
+    if (least == 0)
+        error_set("%s and %s are at the same point, (%g, %g, %g), with no softening, or too little to count: set a "
+                  "softening or move one",
+                  name, other, position.x, position.y, position.z);
+    else
+        error_set("the pull on %s is not finite: the nearest mass, %s, is %g away; set a softening%s", name, other,
+                  least, world->device->precision == TUMBLE_PRECISION_MIXED ? " or use double precision" : "");
+}
+
+// Fails with `status` if the column holds a value that is not finite.
+static tumble_status examine(const tumble_world *world, particle_column column, tumble_status status) {
+    suspects suspects = {0};
+    tumble_status found = gather(world, column, &suspects);
+    for (u32 i = 0; i < world->particles.owned && !found; i++) {
+        if (vec3_is_finite(suspects.vectors[i]))
+            continue;
+        char name[NAME_BYTES];
+        if (column == PARTICLE_mutual_acceleration)
+            blame_nearest_source(world, &suspects, i);
+        else
+            error_set("the %s of %s is not finite%s", PARTICLE_COLUMN_INFO[column].name,
+                      name_of(world, &suspects, i, name),
+                      column == PARTICLE_acceleration ? ": it may be at the centre of a fixed potential" : "");
+        found = status;
+    }
+    release(&suspects);
+    return found;
+}
+
+tumble_status world_check_finiteness(tumble_world *world) {
+    TRY(examine(world, PARTICLE_position, TUMBLE_NON_FINITE));
+    return examine(world, PARTICLE_velocity, TUMBLE_NON_FINITE);
+}
+
+tumble_status world_explain_non_finite(tumble_world *world, tumble_status status) {
+    // Causes before their effects.
+    const particle_column order[] = {PARTICLE_position, PARTICLE_mutual_acceleration, PARTICLE_acceleration,
+                                     PARTICLE_velocity};
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        TRY(examine(world, order[i], status));
+    return FAIL(status, "a value is not finite");
+}

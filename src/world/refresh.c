@@ -1,0 +1,142 @@
+// Deriving, on demand, everything that is not state.
+#include "core/memory.h"
+#include "world/world.h"
+
+// Host copies of the columns that the layout depends on.
+typedef struct labels {
+    double *masses, *softenings;
+    u32 *worlds, *groups;
+} labels;
+
+static tumble_status lay_out(tumble_world *world, labels *labels) {
+    const particles *particles = &world->particles;
+    TRY(particles_download(particles, PARTICLE_mass, &labels->masses));
+    TRY(particles_download(particles, PARTICLE_softening, &labels->softenings));
+    TRY(particles_download(particles, PARTICLE_world, &labels->worlds));
+    TRY(particles_download(particles, PARTICLE_group, &labels->groups));
+    TRY(cohorts_build(world, labels->masses, labels->worlds, labels->groups));
+    if (!world->has_mutual_gravity)
+        return TUMBLE_OK;
+    gravity_census census = {labels->masses, labels->worlds, particles->owned + particles->ghosts, particles->owned,
+                             world->world_count};
+    world->has_own_softenings = false;
+    for (u32 i = 0; i < census.count; i++)
+        world->has_own_softenings |= labels->softenings[i] != labels->softenings[0];
+    return direct_prepare(&world->direct, world->device, &census);
+}
+
+static tumble_status refresh_layout(tumble_world *world) {
+    labels labels = {0};
+    device_forget_replays(world->device);
+    tumble_status status = lay_out(world, &labels);
+    free(labels.masses);
+    free(labels.softenings);
+    free(labels.worlds);
+    free(labels.groups);
+    return status;
+}
+
+static tumble_status refresh_settings(tumble_world *world) {
+    device *device = world->device;
+    gravity_law *laws;
+    step_settings *settings;
+    fixed_field *fields;
+    TRY(RESERVE(device, world->laws, world->world_count, "settings"));
+    TRY(RESERVE(device, world->step_settings, world->world_count, "settings"));
+    TRY(RESERVE(device, world->device_fields, world->field_count, "settings"));
+    TRY(buffer_mirror(world->laws.buffer, MEMORY_PAGEABLE, (void **)&laws));
+    TRY(buffer_mirror(world->step_settings.buffer, MEMORY_PAGEABLE, (void **)&settings));
+    TRY(buffer_mirror(world->device_fields.buffer, MEMORY_PAGEABLE, (void **)&fields));
+    for (u32 i = 0; i < world->world_count; i++) {
+        const world_settings *own = &world->settings[i];
+        laws[i] = (gravity_law){own->G, own->softening};
+        settings[i] = (step_settings){vec3_load(own->uniform), world->clock.time_step};
+    }
+    for (size_t i = 0; i < world->field_count; i++) {
+        const tumble_field_def *def = &world->fields[i];
+        fields[i] = (fixed_field){vec3_load(def->position), def->G * def->mass, def->scale_radius,
+                                  def->scale_height,        (i32)def->model,    def->world_index};
+    }
+    TRY(buffer_push(world->laws.buffer, 0, world->world_count));
+    TRY(buffer_push(world->step_settings.buffer, 0, world->world_count));
+    TRY(buffer_push(world->device_fields.buffer, 0, world->field_count));
+    TRY(device_finish(device));
+    return damping_refresh(world);
+}
+
+static gravity_bodies gravity_bodies_of(const tumble_world *world) {
+    const particles *particles = &world->particles;
+    return (gravity_bodies){particles->position,
+                            particles->mass,
+                            particles->softening,
+                            world->laws,
+                            world->kernel == TUMBLE_KERNEL_SPLINE,
+                            world->has_own_softenings};
+}
+
+tumble_status world_queue_mutual_gravity(tumble_world *world) {
+    gravity_bodies bodies = gravity_bodies_of(world);
+    return world->has_mutual_gravity
+               ? direct_queue_accelerations(&world->direct, &bodies, world->particles.mutual_acceleration)
+               : TUMBLE_OK;
+}
+
+tumble_status world_queue_accelerations(tumble_world *world, bool kicks) {
+    const particles *particles = &world->particles;
+    return launch_accelerate(world->device, particles->owned, particles->position, particles->velocity,
+                             particles->mutual_acceleration, particles->acceleration, particles->world,
+                             world->step_settings, world->device_fields, (u32)world->field_count, kicks);
+}
+
+static tumble_status queue_accelerations(void *world) {
+    return world_queue_accelerations(world, false);
+}
+
+static tumble_status refresh_accelerations(tumble_world *world) {
+    outcome outcome;
+    TRY(device_repeat(world->device, NULL, (stage){queue_accelerations, world}, 1, &outcome));
+    return outcome.reason ? world_explain_non_finite(world, TUMBLE_BAD_INPUT) : TUMBLE_OK;
+}
+
+static tumble_status refresh_mutual_potentials(tumble_world *world) {
+    gravity_bodies bodies = gravity_bodies_of(world);
+    return world->has_mutual_gravity
+               ? direct_queue_potentials(&world->direct, &bodies, world->particles.mutual_potential)
+               : TUMBLE_OK;
+}
+
+static tumble_status refresh_potentials(tumble_world *world) {
+    const particles *particles = &world->particles;
+    return launch_add_outside_potential(world->device, particles->owned, particles->position,
+                                        particles->mutual_potential, particles->potential, particles->world,
+                                        world->step_settings, world->device_fields, (u32)world->field_count);
+}
+
+// In an order in which each comes after all it needs. Potentials wait for accelerations, which find coincident bodies.
+static const struct {
+    derived thing;
+    unsigned needs;
+    tumble_status (*refresh)(tumble_world *world);
+} DERIVATIONS[] = {
+    {DERIVED_FINITENESS, 0, world_check_finiteness},
+    {DERIVED_LAYOUT, 0, refresh_layout},
+    {DERIVED_SETTINGS, DERIVED_LAYOUT, refresh_settings},
+    {DERIVED_MUTUAL, DERIVED_SETTINGS | DERIVED_FINITENESS, world_queue_mutual_gravity},
+    {DERIVED_ACCELERATION, DERIVED_MUTUAL, refresh_accelerations},
+    {DERIVED_MUTUAL_POTENTIAL, DERIVED_ACCELERATION, refresh_mutual_potentials},
+    {DERIVED_POTENTIAL, DERIVED_MUTUAL_POTENTIAL, refresh_potentials},
+    {DERIVED_TOTALS, DERIVED_POTENTIAL, world_sum_totals},
+};
+
+tumble_status world_refresh(tumble_world *world, unsigned wanted) {
+    for (size_t i = COUNT_OF(DERIVATIONS); i-- > 0;)
+        if (wanted & DERIVATIONS[i].thing)
+            wanted |= DERIVATIONS[i].needs;
+    for (size_t i = 0; i < COUNT_OF(DERIVATIONS); i++) {
+        if (!(wanted & world->stale & DERIVATIONS[i].thing))
+            continue;
+        TRY(DERIVATIONS[i].refresh(world));
+        world->stale &= ~DERIVATIONS[i].thing;
+    }
+    return TUMBLE_OK;
+}
