@@ -92,11 +92,11 @@ static tumble_status write_particles(hdf5_file *file, const tumble_world *world,
     TRY(hdf5_write_names(file, "/groups", (const char *const *)world->groups.names, world->groups.count));
     TRY(hdf5_make_group(file, "/particles"));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
-        TRY(hdf5_make_dataset(file, column_path(column, path), type_of(column), total, column_width(column)));
+        TRY(hdf5_make_dataset(file, column_path(column, path), type_of(column), total, particle_column_width(column)));
         for (u32 first = 0; first < total; first += CHUNK_ROWS) {
             u32 count = MIN(CHUNK_ROWS, total - first);
             TRY(buffer_read(world->particles.columns[column], first, count, chunk));
-            TRY(hdf5_write_rows(file, path, type_of(column), first, count, column_width(column), chunk));
+            TRY(hdf5_write_rows(file, path, type_of(column), first, count, particle_column_width(column), chunk));
         }
     }
     return TUMBLE_OK;
@@ -216,7 +216,7 @@ static tumble_status read_particles(loader *loader) {
         size_t count = MIN(CHUNK_ROWS, total - first);
         for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)
             TRY(hdf5_read_rows(loader->file, column_path(column, path), type_of(column), first, count,
-                               column_width(column), loader->chunks[column]));
+                               particle_column_width(column), loader->chunks[column]));
         TRY(in_file(loader, particles_append(loader->world, count, (const void *const *)loader->chunks)));
     }
     return TUMBLE_OK;

@@ -6,7 +6,7 @@
 #define COLUMN_INFO(name, element, scalar, rule) {#name, sizeof(element), scalar, rule},
 const column_info PARTICLE_COLUMN_INFO[PARTICLE_COLUMNS] = {STATE_COLUMNS(COLUMN_INFO) DERIVED_COLUMNS(COLUMN_INFO)};
 
-size_t column_width(particle_column column) {
+size_t particle_column_width(particle_column column) {
     const column_info *info = &PARTICLE_COLUMN_INFO[column];
     return info->element_bytes / (info->scalar == SCALAR_U32 ? sizeof(u32) : sizeof(u64));
 }
@@ -30,7 +30,7 @@ static const char *find_fault(const tumble_world *world, column_rule rule, const
 tumble_status particles_check(const tumble_world *world, particle_column column, tumble_selection bodies,
                               const void *values) {
     const column_info *info = &PARTICLE_COLUMN_INFO[column];
-    size_t width = column_width(column);
+    size_t width = particle_column_width(column);
     for (size_t i = 0; i < bodies.count && info->rule != RULE_ANY; i++) {
         tumble_id id = bodies.ids ? bodies.ids[i] : bodies.first + i;
         for (size_t place = i * width; place < (i + 1) * width; place++) {

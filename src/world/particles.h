@@ -65,7 +65,7 @@ typedef struct particles {
 } particles;
 
 // Scalars in one element.
-size_t column_width(particle_column column);
+size_t particle_column_width(particle_column column);
 
 // Refuses values that break the column's rule, naming the body by its id in `bodies`.
 tumble_status particles_check(const tumble_world *world, particle_column column, tumble_selection bodies,
