@@ -11,6 +11,7 @@ static const struct command {
     // clang-format off
     {"info", "FILE", "describes a snapshot", command_info},
     {"convert", "IN OUT", "converts between snapshot formats", command_convert},
+    {"bench", "[NAME...]", "runs benchmarks", command_bench},
     {NULL, NULL, NULL, NULL},
     // clang-format on
 };

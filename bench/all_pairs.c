@@ -1,0 +1,135 @@
+// A Plummer sphere under all-pairs gravity. Masses differ by body unless the case says otherwise.
+#include "benchmark.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { ERROR_SAMPLES = 128, CHUNK = 4096 };
+static const double SOFTENING = 0.01;
+
+bool all_pairs_parse(const char *name, all_pairs_case *parsed) {
+    const char prefix[] = "all-pairs-";
+    if (strncmp(name, prefix, sizeof prefix - 1) != 0)
+        return false;
+    char *rest;
+    bool is_double = false;
+    *parsed = (all_pairs_case){.count = strtoull(name + sizeof prefix - 1, &rest, 10)};
+    const struct {
+        const char *suffix;
+        bool *flag;
+    } variants[] = {{"-double", &is_double},
+                    {"-spline", &parsed->is_spline},
+                    {"-varied", &parsed->has_own_softenings},
+                    {"-equal", &parsed->has_equal_masses}};
+    for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
+        size_t length = strlen(variants[i].suffix);
+        *variants[i].flag = strncmp(rest, variants[i].suffix, length) == 0;
+        rest += *variants[i].flag ? length : 0;
+    }
+    parsed->precision = is_double ? TUMBLE_PRECISION_DOUBLE : TUMBLE_PRECISION_MIXED;
+    return !*rest && parsed->count >= 2 && parsed->count <= TUMBLE_MAX_PARTICLES;
+}
+
+static tumble_status add_sphere(tumble_world *world, const all_pairs_case *chosen) {
+    tumble_generator_def model = tumble_default_generator(TUMBLE_MODEL_PLUMMER);
+    model.count = chosen->count;
+    model.scale_radius = 3 * M_PI / 16;
+    model.G = 1;
+    tumble_generator *generator = NULL;
+    tumble_status status = tumble_generator_create(&model, &generator);
+    static double positions[3 * CHUNK], velocities[3 * CHUNK], masses[CHUNK], softenings[CHUNK];
+    for (uint64_t first = 0; first < chosen->count && !status; first += CHUNK) {
+        tumble_particles_def def = tumble_default_particles();
+        def.count = chosen->count - first < CHUNK ? chosen->count - first : CHUNK;
+        def.positions = positions;
+        def.velocities = velocities;
+        def.masses = masses;
+        def.softenings = chosen->has_own_softenings ? softenings : NULL;
+        status = tumble_generate(generator, first, def.count, positions, velocities, masses);
+        for (size_t i = 0; i < def.count; i++) {
+            double factor = 0.5 + fmod((double)(first + i) * M_SQRT2, 1); // evenly spread from 0.5 to 1.5
+            masses[i] *= chosen->has_equal_masses ? 1 : factor;
+            softenings[i] = SOFTENING * factor;
+        }
+        if (!status)
+            status = tumble_add_particles(world, &def, NULL);
+    }
+    tumble_generator_destroy(generator);
+    return status;
+}
+
+// The acceleration per unit mass and offset. The spline is Gadget's.
+static double law(double square, double softening, bool is_spline) {
+    double reach = 2.8 * softening, u = sqrt(square) / reach;
+    if (!is_spline || u >= 1) {
+        square += is_spline ? 0 : softening * softening;
+        return 1 / (square * sqrt(square));
+    }
+    double shape = u < 0.5 ? 32.0 / 3 + u * u * (32 * u - 38.4)
+                           : 64.0 / 3 + u * (u * (38.4 - 32.0 / 3 * u) - 48) - 1 / (15 * u * u * u);
+    return shape / (reach * reach * reach);
+}
+
+typedef struct host_copy {
+    double *positions, *accelerations, *masses, *softenings;
+} host_copy;
+
+static double relative_error(const all_pairs_case *chosen, const host_copy *copy, size_t target) {
+    double exact[3] = {0}, miss = 0, size = 0;
+    for (size_t source = 0; source < chosen->count; source++) {
+        double offset[3], square = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            offset[axis] = copy->positions[3 * source + axis] - copy->positions[3 * target + axis];
+            square += offset[axis] * offset[axis];
+        }
+        double pull = law(square, fmax(copy->softenings[source], copy->softenings[target]), chosen->is_spline);
+        for (int axis = 0; axis < 3; axis++)
+            exact[axis] += copy->masses[source] * pull * offset[axis];
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        miss = hypot(miss, copy->accelerations[3 * target + axis] - exact[axis]);
+        size = hypot(size, exact[axis]);
+    }
+    return miss / size;
+}
+
+static tumble_status measure_error(tumble_world *world, const all_pairs_case *chosen, double *median_error) {
+    size_t count = chosen->count;
+    double *memory = calloc(8 * count, sizeof(double)), errors[ERROR_SAMPLES];
+    *median_error = NAN;
+    if (!memory)
+        return TUMBLE_OK; // the timing still stands
+    host_copy copy = {memory, memory + 3 * count, memory + 6 * count, memory + 7 * count};
+    tumble_status status;
+    if (!(status = tumble_get_positions(world, tumble_all(world), copy.positions)) &&
+        !(status = tumble_get_accelerations(world, tumble_all(world), copy.accelerations)) &&
+        !(status = tumble_get_masses(world, tumble_all(world), copy.masses)) &&
+        !(status = tumble_get_softenings(world, tumble_all(world), copy.softenings))) {
+        for (size_t i = 0; i < ERROR_SAMPLES; i++)
+            errors[i] = relative_error(chosen, &copy, count * i / ERROR_SAMPLES);
+        *median_error = median_of(errors, ERROR_SAMPLES);
+    }
+    free(memory);
+    return status;
+}
+
+tumble_status all_pairs_run(const all_pairs_case *chosen, const tumble_device_def *device, all_pairs_result *result) {
+    tumble_world_def def = tumble_default_world();
+    def.device = *device;
+    def.precision = chosen->precision;
+    def.gravity.mutual = true;
+    def.gravity.G = 1;
+    def.gravity.softening = SOFTENING;
+    def.gravity.kernel = chosen->is_spline ? TUMBLE_KERNEL_SPLINE : TUMBLE_KERNEL_PLUMMER;
+    def.gravity.method = TUMBLE_METHOD_DIRECT;
+    tumble_world *world;
+    tumble_status status = tumble_world_create(&def, &world);
+    if (!status)
+        status = add_sphere(world, chosen);
+    if (!status)
+        status = time_steps(world, &result->timing);
+    if (!status)
+        status = measure_error(world, chosen, &result->median_error);
+    tumble_world_destroy(world);
+    return status;
+}
