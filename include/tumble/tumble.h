@@ -7,6 +7,7 @@
 #include "forces.h"
 #include "generate.h"
 #include "particles.h"
+#include "scene.h"
 #include "snapshot.h"
 #include "status.h"
 #include "world.h"

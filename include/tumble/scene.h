@@ -1,0 +1,104 @@
+// Scenes: reading one, making its world, and running it to a folder of results. docs/scenes.md lists the keys.
+#ifndef TUMBLE_SCENE_H
+#define TUMBLE_SCENE_H
+
+#include "world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Never changes once loaded, so threads may share one.
+typedef struct tumble_scene tumble_scene;
+
+typedef struct tumble_scene_def {
+    size_t size;
+    const char *path;            // names the scene in messages; relative paths inside start from its folder
+    const char *text;            // YAML or JSON to read instead of the file, and then `path` may be NULL
+    const char *const *settings; // each "KEY.PATH=VALUE", applied in order
+    size_t setting_count;
+} tumble_scene_def;
+
+static inline tumble_scene_def tumble_default_scene(const char *path) {
+    tumble_scene_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.path = path;
+    return def;
+}
+
+// Checks every key and value. The files that the scene names are not opened until it is built.
+tumble_status tumble_scene_load(const tumble_scene_def *def, tumble_scene **scene);
+void tumble_scene_destroy(tumble_scene *scene); // NULL is allowed
+
+// The scene as YAML, with settings applied, defaults filled in and paths made absolute.
+const char *tumble_scene_text(const tumble_scene *scene);
+
+// The step at which the scene ends.
+uint64_t tumble_scene_steps(const tumble_scene *scene);
+
+// Makes the scene's world, at step 0, on `device` (NULL: the default).
+tumble_status tumble_scene_build(const tumble_scene *scene, const tumble_device_def *device, tumble_world **world);
+
+// As tumble_step on a world built from the scene, or restored from a save of one, with the scene's events applied.
+tumble_status tumble_scene_step(const tumble_scene *scene, tumble_world *world, uint64_t steps);
+
+typedef struct tumble_scene_report {
+    size_t size;           // the caller sets this to sizeof(tumble_scene_report)
+    uint64_t memory_bytes; // on the device; an upper estimate
+    double stable_step;    // an estimate of the largest; infinite when nothing limits it
+    char stable_step_basis[256];
+} tumble_scene_report;
+
+// Looks over a world built from the scene, which costs about three steps and changes nothing.
+tumble_status tumble_scene_check(const tumble_scene *scene, tumble_world *world, tumble_scene_report *report);
+
+// What to do with results that are already in the output folder.
+typedef enum tumble_earlier_results {
+    TUMBLE_EARLIER_REFUSE = 0,
+    TUMBLE_EARLIER_RESUME = 1,    // go on from their checkpoint or, if there is none yet, from the beginning
+    TUMBLE_EARLIER_OVERWRITE = 2, // delete them, and nothing else in the folder
+} tumble_earlier_results;
+
+typedef struct tumble_run_report {
+    size_t size;         // the caller sets this to sizeof(tumble_run_report)
+    uint64_t first_step; // where this call took up the run
+    uint64_t step;
+    uint64_t last_step;
+    double time;
+    double seconds; // of wall time since first_step
+    uint64_t count;
+    double initial_energy; // at step 0
+    double energy;         // in the latest log row that this call wrote, or NaN
+} tumble_run_report;
+
+// Called at the start, then several times a second, or after each step if steps take longer.
+// Returning false stops the run.
+typedef bool tumble_run_callback(const tumble_world *world, const tumble_run_report *report, void *context);
+
+typedef struct tumble_run_def {
+    size_t size;
+    const char *output; // the folder, made if absent
+    tumble_device_def device;
+    tumble_earlier_results earlier_results;
+    tumble_run_callback *progress; // may be NULL
+    void *context;
+} tumble_run_def;
+
+static inline tumble_run_def tumble_default_run(const char *output) {
+    tumble_run_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.output = output;
+    def.device = tumble_default_device();
+    return def;
+}
+
+// Runs the scene to its end and writes its outputs. When the callback stops it, it writes a checkpoint and returns
+// TUMBLE_INTERRUPTED. `report` (may be NULL) says how far the run got, whatever the status.
+tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, tumble_run_report *report);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,77 @@
+// What a scene's world needs: memory, and a small enough step.
+//
+// Leapfrog follows an oscillation of frequency w only for steps below 2 / w. For each particle, w^2 is taken as |a| /
+// L, where L is the length over which its pull may change: its softening or, if that is zero or longer, |potential| /
+// |a|, which for an orbit about a point mass is the radius.
+#include "core/memory.h"
+#include "core/sized.h"
+#include "scene/build/build.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { CHUNK = 16384 };
+
+typedef struct survey {
+    vec3 uniform; // taken out, since it is the same everywhere and limits no step
+    bool softened;
+    vec3 positions[CHUNK], accelerations[CHUNK];
+    double potentials[CHUNK], softenings[CHUNK];
+    tumble_scene_report report;
+} survey;
+
+static void consider(survey *self, size_t slot, tumble_id id) {
+    const double rounding = 1e-6;
+    double pull = vec3_length(vec3_sub(self->accelerations[slot], self->uniform));
+    double depth = fabs(self->potentials[slot] + vec3_dot(self->uniform, self->positions[slot]));
+    if (pull <= rounding * vec3_length(self->uniform) || depth == 0)
+        return;
+    double softening = self->softenings[slot];
+    bool by_softening = self->softened && softening > 0 && softening < depth / pull;
+    double step = 2 * sqrt((by_softening ? softening : depth / pull) / pull);
+    if (step >= self->report.stable_step)
+        return;
+    self->report.stable_step = step;
+    (void)snprintf(self->report.stable_step_basis, sizeof self->report.stable_step_basis,
+                   "%s as things stand, least for particle %" PRIu64 "; closer encounters need less",
+                   by_softening ? "2 sqrt(softening / |acceleration|)" : "2 sqrt(|potential|) / |acceleration|", id);
+}
+
+static tumble_status find_stable_step(survey *self, tumble_world *world) {
+    for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
+        tumble_selection chunk = tumble_range(first, MIN(tumble_count(world) - first, CHUNK));
+        TRY(tumble_get_positions(world, chunk, (double *)self->positions));
+        TRY(tumble_get_potentials(world, chunk, self->potentials));
+        TRY(tumble_get_accelerations(world, chunk, (double *)self->accelerations));
+        TRY(tumble_get_softenings(world, chunk, self->softenings));
+        for (size_t slot = 0; slot < chunk.count; slot++)
+            consider(self, slot, first + slot);
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_world *world) {
+    scene_forces forces;
+    scene_forces_at(scene, (double)tumble_steps_taken(world), &forces);
+    self->uniform = vec3_load(forces.uniform);
+    self->softened = scene->mutual;
+    self->report = (tumble_scene_report){sizeof self->report, 0, INFINITY, "no particle feels a pull that varies"};
+    tumble_device_info device = {.size = sizeof device};
+    TRY(tumble_world_device(world, &device));
+    tumble_world_def def = scene_world_def(scene, tumble_default_device());
+    def.device.backend = device.backend;
+    def.device.index = device.index;
+    TRY(tumble_estimate_memory(&def, tumble_count(world), &self->report.memory_bytes));
+    return find_stable_step(self, world);
+}
+
+tumble_status tumble_scene_check(const tumble_scene *scene, tumble_world *world, tumble_scene_report *report) {
+    REQUIRE(scene && world, "the scene or its world is NULL");
+    survey *self;
+    TRY(ALLOCATE(self, 1, "a chunk of particles"));
+    tumble_status status = look_over(self, scene, world);
+    if (!status)
+        status = sized_write(report, &self->report, "tumble_scene_report");
+    free(self);
+    return status;
+}

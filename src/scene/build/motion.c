@@ -1,0 +1,137 @@
+// Changing a group's rigid motion, and leaving the motions within it as they are.
+#include "core/memory.h"
+#include "scene/build/build.h"
+
+typedef struct members {
+    size_t count;
+    tumble_id *ids;
+    vec3 *offsets; // from the centre of mass
+    vec3 *velocities;
+    double *weights; // masses as shares of the whole; equal in a group that has no mass
+    vec3 mean_velocity;
+} members;
+
+static tumble_status find_ids(tumble_world *world, const char *name, members *group) {
+    enum { CHUNK = 4096 };
+    uint32_t wanted = 0, groups[CHUNK];
+    while (tumble_group_name(world, wanted) && strcmp(tumble_group_name(world, wanted), name) != 0)
+        wanted++;
+    size_t room = 0;
+    for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
+        size_t count = MIN(tumble_count(world) - first, CHUNK);
+        TRY(tumble_get_groups(world, tumble_range(first, count), groups));
+        TRY(GROW(group->ids, room, group->count + count, "a group's ids"));
+        for (size_t i = 0; i < count; i++)
+            if (groups[i] == wanted)
+                group->ids[group->count++] = first + i;
+    }
+    REQUIRE(group->count, "the world has no group named '%s', so it is not this scene's", name);
+    return TUMBLE_OK;
+}
+
+static void centre(members *group) {
+    double mass = 0;
+    for (size_t i = 0; i < group->count; i++)
+        mass += group->weights[i];
+    vec3 origin = group->offsets[0], mean = vec3_of(0, 0, 0);
+    for (size_t i = 0; i < group->count; i++) {
+        group->weights[i] = mass > 0 ? group->weights[i] / mass : 1 / (double)group->count;
+        group->offsets[i] = vec3_sub(group->offsets[i], origin);
+        mean = vec3_add_scaled(mean, group->offsets[i], group->weights[i]);
+        group->mean_velocity = vec3_add_scaled(group->mean_velocity, group->velocities[i], group->weights[i]);
+    }
+    for (size_t i = 0; i < group->count; i++)
+        group->offsets[i] = vec3_sub(group->offsets[i], mean);
+}
+
+static tumble_status fetch(tumble_world *world, const char *name, members *group) {
+    TRY(find_ids(world, name, group));
+    TRY(ALLOCATE(group->offsets, group->count, "a group's positions"));
+    TRY(ALLOCATE(group->velocities, group->count, "a group's velocities"));
+    TRY(ALLOCATE(group->weights, group->count, "a group's masses"));
+    tumble_selection selection = tumble_list(group->ids, group->count);
+    TRY(tumble_get_positions(world, selection, (double *)group->offsets));
+    TRY(tumble_get_velocities(world, selection, (double *)group->velocities));
+    TRY(tumble_get_masses(world, selection, group->weights));
+    centre(group);
+    return TUMBLE_OK;
+}
+
+// Solves inertia * spin = momentum, given as the rows [inertia | momentum]. A group on a line has no inertia about
+// that line, and no spin about it moves anything, so that part is left at zero.
+static vec3 solve_spin(double rows[3][4]) {
+    double negligible = 1e-13 * (rows[0][0] + rows[1][1] + rows[2][2]), spin[3] = {0, 0, 0};
+    bool solved[3] = {false, false, false};
+    for (int turn = 0; turn < 3; turn++) {
+        int pivot = -1;
+        for (int i = 0; i < 3; i++)
+            if (!solved[i] && rows[i][i] > (pivot < 0 ? negligible : rows[pivot][pivot]))
+                pivot = i;
+        if (pivot < 0)
+            break;
+        solved[pivot] = true;
+        for (int i = 0; i < 3; i++) {
+            double factor = i == pivot ? 0 : rows[i][pivot] / rows[pivot][pivot];
+            for (int j = 0; j < 4; j++)
+                rows[i][j] -= factor * rows[pivot][j];
+        }
+    }
+    for (int i = 0; i < 3; i++)
+        if (solved[i])
+            spin[i] = rows[i][3] / rows[i][i];
+    return vec3_load(spin);
+}
+
+// Of the rigid rotation that has the group's angular momentum.
+static vec3 measure_spin(const members *group) {
+    double rows[3][4] = {{0}};
+    for (size_t member = 0; member < group->count; member++) {
+        vec3 arm = group->offsets[member];
+        double offset[3], momentum[3], weight = group->weights[member];
+        vec3_store(offset, arm);
+        vec3_store(momentum, vec3_cross(arm, vec3_sub(group->velocities[member], group->mean_velocity)));
+        for (int i = 0; i < 3; i++) {
+            for (int j = 0; j < 3; j++)
+                rows[i][j] += weight * ((i == j ? vec3_dot(arm, arm) : 0) - offset[i] * offset[j]);
+            rows[i][3] += weight * momentum[i];
+        }
+    }
+    return solve_spin(rows);
+}
+
+static tumble_status add_motion(tumble_world *world, members *group, vec3 velocity, vec3 spin) {
+    for (size_t i = 0; i < group->count; i++)
+        group->velocities[i] = vec3_add(group->velocities[i], vec3_add(velocity, vec3_cross(spin, group->offsets[i])));
+    return tumble_set_velocities(world, tumble_list(group->ids, group->count), (const double *)group->velocities);
+}
+
+typedef enum change { ADD_SPIN, STEER_SPIN, STEER_VELOCITY } change;
+
+static tumble_status change_motion(tumble_world *world, const char *name, change kind, vec3 value, double part) {
+    const vec3 none = {0, 0, 0};
+    members group = {0};
+    tumble_status status = fetch(world, name, &group);
+    if (!status) {
+        vec3 now = kind == STEER_VELOCITY ? group.mean_velocity : kind == STEER_SPIN ? measure_spin(&group) : none;
+        vec3 added = vec3_scale(vec3_sub(value, now), part);
+        status =
+            kind == STEER_VELOCITY ? add_motion(world, &group, added, none) : add_motion(world, &group, none, added);
+    }
+    free(group.ids);
+    free(group.offsets);
+    free(group.velocities);
+    free(group.weights);
+    return status;
+}
+
+tumble_status scene_group_add_spin(tumble_world *world, const char *group, vec3 spin) {
+    return change_motion(world, group, ADD_SPIN, spin, 1);
+}
+
+tumble_status scene_group_steer_spin(tumble_world *world, const char *group, vec3 target, double part) {
+    return change_motion(world, group, STEER_SPIN, target, part);
+}
+
+tumble_status scene_group_steer_velocity(tumble_world *world, const char *group, vec3 target, double part) {
+    return change_motion(world, group, STEER_VELOCITY, target, part);
+}

@@ -1,0 +1,70 @@
+// Stepping a world through its scene's events. Times here are counted in steps.
+//
+// A step runs under the forces of its middle, and ends with those of its end in place for whoever looks. Events keep
+// no state and reach the world only when a value changes, so it sees the same calls however the steps are split.
+#include "scene/build/build.h"
+
+static bool differ(const double *a, const double *b, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (a[i] != b[i])
+            return true;
+    return false;
+}
+
+static bool fields_differ(const tumble_field_def *a, const tumble_field_def *b) {
+    return a->G != b->G || a->mass != b->mass || a->scale_radius != b->scale_radius ||
+           a->scale_height != b->scale_height || differ(a->position, b->position, 3);
+}
+
+static tumble_status change_forces(const tumble_scene *scene, tumble_world *world, double from, double to) {
+    scene_forces before, after;
+    scene_forces_at(scene, from, &before);
+    scene_forces_at(scene, to, &after);
+    if (differ(before.uniform, after.uniform, 3))
+        TRY(tumble_set_uniform_gravity(world, TUMBLE_ALL_WORLDS, after.uniform));
+    if (before.G != after.G)
+        TRY(tumble_set_gravitational_constant(world, TUMBLE_ALL_WORLDS, after.G));
+    if (before.softening != after.softening)
+        TRY(tumble_set_softening(world, TUMBLE_ALL_WORLDS, after.softening));
+    for (uint32_t i = 0; i < scene->field_count; i++)
+        if (fields_differ(&before.fields[i], &after.fields[i]))
+            TRY(tumble_set_field(world, i, &after.fields[i]));
+    tumble_damping_def damping = scene->damping;
+    damping.linear = after.damping;
+    return before.damping != after.damping ? tumble_set_damping(world, TUMBLE_ALL_WORLDS, &damping) : TUMBLE_OK;
+}
+
+// A ramp closes the gap that is left in proportion to the time that is left, which is a straight line if nothing else
+// acts, and ends on target if something does.
+static tumble_status change_motion(const scene_event *event, tumble_world *world, double from, double to) {
+    bool jumps = event->start == event->end && (double)event->start == from;
+    bool ramps = (double)event->start <= from && from < (double)MIN(event->end, event->replaced_at);
+    if (!jumps && !ramps)
+        return TUMBLE_OK;
+    double part = jumps ? 1 : (to - from) / ((double)event->end - from);
+    if (event->kind == EVENT_SPIN)
+        return scene_group_steer_spin(world, event->group->name, vec3_load(event->to), part);
+    return scene_group_steer_velocity(world, event->group->name, vec3_load(event->to), part);
+}
+
+static tumble_status pass_half_step(const tumble_scene *scene, tumble_world *world, double from) {
+    TRY(change_forces(scene, world, from, from + 0.5));
+    for (size_t i = 0; i < scene->event_count; i++)
+        if (scene->events[i].kind != EVENT_FORCE)
+            TRY(change_motion(&scene->events[i], world, from, from + 0.5));
+    return TUMBLE_OK;
+}
+
+tumble_status tumble_scene_step(const tumble_scene *scene, tumble_world *world, uint64_t steps) {
+    REQUIRE(scene && world, "the scene or its world is NULL");
+    if (!scene->event_count)
+        return tumble_step(world, steps);
+    while (steps) {
+        uint64_t now = tumble_steps_taken(world), steady = scene_steady_steps(scene, now), batch = MIN(steps, steady);
+        TRY(pass_half_step(scene, world, (double)now));
+        TRY(tumble_step(world, batch));
+        TRY(pass_half_step(scene, world, (double)(now + batch) - 0.5));
+        steps -= batch;
+    }
+    return TUMBLE_OK;
+}

@@ -1,0 +1,69 @@
+// Kinds of value that several sections of a scene hold.
+#include "scene/read/read.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+tumble_status scene_steps_in(const tumble_scene *scene, const node *value, double duration, uint64_t *steps) {
+    double count = round(duration / scene->time_step);
+    REQUIRE_AT(value, count <= (double)SCENE_MAX_STEPS, "is %g steps, more than the limit of %g", count,
+               (double)SCENE_MAX_STEPS);
+    *steps = (uint64_t)count;
+    return TUMBLE_OK;
+}
+
+const node *scene_find_named(const node *list, const char *name) {
+    for (const node *entry = list ? list->first : NULL; entry; entry = entry->next)
+        if (node_name(entry) && strcmp(node_name(entry), name) == 0)
+            return entry;
+    return NULL;
+}
+
+tumble_status scene_take_name(node *entry, const char **name) {
+    TRY(take_text(entry, "name", name));
+    REQUIRE_AT(entry->parent, strlen(*name) <= SCENE_MAX_NAME,
+               "the name '%.20s...' is longer than the limit of %d bytes", *name, SCENE_MAX_NAME);
+    REQUIRE_AT(entry, scene_find_named(entry->parent, *name) == entry, "the name '%s' is used twice", *name);
+    return TUMBLE_OK;
+}
+
+tumble_status scene_take_softening(node *map, const char *fallback, double *softening, bool *from_file) {
+    node *value;
+    TRY(take_value(map, "softening", fallback, &value));
+    *from_file = strcmp(value->text, "file") == 0;
+    value->quoted = false;
+    return *from_file ? TUMBLE_OK : value_number(value, NOT_NEGATIVE, softening);
+}
+
+tumble_status scene_take_format(node *map, const char *fallback, tumble_format *format) {
+    node *value;
+    const char *name;
+    TRY(take_value(map, "format", fallback, &value));
+    TRY(value_text(value, &name));
+    TRY_AT(value, tumble_format_from_name(name, format));
+    value->quoted = false;
+    return TUMBLE_OK;
+}
+
+// Tidies the folder but keeps the file's own name, even that of a link, since its ending may tell its format.
+static void resolve_folder(char path[PATH_MAX]) {
+    char folder[PATH_MAX], resolved[PATH_MAX], tidy[PATH_MAX];
+    const char *name = strrchr(path, '/') + 1;
+    (void)snprintf(folder, sizeof folder, "%.*s", (int)(name - path), path);
+    if (realpath(folder, resolved) && snprintf(tidy, sizeof tidy, "%s/%s", resolved, name) < PATH_MAX)
+        memcpy(path, tidy, strlen(tidy) + 1);
+}
+
+tumble_status scene_take_path(const tumble_scene *scene, node *map, const char *key, const char **path) {
+    TRY(take_text(map, key, path));
+    if (**path == '/')
+        return TUMBLE_OK;
+    node *value = node_find(map, key);
+    char whole[PATH_MAX];
+    REQUIRE_AT(value, snprintf(whole, sizeof whole, "%s/%s", scene->folder, *path) < PATH_MAX, "the path is too long");
+    resolve_folder(whole);
+    TRY(document_keep_text(map->document, whole, strlen(whole), &value->text));
+    *path = value->text;
+    return TUMBLE_OK;
+}

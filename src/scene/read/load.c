@@ -1,0 +1,108 @@
+// From text to a scene: parse, apply the settings, then read each section.
+#include "core/memory.h"
+#include "core/sized.h"
+#include "scene/read/read.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+
+static tumble_status read_time(tumble_scene *scene) {
+    node *time;
+    TRY(take_map(scene->root, "time", REQUIRED, "step steps end", &time));
+    TRY(take_number(time, "step", REQUIRED, POSITIVE, &scene->time_step));
+    TRY(take_at_most_one(time, "steps", "end"));
+    if (node_find(time, "steps"))
+        return take_count(time, "steps", REQUIRED, 0, SCENE_MAX_STEPS, &scene->steps);
+    REQUIRE_AT(time, node_find(time, "end"), "the key 'steps' or 'end' is missing");
+    double end;
+    TRY(take_number(time, "end", REQUIRED, NOT_NEGATIVE, &end));
+    return scene_steps_in(scene, node_find(time, "end"), end, &scene->steps);
+}
+
+static tumble_status read_sections(tumble_scene *scene) {
+    node *root = scene->root;
+    uint64_t worlds;
+    int precision;
+    TRY(keys_refuse_planned(root));
+    TRY(keys_expect(root, "time seed precision worlds gravity particles damping events output"));
+    TRY(read_time(scene));
+    TRY(take_count(root, "seed", "0", 0, UINT64_MAX, &scene->seed));
+    TRY(take_choice(root, "precision", "mixed", "mixed double", &precision));
+    scene->precision = (tumble_precision)precision;
+    TRY(take_count(root, "worlds", "1", 1, 1, &worlds));
+    TRY(scene_read_gravity(scene));
+    TRY(scene_read_groups(scene));
+    TRY(scene_read_damping(scene));
+    TRY(scene_read_events(scene));
+    TRY(scene_read_output(scene));
+    return keys_require_used(root, "this scene");
+}
+
+static tumble_status find_folder(tumble_scene *scene, const char *path) {
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    char folder[PATH_MAX] = ".", resolved[PATH_MAX];
+    if (slash)
+        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash + 1 - path), path);
+    REQUIRE(realpath(folder, resolved), "cannot find the scene's folder, %s: %s", folder, strerror(errno));
+    return document_keep_text(&scene->document, resolved, strlen(resolved), &scene->folder);
+}
+
+static tumble_status parse(tumble_scene *scene, const tumble_scene_def *def) {
+    if (def->text) {
+        document_source source = {def->path ? def->path : "scene", def->text, strlen(def->text), true};
+        TRY(document_parse(&scene->document, source, &scene->root));
+    } else {
+        REQUIRE(def->path, "a scene needs a path or text");
+        TRY(document_parse_file(&scene->document, def->path, &scene->root));
+    }
+    REQUIRE_AT(scene->root, !node_is_null(scene->root), "the scene is empty");
+    REQUIRE_AT(scene->root, scene->root->kind == NODE_MAP, "not a scene: expected keys such as time and particles");
+    return find_folder(scene, def->path);
+}
+
+static tumble_status load(tumble_scene *scene, const tumble_scene_def *def) {
+    TRY(parse(scene, def));
+    // Before the settings, so that setting one output does not switch the default snapshots off.
+    if (!node_find(scene->root, "output")) {
+        node *output, *snapshots;
+        TRY(node_add(scene->root, "output", NODE_MAP, &output));
+        TRY(node_add(output, "snapshots", NODE_MAP, &snapshots));
+    }
+    for (size_t i = 0; i < def->setting_count; i++) {
+        REQUIRE(def->settings && def->settings[i], "setting %zu is NULL", i);
+        TRY(scene_apply_setting(scene->root, def->settings[i]));
+    }
+    TRY(read_sections(scene));
+    return document_print(scene->root, &scene->text);
+}
+
+tumble_status tumble_scene_load(const tumble_scene_def *def, tumble_scene **scene) {
+    REQUIRE(scene, "the place for the scene is NULL");
+    *scene = NULL;
+    tumble_scene_def whole = tumble_default_scene(NULL);
+    TRY(sized_read(&whole, def, "tumble_scene_def"));
+    TRY(ALLOCATE(*scene, 1, "a scene"));
+    tumble_status status = load(*scene, &whole);
+    if (status) {
+        tumble_scene_destroy(*scene);
+        *scene = NULL;
+    }
+    return status;
+}
+
+void tumble_scene_destroy(tumble_scene *scene) {
+    if (!scene)
+        return;
+    document_free(&scene->document);
+    free(scene->text);
+    free(scene);
+}
+
+const char *tumble_scene_text(const tumble_scene *scene) {
+    return scene ? scene->text : NULL;
+}
+
+uint64_t tumble_scene_steps(const tumble_scene *scene) {
+    return scene ? scene->steps : 0;
+}

@@ -1,0 +1,155 @@
+#include "scene/read/values.h"
+
+#include "formats/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static tumble_status refuse_value(const node *value, const char *expected) {
+    REQUIRE_AT(value, value->kind != NODE_LIST, "expected %s, not a list of %u", expected, value->count);
+    REQUIRE_AT(value, value->kind != NODE_MAP, "expected %s, not a mapping", expected);
+    REQUIRE_AT(value, !node_is_null(value), "expected %s, but there is no value", expected);
+    return REFUSE_AT(value, "expected %s, not '%.100s'", expected, value->text);
+}
+
+static tumble_status respell(node *value, const char *text) {
+    value->quoted = false;
+    if (strcmp(value->text, text) == 0)
+        return TUMBLE_OK;
+    return document_keep_text(value->document, text, strlen(text), &value->text);
+}
+
+// YAML 1.1 readers take "1e-05" for text, and need "1.0e-05".
+static tumble_status respell_number(node *value, double number) {
+    char digits[NUMBER_TEXT_BYTES], text[NUMBER_TEXT_BYTES + 4];
+    const char *exponent = strchr(text_from_double(number, digits), 'e');
+    if (!exponent)
+        return respell(value, digits);
+    bool has_sign = exponent[1] == '-' || exponent[1] == '+';
+    (void)snprintf(text, sizeof text, "%.*s%se%s%s", (int)(exponent - digits), digits, strchr(digits, '.') ? "" : ".0",
+                   has_sign ? "" : "+", exponent + 1);
+    return respell(value, text);
+}
+
+tumble_status value_number(node *value, number_range range, double *number) {
+    if (value->kind != NODE_SCALAR || !text_to_double(value->text, number) || !isfinite(*number))
+        return refuse_value(value, "a finite number");
+    REQUIRE_AT(value, range != NOT_NEGATIVE || *number >= 0, "must not be negative, but is %s", value->text);
+    REQUIRE_AT(value, range != POSITIVE || *number > 0, "must be positive, but is %s", value->text);
+    return respell_number(value, *number);
+}
+
+tumble_status value_count(node *value, uint64_t least, uint64_t most, uint64_t *count) {
+    char text[96];
+    if (value->kind != NODE_SCALAR || !text_to_unsigned(value->text, count) || *count < least || *count > most) {
+        (void)snprintf(text, sizeof text, "a whole number from %" PRIu64 " to %" PRIu64, least, most);
+        return refuse_value(value, text);
+    }
+    (void)snprintf(text, sizeof text, "%" PRIu64, *count);
+    return respell(value, text);
+}
+
+tumble_status value_vector(node *value, size_t width, double *numbers) {
+    if (value->kind != NODE_LIST || value->count != width)
+        return refuse_value(value, width == 4 ? "four numbers, [w, x, y, z]" : "three numbers, [x, y, z]");
+    EACH_CHILD (component, value)
+        TRY(value_number(component, ANY_NUMBER, numbers++));
+    return TUMBLE_OK;
+}
+
+tumble_status value_choice(node *value, const char *choices, int *position) {
+    *position = value->kind == NODE_SCALAR ? words_find(choices, value->text) : -1;
+    if (*position >= 0)
+        return respell(value, value->text);
+    char expected[sizeof(word_text) + 16];
+    (void)snprintf(expected, sizeof expected, "one of %s", words_with_commas(choices).text);
+    return refuse_value(value, expected);
+}
+
+tumble_status value_text(node *value, const char **text) {
+    if (value->kind != NODE_SCALAR || node_is_null(value) || !*value->text)
+        return refuse_value(value, "text");
+    value->quoted = true;
+    *text = value->text;
+    return TUMBLE_OK;
+}
+
+tumble_status take_value(node *map, const char *key, const char *fallback, node **value) {
+    *value = node_find(map, key);
+    if (*value) {
+        node_replace(*value, NULL);
+    } else {
+        REQUIRE_AT(map, fallback, "the key '%s' is missing", key);
+        TRY(document_parse(map->document, (document_source){map->source, fallback, strlen(fallback), false}, value));
+        (*value)->line = map->line;
+    }
+    node_append(map, key, *value);
+    (*value)->used = true;
+    return TUMBLE_OK;
+}
+
+tumble_status take_map(node *map, const char *key, const char *fallback, const char *known_keys, node **inner) {
+    TRY(take_value(map, key, fallback, inner));
+    return keys_expect(*inner, known_keys);
+}
+
+tumble_status take_list(node *map, const char *key, const char *fallback, size_t least, size_t most, node **list) {
+    TRY(take_value(map, key, fallback, list));
+    if ((*list)->kind != NODE_LIST)
+        return refuse_value(*list, "a list");
+    REQUIRE_AT(*list, (*list)->count >= least, "needs at least %zu %s", least, least == 1 ? "entry" : "entries");
+    REQUIRE_AT(*list, (*list)->count <= most, "has %u entries, more than the limit of %zu", (*list)->count, most);
+    return TUMBLE_OK;
+}
+
+tumble_status take_number(node *map, const char *key, const char *fallback, number_range range, double *number) {
+    node *value;
+    TRY(take_value(map, key, fallback, &value));
+    return value_number(value, range, number);
+}
+
+tumble_status take_number_or_keep(node *map, const char *key, number_range range, double *number) {
+    char fallback[NUMBER_TEXT_BYTES];
+    return take_number(map, key, text_from_double(*number, fallback), range, number);
+}
+
+tumble_status take_count(node *map, const char *key, const char *fallback, uint64_t least, uint64_t most,
+                         uint64_t *count) {
+    node *value;
+    TRY(take_value(map, key, fallback, &value));
+    return value_count(value, least, most, count);
+}
+
+tumble_status take_vector(node *map, const char *key, const char *fallback, size_t width, double *numbers) {
+    node *value;
+    TRY(take_value(map, key, fallback, &value));
+    return value_vector(value, width, numbers);
+}
+
+tumble_status take_choice(node *map, const char *key, const char *fallback, const char *choices, int *position) {
+    node *value;
+    TRY(take_value(map, key, fallback, &value));
+    return value_choice(value, choices, position);
+}
+
+tumble_status take_flag(node *map, const char *key, const char *fallback, bool *flag) {
+    node *value;
+    TRY(take_value(map, key, fallback, &value));
+    *flag = words_find("true True TRUE yes Yes on", value->text) >= 0;
+    if (!*flag && words_find("false False FALSE no No off", value->text) < 0)
+        return refuse_value(value, "true or false");
+    return respell(value, *flag ? "true" : "false");
+}
+
+tumble_status take_text(node *map, const char *key, const char **text) {
+    node *value;
+    TRY(take_value(map, key, REQUIRED, &value));
+    return value_text(value, text);
+}
+
+tumble_status take_at_most_one(const node *map, const char *key, const char *other_key) {
+    const node *other = node_find(map, other_key);
+    REQUIRE_AT(other, !other || !node_find(map, key), "give '%s' or '%s', not both", key, other_key);
+    return TUMBLE_OK;
+}

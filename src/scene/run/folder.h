@@ -1,0 +1,52 @@
+// A run's output folder: its lock, and which of the files in it are Tumble's.
+#pragma once
+
+#include "core/error.h"
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define LOG_FILE "log.csv"
+#define SCENE_FILE "scene.yaml"
+#define CHECKPOINT_FILE "checkpoint.h5"
+#define SERIES_FILE "snapshots.vtkhdf.series"
+#define SNAPSHOT_FOLDER "snapshots"
+#define SNAPSHOT_DIGITS 9
+
+typedef struct output_folder {
+    const char *path;
+    int lock;  // the open folder, or -1
+    bool made; // by this run
+} output_folder;
+
+typedef struct file_path {
+    char text[PATH_MAX];
+} file_path;
+
+file_path folder_file(const output_folder *folder, const char *name);
+bool folder_has(const output_folder *folder, const char *name);
+
+// Keeps other runs out until it is released or the process ends. An absent folder is left absent and unlocked.
+tumble_status folder_lock(output_folder *folder);
+tumble_status folder_make(output_folder *folder);
+void folder_release(output_folder *folder);
+
+// The name of one of the results in the folder, or NULL when there are none.
+const char *folder_find_result(const output_folder *folder);
+
+// Whether `path` is one of the snapshots that clearing the folder would delete.
+bool folder_holds_snapshot(const output_folder *folder, const char *path);
+
+// Deletes the snapshots from `step` on, and what a killed run left half written.
+tumble_status folder_trim(const output_folder *folder, uint64_t step);
+
+// Deletes every result but the scene, which says whose they were until it is replaced.
+tumble_status folder_clear(const output_folder *folder);
+
+// Deletes the folder if this run made it and it holds nothing else. Keeps the current error message.
+void folder_undo(const output_folder *folder);
+
+// scene.yaml. Its first line tells it from a user's own scene, which is never replaced.
+tumble_status folder_write_scene(const output_folder *folder, const char *text);
+tumble_status folder_require_scene_is_ours(const output_folder *folder);

@@ -1,0 +1,143 @@
+// The run loop. The clock decides how steps are batched and when checkpoints fall, and neither changes a result.
+#include "scene/run/run.h"
+
+#include "core/memory.h"
+#include "core/sized.h"
+
+#include <time.h>
+
+static const double batch_seconds = 0.15;
+static const double series_seconds = 2; // the index is rewritten whole, so not after each of many quick snapshots
+
+typedef struct pacing {
+    uint64_t batch;
+    double started, checkpoint_written, series_written; // wall times
+    bool series_is_behind;
+} pacing;
+
+static double wall_time(void) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static tumble_status update_series(scene_run *run, pacing *pace) {
+    if (!pace->series_is_behind)
+        return TUMBLE_OK;
+    TRY(run_write_series(run->scene, &run->folder, run->report.step));
+    pace->series_written = wall_time();
+    pace->series_is_behind = false;
+    return TUMBLE_OK;
+}
+
+static tumble_status write_log_row(scene_run *run) {
+    tumble_diagnostics totals = {.size = sizeof totals};
+    TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
+    run->report.energy = total_energy(&totals);
+    return run_log_write(&run->log, tumble_steps_taken(run->world), tumble_time(run->world), &totals);
+}
+
+// The report's step is the latest one whose outputs are all written.
+static tumble_status write_outputs(scene_run *run, pacing *pace) {
+    const tumble_scene *scene = run->scene;
+    uint64_t step = tumble_steps_taken(run->world);
+    run->state.log_bytes = run->log.bytes;
+    if (output_is_due(scene, scene->output.log, step))
+        TRY(write_log_row(run));
+    if (output_is_due(scene, scene->output.snapshots, step)) {
+        TRY(run_write_snapshot(scene, run->world, &run->folder));
+        pace->series_is_behind = true;
+    }
+    run->report.step = step;
+    run->report.time = tumble_time(run->world);
+    run->report.seconds = wall_time() - pace->started;
+    return wall_time() - pace->series_written >= series_seconds ? update_series(run, pace) : TUMBLE_OK;
+}
+
+// Snapshots are on the disk when they appear, so only the log has to be made to last first.
+static tumble_status write_checkpoint(scene_run *run, pacing *pace) {
+    TRY(run_log_sync(&run->log));
+    TRY(run_save_checkpoint(folder_file(&run->folder, CHECKPOINT_FILE).text, run->scene, &run->state, run->world));
+    pace->checkpoint_written = wall_time();
+    return TUMBLE_OK;
+}
+
+static uint64_t steps_to_next(cadence when, uint64_t step) {
+    return when.every ? when.every - step % when.every : UINT64_MAX;
+}
+
+static tumble_status take_batch(scene_run *run, pacing *pace) {
+    const tumble_scene *scene = run->scene;
+    uint64_t step = run->report.step, steps = MIN(pace->batch, scene->steps - step);
+    steps = MIN(steps, steps_to_next(scene->output.log, step));
+    steps = MIN(steps, steps_to_next(scene->output.snapshots, step));
+    steps = MIN(steps, scene_steady_steps(scene, step));
+    double before = wall_time();
+    TRY(tumble_scene_step(scene, run->world, steps));
+    double fitting = (double)steps * batch_seconds / fmax(wall_time() - before, 1e-9);
+    pace->batch = (uint64_t)fmax(1, fmin(fitting, 8 * (double)steps));
+    return TUMBLE_OK;
+}
+
+static tumble_status run_to_end(scene_run *run, pacing *pace) {
+    for (;;) {
+        TRY(write_outputs(run, pace));
+        bool go_on = !run->def.progress || run->def.progress(run->world, &run->report, run->def.context);
+        bool ended = run->report.step == run->scene->steps;
+        if (ended || !go_on || wall_time() - pace->checkpoint_written >= 60 * run->scene->output.checkpoint_minutes)
+            TRY(write_checkpoint(run, pace));
+        if (ended || !go_on)
+            TRY(update_series(run, pace));
+        if (ended)
+            return TUMBLE_OK;
+        if (!go_on)
+            return FAIL(TUMBLE_INTERRUPTED, "stopped at step %llu", (unsigned long long)run->report.step);
+        TRY(take_batch(run, pace));
+    }
+}
+
+// Leaves the outputs so far usable, and the failure's own message in place.
+static void tidy_after_failure(scene_run *run, pacing *pace, tumble_status status) {
+    char *message;
+    if (memory_copy_text(tumble_last_error(), &message))
+        return;
+    if (status == TUMBLE_BAD_INPUT && tumble_steps_taken(run->world) == 0)
+        folder_undo(&run->folder);
+    else
+        (void)update_series(run, pace);
+    error_set("%s", message);
+    free(message);
+}
+
+static tumble_status start_and_run(scene_run *run) {
+    TRY(run_start(run));
+    tumble_run_report *report = &run->report;
+    report->step = report->first_step = tumble_steps_taken(run->world);
+    report->count = tumble_count(run->world);
+    report->initial_energy = run->state.initial_energy;
+    report->energy = NAN;
+    double now = wall_time();
+    pacing pace = {1, now, now, -INFINITY, .series_is_behind = report->first_step > 0};
+    tumble_status status = run_to_end(run, &pace);
+    if (status && status != TUMBLE_INTERRUPTED)
+        tidy_after_failure(run, &pace, status);
+    return status;
+}
+
+tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, tumble_run_report *report) {
+    REQUIRE(scene, "the scene is NULL");
+    scene_run run = {.scene = scene, .def = tumble_default_run(NULL), .log.file = -1};
+    run.report = (tumble_run_report){.size = sizeof run.report, .last_step = scene->steps};
+    TRY(sized_read(&run.def, def, "tumble_run_def"));
+    if (report)
+        TRY(sized_write(report, &run.report, "tumble_run_report"));
+    run.folder = (output_folder){.path = run.def.output, .lock = -1};
+    tumble_status status = start_and_run(&run);
+    run_log_close(&run.log);
+    folder_release(&run.folder);
+    tumble_world_destroy(run.world);
+    tumble_scene_destroy(run.continued);
+    if (report)
+        (void)sized_write(report, &run.report, "tumble_run_report");
+    return status;
+}

@@ -1,0 +1,15 @@
+// A run's snapshots, and the index by which ParaView opens them together.
+#pragma once
+
+#include "scene/run/folder.h"
+#include "scene/scene.h"
+
+// The first and last steps always are, unless the output is off.
+static inline bool output_is_due(const tumble_scene *scene, cadence when, uint64_t step) {
+    return when.every && (step % when.every == 0 || step == scene->steps);
+}
+
+tumble_status run_write_snapshot(const tumble_scene *scene, tumble_world *world, const output_folder *folder);
+
+// Lists the snapshots up to and including `step`. Does nothing for a format that has no index.
+tumble_status run_write_series(const tumble_scene *scene, const output_folder *folder, uint64_t step);

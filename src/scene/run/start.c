@@ -1,0 +1,112 @@
+// Bringing a run to its first step, from the scene or from a checkpoint.
+#include "scene/run/resume.h"
+#include "scene/run/run.h"
+
+#include <inttypes.h>
+
+static tumble_status explain_refusal(const scene_run *run, tumble_status status) {
+    if (status == TUMBLE_BAD_INPUT) {
+        error_set("%s (--overwrite starts afresh)", tumble_last_error());
+        error_prefix("cannot resume %s", run->folder.path);
+    }
+    return status;
+}
+
+static tumble_status restore(scene_run *run) {
+    file_path path = folder_file(&run->folder, CHECKPOINT_FILE);
+    TRY(tumble_world_load(path.text, &run->def.device, &run->world));
+    tumble_scene *earlier = NULL;
+    tumble_status status = run_read_checkpoint(path.text, run->world, &earlier, &run->state);
+    if (!status)
+        status = run_match_scenes(earlier, &run->state, run->scene, &run->continued);
+    tumble_scene_destroy(earlier);
+    TRY(status);
+    run->scene = run->continued;
+    uint64_t step = tumble_steps_taken(run->world);
+    REQUIRE(step <= run->scene->steps,
+            "time: the scene ends at step %" PRIu64 ", before the checkpoint's step %" PRIu64, run->scene->steps, step);
+    return run_log_require_length(&run->folder, run->state.log_bytes);
+}
+
+static tumble_status resume(scene_run *run) {
+    TRY(explain_refusal(run, restore(run)));
+    uint64_t step = tumble_steps_taken(run->world);
+    TRY(folder_write_scene(&run->folder, run->scene->text));
+    TRY(folder_trim(&run->folder, step + output_is_due(run->scene, run->scene->output.snapshots, step)));
+    return run_log_open(&run->log, &run->folder, run->state.log_bytes);
+}
+
+// Results with no checkpoint are redone, but only if they are this scene's.
+static tumble_status require_same_scene(const scene_run *run) {
+    file_path path = folder_file(&run->folder, SCENE_FILE);
+    tumble_scene_def def = tumble_default_scene(path.text);
+    tumble_scene *earlier, *continued = NULL;
+    TRY(tumble_scene_load(&def, &earlier));
+    tumble_status status = run_match_scenes(earlier, NULL, run->scene, &continued);
+    tumble_scene_destroy(earlier);
+    tumble_scene_destroy(continued);
+    return status;
+}
+
+static tumble_status require_replaceable(const scene_run *run) {
+    const char *result = folder_find_result(&run->folder);
+    if (!result)
+        return TUMBLE_OK;
+    REQUIRE(run->def.earlier_results != TUMBLE_EARLIER_REFUSE,
+            "%s holds earlier results (%s); go on with --resume, replace them with --overwrite, or choose another "
+            "--output",
+            run->folder.path, result);
+    if (run->def.earlier_results == TUMBLE_EARLIER_RESUME)
+        TRY(explain_refusal(run, require_same_scene(run)));
+    for (const scene_group *group = run->scene->groups; group < run->scene->groups + run->scene->group_count; group++)
+        REQUIRE_AT(group->entry, group->source != SOURCE_FILE || !folder_holds_snapshot(&run->folder, group->file.path),
+                   "%s is among the results that this run would replace; choose another output folder",
+                   group->file.path);
+    return TUMBLE_OK;
+}
+
+// The first forces show up particles that cannot be simulated, such as two unsoftened ones at one point.
+static tumble_status build(scene_run *run) {
+    const tumble_scene *scene = run->scene;
+    tumble_diagnostics totals = {.size = sizeof totals};
+    TRY(tumble_scene_build(scene, &run->def.device, &run->world));
+    TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
+    run->state.initial_energy = total_energy(&totals);
+    for (size_t i = 0; i < scene->group_count; i++)
+        if (scene->groups[i].source == SOURCE_FILE)
+            TRY(run_fingerprint_file(scene->groups[i].file.path, &run->state.fingerprints[i]));
+    return TUMBLE_OK;
+}
+
+// Another run may have come and gone while the world was being built.
+static tumble_status claim_new_folder(scene_run *run) {
+    TRY(folder_make(&run->folder));
+    bool made = run->folder.made;
+    run->folder.made = false;
+    TRY(folder_lock(&run->folder));
+    REQUIRE(run->folder.lock >= 0 && !folder_find_result(&run->folder), "another run has written to %s",
+            run->folder.path);
+    run->folder.made = made;
+    return TUMBLE_OK;
+}
+
+static tumble_status begin(scene_run *run) {
+    if (run->folder.lock >= 0)
+        TRY(require_replaceable(run));
+    TRY(build(run));
+    if (run->folder.lock < 0)
+        TRY(claim_new_folder(run));
+    TRY(folder_clear(&run->folder));
+    TRY(folder_write_scene(&run->folder, run->scene->text));
+    return run_log_open(&run->log, &run->folder, 0);
+}
+
+tumble_status run_start(scene_run *run) {
+    tumble_earlier_results earlier = run->def.earlier_results;
+    REQUIRE((unsigned)earlier <= TUMBLE_EARLIER_OVERWRITE, "earlier_results is %d, which has no meaning", earlier);
+    TRY(folder_lock(&run->folder));
+    if (run->folder.lock < 0)
+        return begin(run);
+    TRY(folder_require_scene_is_ours(&run->folder));
+    return earlier == TUMBLE_EARLIER_RESUME && folder_has(&run->folder, CHECKPOINT_FILE) ? resume(run) : begin(run);
+}
