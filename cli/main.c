@@ -9,8 +9,11 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     // clang-format off
+    {"run", "SCENE", "simulates a scene", command_run},
+    {"check", "SCENE", "validates a scene, and says what it needs", command_check},
     {"info", "FILE", "describes a snapshot", command_info},
     {"convert", "IN OUT", "converts between snapshot formats", command_convert},
+    {"devices", "", "lists the devices that a scene can run on", command_devices},
     {"bench", "[NAME...]", "runs benchmarks", command_bench},
     {NULL, NULL, NULL, NULL},
     // clang-format on

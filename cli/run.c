@@ -1,0 +1,121 @@
+// tumble run
+#include "progress.h"
+#include "scene_options.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { EXIT_AFTER_SIGNAL = 128 }; // plus the signal's number, as shells report it
+
+static volatile sig_atomic_t stop_signal, stop_asked_at;
+
+// Job launchers often deliver one request twice, so only a Ctrl-C that comes well after the first quits at once.
+static void ask_to_stop(int number) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    if (!stop_signal) {
+        stop_asked_at = (sig_atomic_t)now.tv_sec;
+        stop_signal = number;
+    } else if (number == SIGINT && now.tv_sec - stop_asked_at >= 2) {
+        _exit(EXIT_AFTER_SIGNAL + number);
+    }
+}
+
+static void catch_stop_signals(void) {
+    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+}
+
+typedef struct watcher {
+    bool on_terminal;
+    progress_bar bar;
+    device_text device; // empty until the run has reached its first step
+} watcher;
+
+static bool watch(const tumble_world *world, const tumble_run_report *report, void *context) {
+    watcher *self = context;
+    if (!*self->device.text)
+        self->device = describe_device(world);
+    if (self->on_terminal)
+        progress_draw(&self->bar, report);
+    return !stop_signal;
+}
+
+static void print_summary(const tumble_run_report *report, const char *device, const char *output) {
+    double rate = steps_per_second(report), change = report->energy - report->initial_energy;
+    printf("Ran %" PRIu64 " particle%s to step %" PRIu64 ", time %.10g", report->count, report->count == 1 ? "" : "s",
+           report->step, report->time);
+    if (report->first_step)
+        printf(", resuming at step %" PRIu64, report->first_step);
+    printf("\n  device   %s\n  took     %s", device, describe_duration(report->seconds).text);
+    if (rate > 0)
+        printf(", %.*f steps/s", rate < 100 ? 2 : 0, rate);
+    printf("\n  energy   %.10g to %.10g", report->initial_energy, report->energy);
+    if (report->initial_energy != 0)
+        printf(", a relative drift of %.2e", change / fabs(report->initial_energy));
+    printf("\n  results  %s\n", output);
+}
+
+static int run_scene(const tumble_scene *scene, tumble_run_def def, bool quiet) {
+    watcher self = {.on_terminal = !quiet && isatty(STDERR_FILENO)};
+    tumble_run_report report = {.size = sizeof report};
+    def.progress = watch;
+    def.context = &self;
+    catch_stop_signals();
+    tumble_status status = tumble_run(scene, &def, &report);
+    progress_erase(&self.bar);
+    if (status == TUMBLE_INTERRUPTED)
+        return report_error(EXIT_AFTER_SIGNAL + stop_signal, "%s and wrote a checkpoint in %s; go on with --resume",
+                            tumble_last_error(), def.output);
+    if (status && *self.device.text)
+        return report_error(EXIT_FAILED, "%s; the results up to step %" PRIu64 " are in %s", tumble_last_error(),
+                            report.step, def.output);
+    if (!status && !quiet)
+        print_summary(&report, self.device.text, def.output);
+    return report_status(status);
+}
+
+// "scenes/galaxy.yaml" gives "galaxy.out".
+static void name_output(const char *scene_path, char output[PATH_MAX]) {
+    const char *slash = strrchr(scene_path, '/'), *name = slash ? slash + 1 : scene_path, *dot = strrchr(name, '.');
+    size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
+    (void)snprintf(output, PATH_MAX, "%.*s.out", (int)length, name);
+}
+
+int command_run(int argc, char **argv) {
+    scene_options typed = {0};
+    tumble_run_def def = tumble_default_run(NULL);
+    bool resume = false, overwrite = false, quiet = false;
+    const command_option options[] = {
+        {"--output", "DIR", "where results go (default: the scene's name plus .out)", .value = &def.output},
+        SCENE_OPTIONS(typed),
+        {"--resume", NULL, "go on from the checkpoint, or from the beginning if there is none", .flag = &resume},
+        {"--overwrite", NULL, "replace earlier results", .flag = &overwrite},
+        {"--quiet", NULL, "print nothing but errors", .flag = &quiet},
+        {0},
+    };
+    const command_usage usage = {"SCENE", 1, 1, "Simulates a scene. Ctrl-C writes a checkpoint and stops.", options};
+    word_list operands;
+    int exit_status;
+    if (!read_arguments(&usage, argc, argv, &operands, &exit_status))
+        return exit_status;
+    if (resume && overwrite)
+        return report_error(EXIT_BAD_INPUT, "give --resume or --overwrite, not both");
+    def.earlier_results = resume ? TUMBLE_EARLIER_RESUME : overwrite ? TUMBLE_EARLIER_OVERWRITE : TUMBLE_EARLIER_REFUSE;
+    char default_output[PATH_MAX];
+    name_output(operands.words[0], default_output);
+    if (!def.output)
+        def.output = default_output;
+
+    tumble_scene *scene = NULL;
+    exit_status = load_scene(operands.words[0], &typed, &scene, &def.device);
+    if (exit_status == EXIT_DONE)
+        exit_status = run_scene(scene, def, quiet);
+    tumble_scene_destroy(scene);
+    return exit_status;
+}
