@@ -25,19 +25,22 @@ static void move_to_line(parser *self, size_t lines_before) {
     self->here.line = self->source.has_lines ? (uint32_t)lines_before + 1 : 0;
 }
 
-// libyaml's messages do not name these common causes. `line` counts from 0.
+static size_t start_of_line(document_source source, size_t lines_before) {
+    size_t start = 0;
+    for (; start < source.length && lines_before; start++)
+        lines_before -= source.text[start] == '\n';
+    return start;
+}
+
+// libyaml's messages do not name these common causes, and it may notice them a line late. `line` counts from 0.
 static const char *hint_for(document_source source, size_t line) {
     static const char *const hints[][2] = {
-        {"\xc2\xa0", "; the line holds a non-breaking space"},
+        {"\xc2\xa0", "; there is a non-breaking space on this line or the one before"},
         {"\\ud", "; write the character itself, not a surrogate pair"},
         {"\t", "; indent with spaces, not tabs"},
         {"```", "; remove the Markdown fence"},
     };
-    size_t start = 0, length = 0;
-    for (; start < source.length && line; start++)
-        line -= source.text[start] == '\n';
-    while (start + length < source.length && source.text[start + length] != '\n')
-        length++;
+    size_t start = start_of_line(source, line ? line - 1 : 0), length = start_of_line(source, line + 1) - start;
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (memmem(source.text + start, length, hints[i][0], strlen(hints[i][0])))
             return hints[i][1];
@@ -56,7 +59,7 @@ static tumble_status refuse_syntax(parser *self) {
         return REFUSE_AT(&self->here, "not UTF-8 text (%s); save the scene as UTF-8", yaml->problem);
     }
     move_to_line(self, yaml->problem_mark.line);
-    const char *hint = hint_for(self->source, yaml->problem_mark.line);
+    const char *hint = yaml->error == YAML_SCANNER_ERROR ? hint_for(self->source, yaml->problem_mark.line) : "";
     if (yaml->context && self->source.has_lines && yaml->context_mark.line != yaml->problem_mark.line)
         return REFUSE_AT(&self->here, "not valid YAML: %s, %s from line %zu%s", yaml->problem, yaml->context,
                          yaml->context_mark.line + 1, hint);
