@@ -60,34 +60,33 @@ static double noise_of(const sample *model) {
     return sqrt(2 / (double)model->count);
 }
 
-// Over 10 time units, which are 3.5 crossing times. The sphere breathes by about its noise, and the mean of the looks
-// by a third of that; each limit is a little over four such deviations.
+// Over 10 time units, which are 3.5 crossing times. One look may stray by three times the noise, and the mean by one.
 static void a_plummer_sphere_keeps_its_energies_and_size(void **state) {
     (void)state;
     enum { LOOKS = 10 };
-    tumble_generator_def def = unit_model(TUMBLE_MODEL_PLUMMER, count_for_device(131072, 12000, 4000));
+    tumble_generator_def def = unit_model(TUMBLE_MODEL_PLUMMER, count_for_device(65536, 6000, 2000));
     def.scale_radius = HENON_RADIUS;
     def.softening = 0.01;
     tumble_world *world = empty_world(def.softening, 1.0 / 50);
     sample model = add_model(world, &def);
-    double tolerance = sqrt(2) * noise_of(&model), kinetic = 0, potential = 0, half_mass_radius = 0;
+    double noise = noise_of(&model), kinetic = 0, potential = 0, half_mass_radius = 0;
     for (int look = 0; look <= LOOKS; look++) {
         assert_ok(tumble_step(world, look ? 50 : 0));
         read_back(world, 0, &model);
         tumble_diagnostics totals = diagnostics_of(world);
         double radius = radius_holding(&model, 0.5);
-        assert_relative(totals.kinetic, 0.25, 3 * tolerance);
-        assert_relative(totals.potential, -0.5, 3 * tolerance);
-        assert_relative(radius, 0.76857, 3 * tolerance);
+        assert_relative(totals.kinetic, 0.25, 3 * noise);
+        assert_relative(totals.potential, -0.5, 3 * noise);
+        assert_relative(radius, 0.76857, 3 * noise);
         kinetic += totals.kinetic / (LOOKS + 1);
         potential += totals.potential / (LOOKS + 1);
         half_mass_radius += radius / (LOOKS + 1);
     }
     printf("Plummer, %zu particles, means: K %.5f, W %.5f, half-mass radius %.5f\n", model.count, kinetic, potential,
            half_mass_radius);
-    assert_relative(kinetic, 0.25, tolerance);
-    assert_relative(potential, -0.5, tolerance);
-    assert_relative(half_mass_radius, 0.76857, tolerance);
+    assert_relative(kinetic, 0.25, noise);
+    assert_relative(potential, -0.5, noise);
+    assert_relative(half_mass_radius, 0.76857, noise);
     sample_free(&model);
     tumble_world_destroy(world);
 }

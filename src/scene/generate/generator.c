@@ -20,9 +20,9 @@ typedef struct particle {
     vec3 position, velocity;
 } particle;
 
-// What decides one pair. The two shares are spread evenly over the pairs, so profiles and energies have little noise.
+// What decides one pair. The shares are spread evenly over the pairs, so profiles and energies have little noise.
 typedef struct draw {
-    double mass_share, second_share;
+    double mass_share, second_share, third_share;
     random_stream stream;
     bool in_plane;
 } draw;
@@ -71,13 +71,15 @@ static double share_of(uint64_t bits) {
     return ((double)(bits >> 12) + 0.5) * 0x1p-52;
 }
 
-// Steps of the golden ratio and of the root of two, from a random start, fill the unit square evenly, and so does any
-// run of them: a range of ids is a fair sample of the model.
+// Steps of the golden ratio and the roots of two and three, from a random start, fill the unit cube evenly, and so does
+// any run of them: a range of ids is a fair sample of the model.
 static draw draw_for(const tumble_generator *generator, uint64_t pair, bool in_plane) {
     random_stream starts = random_start(~generator->seed, generator->first_id);
     double mass_share = share_of(random_bits(&starts) + pair * 0x9e3779b97f4a7c15U);
     double second_share = share_of(random_bits(&starts) + pair * 0x6a09e667f3bcc909U);
-    return (draw){mass_share, second_share, random_start(generator->seed, generator->first_id + 2 * pair), in_plane};
+    double third_share = share_of(random_bits(&starts) + pair * 0xbb67ae8584caa73bU);
+    random_stream stream = random_start(generator->seed, generator->first_id + 2 * pair);
+    return (draw){mass_share, second_share, third_share, stream, in_plane};
 }
 
 static vec3 turned(vec3 v, double angle) {
@@ -92,8 +94,12 @@ static vec3 draw_direction(draw *lot) {
 static particle sample_sphere(const tumble_generator *generator, draw *lot) {
     double radius = profile_radius_holding(&generator->shape, lot->mass_share);
     double speed = generator->sphere ? sphere_speed(generator->sphere, radius, lot->second_share) : 0;
-    vec3 position = vec3_scale(draw_direction(lot), radius);
-    return (particle){position, vec3_scale(draw_direction(lot), speed)};
+    vec3 outwards = draw_direction(lot);
+    vec3 sideways = vec3_cross(lot->in_plane ? vec3_of(0, 0, 1) : random_direction(&lot->stream), outwards);
+    // An even spread of the angle to the radius keeps the sphere from starting with a breath in or out.
+    double cosine = 2 * lot->third_share - 1, sine = sqrt(1 - cosine * cosine);
+    vec3 heading = vec3_add_scaled(vec3_scale(outwards, cosine), sideways, sine / vec3_length(sideways));
+    return (particle){vec3_scale(outwards, radius), vec3_scale(heading, speed)};
 }
 
 static particle sample_disc(const tumble_generator *generator, draw *lot) {
