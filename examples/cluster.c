@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { STARS = 2000 };
+enum { STARS = 4000 };
 
 static tumble_status add_cluster(tumble_world *world, const tumble_gravity_def *gravity) {
     static double positions[3 * STARS], velocities[3 * STARS], masses[STARS];

@@ -1,0 +1,111 @@
+"""Each example scene does what its comment says. The C example is run by test_install.py."""
+
+import numpy as np
+import pytest
+from conftest import ROOT
+
+EXAMPLES = ROOT / "examples"
+
+
+def read_table(path):
+    return np.genfromtxt(path, delimiter=",", names=True, dtype=None, encoding="utf-8")
+
+
+def vectors(table, prefix=""):
+    return np.stack([table[prefix + axis] for axis in "xyz"], axis=-1).astype(float)
+
+
+def radii(table):
+    return np.linalg.norm(vectors(table), axis=-1)
+
+
+def group(table, name):
+    return table[table["group"] == name]
+
+
+class Run:
+    """The log, and the first and last snapshots."""
+
+    def __init__(self, folder):
+        self.log = read_table(folder / "log.csv")
+        self.energy = self.log["kinetic"] + self.log["potential"]
+        snapshots = sorted((folder / "snapshots").glob("*.csv"))
+        self.start, self.end = read_table(snapshots[0]), read_table(snapshots[-1])
+
+
+@pytest.fixture
+def run(request, tumble, tmp_path):
+    """Runs the example that the test is named after, with these settings."""
+
+    def run_example(*settings):
+        scene = EXAMPLES / f"{request.node.name.removeprefix('test_')}.yaml"
+        settings = ["output.snapshots.format=csv", "output.snapshots.every=1000000", *settings]
+        tumble("run", scene, "--output", "out", *(word for setting in settings for word in ("--set", setting)))
+        return Run(tmp_path / "out")
+
+    return run_example
+
+
+@pytest.mark.parametrize("scene", sorted(EXAMPLES.glob("*.yaml")), ids=lambda scene: scene.stem)
+def test_each_scene_is_valid_as_written_and_has_a_test(tumble, scene):
+    tumble("check", scene)
+    assert f"test_{scene.stem}" in globals()
+
+
+def test_disc_galaxy(run):
+    result = run("time.end=3")
+    disc = group(result.end, "disc")
+    assert np.median(abs(disc["z"])) == pytest.approx(0.2 * np.arctanh(0.5), rel=0.1)
+    assert np.median(np.hypot(disc["x"], disc["y"])) == pytest.approx(1.65, rel=0.05)
+    assert result.energy == pytest.approx(result.energy[0], rel=1e-3)
+
+
+def test_plummer_cluster(run):
+    result = run("time.end=3")
+    assert result.log["kinetic"] == pytest.approx(1 / 4, rel=0.06)
+    assert result.log["potential"] == pytest.approx(-1 / 2, rel=0.06)
+    assert np.median(radii(result.end)) == pytest.approx(0.76857, rel=0.06)
+
+
+def test_cold_collapse(run):
+    result = run("time.end=0.909")
+    assert result.energy == pytest.approx(-3 / 5, rel=0.02)
+    assert np.median(radii(result.end)) == pytest.approx(np.median(radii(result.start)) / 2, rel=0.04)
+
+
+def test_figure_eight(run):
+    result = run()
+    assert result.energy == pytest.approx(-1.287142, abs=1e-6)
+    assert vectors(result.end) == pytest.approx(vectors(result.start), abs=1e-5)
+
+
+def test_fixed_potential(run):
+    def energies(stars):
+        r, cylindrical = radii(stars), np.hypot(stars["x"], stars["y"])
+        disc = 6.8e10 / np.hypot(cylindrical, 3 + np.hypot(stars["z"], 0.28))
+        potential = -4.30091e-6 * (5e9 / (r + 0.5) + disc + 5.4e11 * np.log1p(r / 16) / r)
+        return potential + (vectors(stars, "v") ** 2).sum(axis=1) / 2
+
+    def spins(stars):
+        return np.cross(vectors(stars), vectors(stars, "v"))[:, 2]
+
+    result = run("particles.stream.generate.count=500")
+    assert energies(result.end) == pytest.approx(energies(result.start), rel=1e-4)
+    assert spins(result.end) == pytest.approx(spins(result.start), rel=1e-5)
+    assert vectors(result.end).std(axis=0).max() > 5 * vectors(result.start).std(axis=0).max()
+
+
+def test_sinking_satellite(run):
+    result = run("particles.galaxy.generate.count=1500")
+    separation = vectors(group(result.end, "satellite")) - vectors(group(result.end, "black_hole"))
+    assert np.linalg.norm(separation) < 1.5
+    assert result.log["py"] == pytest.approx(0.05 * 0.48, rel=1e-4)
+
+
+def test_cooling_cloud(run):
+    result = run("particles.cloud.generate.count=600")
+    cooling, afterwards = result.energy[result.log["time"] <= 4], result.energy[result.log["time"] >= 5]
+    assert (np.diff(cooling) < 0).all()
+    assert afterwards == pytest.approx(afterwards[0], rel=1e-3)
+    assert result.log["lz"] == pytest.approx(result.log["lz"][0], rel=1e-5)
+    assert np.median(abs(result.end["z"])) < 0.6 * np.median(abs(result.end["x"]))
