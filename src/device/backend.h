@@ -39,7 +39,7 @@ typedef struct backend {
     tumble_status (*start_timer)(device *device);
     tumble_status (*stop_timer)(device *device, double *seconds);
 
-    tumble_status (*record)(device *device, stage stage, u32 passes, void **recording);
+    tumble_status (*record)(device *device, stage stage, void **recording);
     tumble_status (*play)(device *device, void *recording);
     void (*discard)(device *device, void *recording);
     tumble_status (*record_when)(device *device, const u32 *flag, stage stage);

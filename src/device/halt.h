@@ -6,9 +6,10 @@
 
 typedef enum halt_reason { HALT_NONE, HALT_OVERFLOW, HALT_NON_FINITE } halt_reason;
 
-// Launches are numbered between these two.
+// Launches are numbered between these two, so that the number tells the pass.
 #define LAUNCH_UNSTOPPABLE 0U
 #define LAUNCH_NONE 0xffffffffU
+#define LAUNCHES_PER_PASS (1U << 24)
 
 typedef struct halt_state {
     u32 raised_by; // the launch that may still finish, or 0 when there is no halt

@@ -63,11 +63,19 @@
 // KERNEL_SUFFIX, which the build defines, names the target and precision, as in _cuda_mixed.
 #define KERNEL_ENTRY(name) JOIN(name, KERNEL_SUFFIX)
 
+// From sm_90 on a kernel is launched while the one before it still runs, which hides most of the gap between them.
+PORTABLE void await_earlier_kernels(void) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 #define GPU_KERNEL(qualifiers, index, name, ...)                                            \
     KERNEL_BODY(name, __VA_ARGS__);                                                         \
     qualifiers KERNEL_ENTRY(name)(u32 item_count, u32 launch,                               \
                                   GLOBAL halt_state * state EACH(PARAMETER, __VA_ARGS__)) { \
         halt_line halt = {state, launch};                                                   \
+        await_earlier_kernels();                                                            \
         if ((index) < item_count && halt_allows(halt))                                      \
             name##_body((index), halt EACH(PASS, __VA_ARGS__));                             \
     }                                                                                       \

@@ -6,51 +6,51 @@ enum {
     PASSES_UNROLLED = 16,   // a longer graph spreads the cost of launching one
 };
 
-typedef struct pass {
+// Passes that are queued or recorded together.
+typedef struct volley {
     device *device;
     stage stage;
-} pass;
+    u32 passes;
+} volley;
 
-static tumble_status queue_pass(void *context) {
-    const pass *pass = context;
-    pass->device->last_launch = LAUNCH_UNSTOPPABLE;
-    TRY(pass->stage.queue(pass->stage.context));
-    pass->device->last_launch = LAUNCH_NONE; // the next number wraps round to LAUNCH_UNSTOPPABLE
-    return launch_end_pass(pass->device, 1, 1);
+static tumble_status queue_volley(void *context) {
+    const volley *volley = context;
+    for (u32 pass = 0; pass < volley->passes; pass++) {
+        volley->device->last_launch = pass * LAUNCHES_PER_PASS;
+        TRY(volley->stage.queue(volley->stage.context));
+    }
+    volley->device->last_launch = LAUNCH_NONE; // the next number wraps round to LAUNCH_UNSTOPPABLE
+    return launch_count_passes(volley->device, 1, volley->passes);
 }
 
-static tumble_status play(pass *pass, void **recording, u32 passes) {
-    device *device = pass->device;
+static tumble_status play(volley volley, void **recording) {
+    device *device = volley.device;
+    if (!recording || !device->backend->record)
+        return queue_volley(&volley);
     if (!*recording) {
         device->is_recording = true;
-        tumble_status status = device->backend->record(device, (stage){queue_pass, pass}, passes, recording);
+        tumble_status status = device->backend->record(device, (stage){queue_volley, &volley}, recording);
         device->is_recording = false;
         TRY(status);
     }
     return device->backend->play(device, *recording);
 }
 
-static tumble_status queue_passes(pass *pass, replay *replay, u32 passes) {
-    if (!replay || !pass->device->backend->record) {
-        for (u32 i = 0; i < passes; i++)
-            TRY(queue_pass(pass));
-        return TUMBLE_OK;
-    }
-    if (replay->generation != pass->device->generation)
-        replay_release(pass->device, replay);
+static tumble_status queue_passes(device *device, replay *replay, stage stage, u32 passes) {
+    if (replay && replay->generation != device->generation)
+        replay_release(device, replay);
     for (u32 i = 0; i < passes / PASSES_UNROLLED; i++)
-        TRY(play(pass, &replay->unrolled, PASSES_UNROLLED));
+        TRY(play((volley){device, stage, PASSES_UNROLLED}, replay ? &replay->unrolled : NULL));
     for (u32 i = 0; i < passes % PASSES_UNROLLED; i++)
-        TRY(play(pass, &replay->single, 1));
+        TRY(play((volley){device, stage, 1}, replay ? &replay->single : NULL));
     return TUMBLE_OK;
 }
 
 tumble_status device_repeat(device *device, replay *replay, stage stage, u64 passes, outcome *outcome) {
     *outcome = (struct outcome){0};
-    pass pass = {device, stage};
     while (outcome->passes < passes && !outcome->reason) {
         halt_state state;
-        TRY(queue_passes(&pass, replay, (u32)MIN(passes - outcome->passes, PASSES_PER_LOOK)));
+        TRY(queue_passes(device, replay, stage, (u32)MIN(passes - outcome->passes, PASSES_PER_LOOK)));
         TRY(buffer_read(device->halt, 0, 1, &state));
         TRY(buffer_zero(device->halt, 0, 1));
         *outcome = (struct outcome){outcome->passes + state.passes, (halt_reason)state.reason, state.needed};

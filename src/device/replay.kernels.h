@@ -2,10 +2,11 @@
 
 #include "device/kernel.h"
 
-// Runs even after a halt. It then stops the kernel that raised it from running in the next pass.
-KERNEL(end_pass, VALUE(u32, passes)) {
-    if (halt.state->raised_by)
-        halt.state->raised_by = LAUNCH_NONE;
-    else
-        halt.state->passes += passes;
+// Runs after some passes, even if one halted. It then stops the kernel that raised the halt from running again.
+KERNEL(count_passes, VALUE(u32, passes)) {
+    u32 raised_by = halt.state->raised_by;
+    if (raised_by == LAUNCH_NONE)
+        return;
+    halt.state->passes += raised_by ? raised_by / LAUNCHES_PER_PASS : passes;
+    halt.state->raised_by = raised_by ? LAUNCH_NONE : 0;
 }

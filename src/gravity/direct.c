@@ -69,28 +69,39 @@ static tumble_status queue_packing(const direct_gravity *direct, const gravity_b
                                    direct->boxes);
 }
 
+static u32 rows_of(const gravity_shape *shape, bool wants_depth) {
+    return shape->block_shares && !wants_depth ? shape->block_shares : shape->shares;
+}
+
 static tumble_status queue_one_way(const direct_gravity *direct, tile_buffer tiles, bool is_spline, bool wants_depth) {
     const gravity_shape *shape = &direct->plan.shape;
-    bool is_simd = device_runs(direct->device, &gravity_pull_simd_kernel);
     __typeof__(launch_gravity_pull) *launch = wants_depth ? launch_gravity_depth : launch_gravity_pull;
-    if (is_simd)
+    u32 items_per_tile = TILE / TARGETS_PER_ITEM, tile_count = direct->plan.tile_count;
+    if (device_runs(direct->device, &gravity_pull_simd_kernel)) {
         launch = wants_depth ? launch_gravity_depth_simd : launch_gravity_pull_simd;
-    u32 slots = direct->plan.tile_count * TILE;
-    return launch(direct->device, slots / (is_simd ? TILE : TARGETS_PER_ITEM) * shape->shares, direct->high,
-                  direct->low, direct->locals, direct->boxes, tiles, direct->partial, slots, shape->shares,
-                  shape->key_bits > 0, is_spline);
+        items_per_tile = 1;
+    } else if (shape->block_shares && !wants_depth) {
+        launch = launch_gravity_pull_unsorted;
+        items_per_tile = ONE_WAY_BLOCK;
+    }
+    u32 rows = rows_of(shape, wants_depth);
+    return launch(direct->device, tile_count * items_per_tile * rows, direct->high, direct->low, direct->locals,
+                  direct->boxes, tiles, direct->partial, tile_count * TILE, rows, shape->key_bits > 0, is_spline);
 }
 
 static tumble_status queue_two_way(const direct_gravity *direct, const gravity_bodies *bodies, tile_range run) {
     __typeof__(launch_gravity_two_way) *launch =
-        bodies->has_own_softenings && !bodies->is_spline ? launch_gravity_two_way_varied : launch_gravity_two_way;
+        bodies->has_own_softenings || direct->plan.mass_ratio > PLAIN_MASS_RATIO ? launch_gravity_two_way_varied
+                                                                                 : launch_gravity_two_way;
+    if (bodies->is_spline)
+        launch = launch_gravity_two_way_spline;
     u32 tile_count = run.end - run.first, rows = direct->plan.shape.paired_rows;
     u32 strips = DIVIDE_UP(tile_count, STRIP_TILES(direct->device->precision == TUMBLE_PRECISION_DOUBLE));
     u32 diagonals = strips / 2 + 1;
     for (u32 first = 0; first < diagonals; first += rows)
         TRY(launch(direct->device, MIN(rows, diagonals - first) * strips * TWO_WAY_BLOCK, direct->high, direct->low,
                    direct->locals, direct->boxes, direct->unpaired_tiles, direct->paired,
-                   direct->plan.paired_tile_count * TILE, run.first, tile_count, first, bodies->is_spline));
+                   direct->plan.paired_tile_count * TILE, run.first, tile_count, first));
     return TUMBLE_OK;
 }
 
@@ -111,8 +122,8 @@ tumble_status direct_queue_accelerations(const direct_gravity *direct, const gra
         TRY(queue_two_way(direct, bodies, plan->paired_runs[i]));
     if (plan->has_unpaired_work)
         TRY(queue_one_way(direct, direct->unpaired_tiles, bodies->is_spline, false));
-    return queue_collection(direct, bodies, direct->unpaired_tiles, plan->has_unpaired_work ? plan->shape.shares : 0, 3,
-                            (double_buffer){accelerations.buffer});
+    u32 rows = plan->has_unpaired_work ? rows_of(&plan->shape, false) : 0;
+    return queue_collection(direct, bodies, direct->unpaired_tiles, rows, 3, (double_buffer){accelerations.buffer});
 }
 
 tumble_status direct_queue_potentials(const direct_gravity *direct, const gravity_bodies *bodies,

@@ -31,7 +31,7 @@ PORTABLE void add_far_tile(targets *own, GLOBAL const real4 *locals, GLOBAL cons
         for (u32 i = 0; i < TARGETS_PER_ITEM; i++) {
             real3 offset = real3_sub(real4_xyz(source), seen[i]);
             real square = real3_square_plus(offset, is_varied ? real_larger(own->low[i].w, low[j].w) : core_squared);
-            add_pair(&own->sum[i], offset, source.w * plummer_law(square, wants_depth), wants_depth);
+            add_pair(&own->sum[i], offset, source.w * quick_plummer_law(square, wants_depth), wants_depth);
         }
     }
 }
@@ -84,7 +84,7 @@ PORTABLE void sum_one_way(u32 item, bool wants_depth EACH(PARAMETER, ONE_WAY_PAR
             subtotal[i] = real3_add(subtotal[i], own.sum[i]);
             own.sum[i] = real3_all(0);
         }
-        if (is_time_to_flush(source, sources)) {
+        if (!REAL_IS_DOUBLE && is_time_to_flush(source, sources)) {
             UNROLL
             for (u32 i = 0; i < TARGETS_PER_ITEM; i++) {
                 total[i] = vec3_add(total[i], real3_widen(subtotal[i]));
@@ -94,7 +94,7 @@ PORTABLE void sum_one_way(u32 item, bool wants_depth EACH(PARAMETER, ONE_WAY_PAR
     }
     UNROLL
     for (u32 i = 0; i < TARGETS_PER_ITEM; i++)
-        store_partial(partial, share, slot + i, slot_count, real3_narrow(total[i]));
+        store_partial(partial, share, slot + i, slot_count, REAL_IS_DOUBLE ? subtotal[i] : real3_narrow(total[i]));
 }
 
 COSTLY_KERNEL(gravity_pull, 8, ONE_WAY_PARAMETERS) {

@@ -12,6 +12,28 @@ PORTABLE real plummer_law(real softened_square, bool wants_depth) {
     return wants_depth ? inverse : inverse * inverse * inverse;
 }
 
+// The least square that quick_plummer_law takes in every build.
+#define LEAST_QUICK_SQUARE ((real)0x1p-100)
+
+// In double, one series takes a rough inverse root straight to the result, without the branches of the library's root.
+PORTABLE real quick_plummer_law(real softened_square, bool wants_depth) {
+#if defined(KERNEL_DOUBLE)
+#if defined(__CUDACC__)
+    double estimate; // of any square
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(softened_square));
+#elif defined(TUMBLE_OPENCL_C)
+    double estimate = rsqrt((float)softened_square);
+#else
+    double estimate = 1 / sqrtf((float)softened_square);
+#endif
+    double squared = estimate * estimate, error = 1 - softened_square * squared;
+    double rough = wants_depth ? estimate : squared * estimate;
+    return rough * error * (wants_depth ? error * 0.375 + 0.5 : error * 1.875 + 1.5) + rough;
+#else
+    return plummer_law(softened_square, wants_depth);
+#endif
+}
+
 // Gadget's cubic spline (Springel, Yoshida and White 2001). The outer piece is written as Newton's law less a
 // correction, which loses no digits in float as the published polynomial does.
 PORTABLE real spline_law(real square, real core_squared, bool wants_depth) {

@@ -9,12 +9,14 @@
 // In this order a world's sources lie together, and so do its targets.
 typedef enum role { ROLE_SOURCE, ROLE_BOTH, ROLE_TARGET, ROLES } role;
 
-// Measured with `tumble bench`.
+// Fitted to an H100 and to x86 cores. Changing one changes the order of sums, and so the last bits of results.
 enum {
     CPU_SORTS_FROM = 2048, // sources
     GPU_SORTS_FROM = 12288,
-    CPU_ITEMS = 64, // enough items, counted in tiles, to fill the device
+    ONE_WAY_TWIN_FROM = 128, // gives each of its threads a few sources
+    CPU_ITEMS = 64,          // enough items, counted in tiles, to fill the device
     GPU_ITEMS = 32768,
+    ONE_WAY_BLOCKS = 256,
     TWO_WAY_BLOCKS = 16384, // in one launch: fewer idle longer at its end, and more need more memory
 };
 
@@ -26,7 +28,10 @@ gravity_shape gravity_choose_shape(const tumble_device_info *device, tumble_prec
         shape.key_bits = sources <= 1 << 17 ? 8 : 13;
     u64 wanted = DIVIDE_UP(device->is_gpu ? GPU_ITEMS : CPU_ITEMS, target_tiles);
     shape.shares = (u32)MAX(MIN(wanted, source_tiles / 2), 1);
-    if (shape.key_bits && device->backend == TUMBLE_BACKEND_CUDA && strcmp(device->kernels, "portable") != 0) {
+    bool has_cuda_twins = device->backend == TUMBLE_BACKEND_CUDA && strcmp(device->kernels, "portable") != 0;
+    if (has_cuda_twins && !shape.key_bits && sources >= ONE_WAY_TWIN_FROM)
+        shape.block_shares = (u32)MAX(MIN(ONE_WAY_BLOCKS / target_tiles, source_tiles / 4), 1);
+    if (has_cuda_twins && shape.key_bits) {
         u64 strips = DIVIDE_UP(source_tiles, STRIP_TILES(precision == TUMBLE_PRECISION_DOUBLE));
         u64 diagonals = strips / 2 + 1, launches = DIVIDE_UP(diagonals * strips, TWO_WAY_BLOCKS);
         shape.paired_rows = (u32)DIVIDE_UP(diagonals, launches);
@@ -48,11 +53,14 @@ static tumble_status order_by_role(const gravity_census *census, u32 *unsorted, 
     return TUMBLE_OK;
 }
 
-static world_span span_of(const gravity_census *census, const u32 *unsorted, const u32 *starts) {
-    double largest = 0;
-    for (u32 i = starts[0]; i < starts[ROLES]; i++)
-        largest = fmax(largest, census->masses[unsorted[i]]);
-    return (world_span){starts[0], starts[ROLES] - starts[0], largest > 0 ? -ilogb(largest) : 0};
+static void weigh_world(gravity_plan *plan, const double *masses, u32 world, const u32 *starts) {
+    double largest = 0, least = INFINITY;
+    for (u32 i = starts[ROLE_SOURCE]; i < starts[ROLE_TARGET]; i++) {
+        largest = fmax(largest, masses[plan->unsorted[i]]);
+        least = fmin(least, masses[plan->unsorted[i]]);
+    }
+    plan->mass_ratio = fmax(plan->mass_ratio, largest / least);
+    plan->spans[world] = (world_span){starts[0], starts[ROLES] - starts[0], largest > 0 ? -ilogb(largest) : 0};
 }
 
 static void add_world_tiles(gravity_plan *plan, u32 world, const u32 *starts) {
@@ -96,12 +104,12 @@ static tumble_status cut_into_tiles(const device *device, const gravity_census *
             tile_count += DIVIDE_UP(starts[role + 1] - starts[role], TILE);
     }
     plan->shape = gravity_choose_shape(&device->info, device->precision, most_sources, most_targets);
-    REQUIRE(tile_count * TILE * MAX(plan->shape.shares, 3) <= UINT32_MAX,
+    REQUIRE(tile_count * TILE * MAX(plan->shape.shares, ONE_WAY_BLOCK / TILE) <= UINT32_MAX,
             "%u bodies in %u worlds are too many for mutual gravity on one device", census->count, census->world_count);
     TRY(ALLOCATE(plan->tiles, tile_count, "planning gravity"));
     TRY(ALLOCATE(plan->unpaired_tiles, tile_count, "planning gravity"));
     for (u32 world = 0; world < census->world_count; world++) {
-        plan->spans[world] = span_of(census, plan->unsorted, offsets + world * ROLES);
+        weigh_world(plan, census->masses, world, offsets + world * ROLES);
         add_world_tiles(plan, world, offsets + world * ROLES);
     }
     return TUMBLE_OK;

@@ -15,9 +15,10 @@ typedef struct gravity_census {
 
 // What a world of a given size is run with.
 typedef struct gravity_shape {
-    u32 key_bits;    // on each axis; 0 when sorting would cost more than it saves
-    u32 shares;      // of a target's sources, in the one-way kernels
-    u32 paired_rows; // diagonals in one launch of the two-way kernel; 0 when it is not used
+    u32 key_bits;     // on each axis; 0 when sorting would cost more than it saves
+    u32 shares;       // of a target's sources, in the one-way kernels
+    u32 block_shares; // the same for the CUDA twin of unsorted bodies, and no more; 0 when it is not used
+    u32 paired_rows;  // diagonals in one launch of the two-way kernel; 0 when it is not used
 } gravity_shape;
 
 typedef struct gravity_plan {
@@ -27,6 +28,7 @@ typedef struct gravity_plan {
     world_span *spans;
     tile *tiles, *unpaired_tiles; // the second leaves out the sources that the two-way kernel covers
     u32 world_count, tile_count;
+    double mass_ratio; // the widest between two sources of one world
     bool has_unpaired_work;
     tile_range *paired_runs;
     u32 paired_run_count, paired_tile_count;

@@ -50,17 +50,28 @@ PORTABLE real3 seen_from(real4 centre, real4 high, real4 low) {
     return real3_add(real3_sub(real4_xyz(high), real4_xyz(centre)), real4_xyz(low));
 }
 
-// Whether any pair from two different tiles may be too close for the source's local form, or inside the spline.
-PORTABLE bool tiles_are_close(tile_box target, tile_box source, bool is_spline) {
-    real3 apart = real3_abs(real3_sub(real4_xyz(target.centre), real4_xyz(source.centre)));
-    real3 gap = real3_max(real3_sub(apart, real3_add(real4_xyz(target.half_sides), real4_xyz(source.half_sides))),
-                          real3_all(0));
-    real gap_squared = real3_square_plus(gap, 0);
+// Pairs from two different tiles whose offset's square is no more than this are too close for the source's local form,
+// or inside the spline.
+PORTABLE real close_square(tile_box target, tile_box source, bool is_spline) {
     // A local position is off by up to 1e-7 of the tile's size: under 1e-6 of an eighth of it.
-    real blurred = REAL_IS_DOUBLE ? 0 : real3_square_plus(real4_xyz(source.half_sides), 0) / 64;
-    if (is_spline)
-        return gap_squared <= real_larger(blurred, real_larger(target.centre.w, source.centre.w));
-    return gap_squared + real_larger(target.half_sides.w, source.half_sides.w) < blurred;
+    real blurred = REAL_IS_DOUBLE ? LEAST_QUICK_SQUARE : real3_square_plus(real4_xyz(source.half_sides), 0) / 64;
+    return is_spline ? real_larger(blurred, real_larger(target.centre.w, source.centre.w))
+                     : blurred - real_larger(target.half_sides.w, source.half_sides.w);
+}
+
+PORTABLE real gap_squared(tile_box box, real3 centre, real3 half_sides) {
+    real3 apart = real3_abs(real3_sub(real4_xyz(box.centre), centre));
+    real3 gap = real3_sub(apart, real3_add(real4_xyz(box.half_sides), half_sides));
+    return real3_square_plus(real3_max(gap, real3_all(0)), 0);
+}
+
+PORTABLE real gap_to_body_squared(tile_box box, real4 high, real4 low) {
+    return gap_squared(box, real4_xyz(high), real3_abs(real4_xyz(low)));
+}
+
+PORTABLE bool tiles_are_close(tile_box target, tile_box source, bool is_spline) {
+    return gap_squared(target, real4_xyz(source.centre), real4_xyz(source.half_sides)) <=
+           close_square(target, source, is_spline);
 }
 
 typedef enum tile_path {

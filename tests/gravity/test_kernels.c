@@ -106,6 +106,18 @@ CLUSTER_TEST(equal_masses_are_right) {
     check_every_kernel(cluster, TUMBLE_KERNEL_PLUMMER, 0.01);
 }
 
+// Either side of the ratio at which CUDA changes kernel, with the light bodies as far off as the scaling allows.
+CLUSTER_TEST(light_bodies_pull_each_other_from_afar) {
+    const double ratios[] = {5e8, 1e15};
+    for (size_t ratio = 0; ratio < COUNT_OF(ratios); ratio++) {
+        for (size_t i = 0; i < cluster->count; i++)
+            cluster->masses[i] = i == 1 ? ratios[ratio] : 1;
+        cluster->positions[1].x = -1e6;
+        cluster->positions[0].x = 1e6;
+        check_every_kernel(cluster, TUMBLE_KERNEL_PLUMMER, 0);
+    }
+}
+
 CLUSTER_TEST(the_spline_is_gadgets) {
     cluster->positions[0] = cluster->positions[cluster->count - 1];
     check_every_kernel(cluster, TUMBLE_KERNEL_SPLINE, 0.1);
@@ -216,6 +228,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(any_count_is_right),
         cmocka_unit_test(many_launches_add_up),
         cmocka_unit_test(equal_masses_are_right),
+        cmocka_unit_test(light_bodies_pull_each_other_from_afar),
         cmocka_unit_test(the_spline_is_gadgets),
         cmocka_unit_test(a_pair_uses_the_larger_softening),
         cmocka_unit_test(test_particles_feel_and_do_not_pull),

@@ -8,6 +8,7 @@
 typedef struct cuda_context {
     cudaStream_t stream;
     cudaEvent_t timer_start, timer_stop;
+    bool launches_early; // see await_earlier_kernels
 } cuda_context;
 
 // Makes the device current on this thread, since a world may move between threads.
@@ -15,7 +16,7 @@ cuda_context *cuda_use(const device *device);
 
 tumble_status cuda_check(cudaError_t error, const char *doing);
 
-tumble_status cuda_record(device *device, stage stage, u32 passes, void **recording);
+tumble_status cuda_record(device *device, stage stage, void **recording);
 tumble_status cuda_play(device *device, void *recording);
 void cuda_discard(device *device, void *recording);
 tumble_status cuda_record_when(device *device, const u32 *flag, stage stage);

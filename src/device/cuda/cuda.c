@@ -54,6 +54,9 @@ static tumble_status open_device(device *device) {
     cuda_context *context;
     TRY(ALLOCATE(context, 1, "a device"));
     device->context = context;
+    int built_for;
+    TRY(cuda_check(cuda_built_capability(&built_for), "loading kernels"));
+    context->launches_early = built_for >= 90;
     TRY(cuda_check(cudaStreamCreateWithFlags(&context->stream, cudaStreamNonBlocking), "making a stream"));
     TRY(cuda_check(cudaEventCreate(&context->timer_start), "making a timer"));
     return cuda_check(cudaEventCreate(&context->timer_stop), "making a timer");
@@ -118,10 +121,16 @@ static tumble_status run(device *device, launch *launch) {
     for (size_t i = 0; i < launch->argument_count; i++)
         arguments[HIDDEN + i] = &launch->values[i];
     u32 block_size = launch->kernel->block_size;
-    dim3 grid = {(u32)DIVIDE_UP((u64)launch->item_count, block_size), 1, 1}, block = {block_size, 1, 1};
-    cudaError_t error =
-        cudaLaunchKernel((const void *)launch->entry, grid, block, arguments, 0, cuda_use(device)->stream);
-    tumble_status status = cuda_check(error, "launching");
+    const cuda_context *context = cuda_use(device);
+    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                 .val.programmaticStreamSerializationAllowed = 1};
+    cudaLaunchConfig_t config = {.gridDim = {(u32)DIVIDE_UP((u64)launch->item_count, block_size), 1, 1},
+                                 .blockDim = {block_size, 1, 1},
+                                 .stream = context->stream,
+                                 .attrs = &early,
+                                 .numAttrs = context->launches_early};
+    tumble_status status =
+        cuda_check(cudaLaunchKernelExC(&config, (const void *)launch->entry, arguments), "launching");
     if (status)
         error_prefix("kernel %s", launch->kernel->name);
     return status;

@@ -9,8 +9,8 @@
 #define cudaStreamUpdateCaptureDependencies cudaStreamUpdateCaptureDependencies_v2
 #endif
 
-// Captures `passes` of the stage into `graph`, on a stream of its own so that captures can nest.
-static tumble_status capture(device *device, cudaGraph_t graph, stage stage, u32 passes) {
+// Captures the stage into `graph`, on a stream of its own so that captures can nest.
+static tumble_status capture(device *device, cudaGraph_t graph, stage stage) {
     cuda_context *context = cuda_use(device);
     cudaStream_t outer = context->stream, inner;
     TRY(cuda_check(cudaStreamCreateWithFlags(&inner, cudaStreamNonBlocking), "making a stream"));
@@ -18,8 +18,7 @@ static tumble_status capture(device *device, cudaGraph_t graph, stage stage, u32
         cudaStreamBeginCaptureToGraph(inner, graph, NULL, NULL, 0, cudaStreamCaptureModeRelaxed), "recording a graph");
     if (!status) {
         context->stream = inner;
-        for (u32 i = 0; i < passes && !status; i++)
-            status = stage.queue(stage.context);
+        status = stage.queue(stage.context);
         context->stream = outer;
         cudaError_t ended = cudaStreamEndCapture(inner, &graph);
         status = status ? status : cuda_check(ended, "recording a graph");
@@ -28,12 +27,12 @@ static tumble_status capture(device *device, cudaGraph_t graph, stage stage, u32
     return status;
 }
 
-tumble_status cuda_record(device *device, stage stage, u32 passes, void **recording) {
+tumble_status cuda_record(device *device, stage stage, void **recording) {
     cudaGraph_t graph;
     cudaGraphExec_t executable = NULL;
     cuda_use(device);
     TRY(cuda_check(cudaGraphCreate(&graph, 0), "making a graph"));
-    tumble_status status = capture(device, graph, stage, passes);
+    tumble_status status = capture(device, graph, stage);
     if (!status)
         status = cuda_check(cudaGraphInstantiate(&executable, graph, 0), "instantiating a graph");
     cudaGraphDestroy(graph);
@@ -71,5 +70,5 @@ tumble_status cuda_record_when(device *device, const u32 *flag, stage stage) {
     TRY(cuda_check(cudaGraphAddNode(&node, graph, earlier, edges, earlier_count, &node_def), doing));
     TRY(cuda_check(cudaStreamUpdateCaptureDependencies(stream, &node, NULL, 1, cudaStreamSetCaptureDependencies),
                    doing));
-    return capture(device, node_def.conditional.phGraph_out[0], stage, 1);
+    return capture(device, node_def.conditional.phGraph_out[0], stage);
 }

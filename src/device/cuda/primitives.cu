@@ -27,3 +27,10 @@ cudaError_t cuda_set_condition(cudaStream_t stream, cudaGraphConditionalHandle c
     set_condition<<<1, 1, 0, stream>>>(condition, flag);
     return cudaGetLastError();
 }
+
+cudaError_t cuda_built_capability(int *capability) {
+    cudaFuncAttributes attributes = {};
+    cudaError_t error = cudaFuncGetAttributes(&attributes, set_condition);
+    *capability = attributes.ptxVersion;
+    return error;
+}

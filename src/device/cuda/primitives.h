@@ -15,6 +15,9 @@ cudaError_t cuda_scan(cudaStream_t stream, void *scratch, size_t *scratch_bytes,
 // Queues a kernel that turns a graph's conditional node on if the flag is not zero.
 cudaError_t cuda_set_condition(cudaStream_t stream, cudaGraphConditionalHandle condition, const uint32_t *flag);
 
+// What the code that this device runs was compiled for, such as 90. It can be older than the device.
+cudaError_t cuda_built_capability(int *capability);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,86 @@
+// The one-way kernel for a few thousand bodies, where the card is filled only by splitting each target's sum finely.
+// A crew of eight threads holds the whole target tile, and each of a block's 32 crews takes one slot of every source
+// tile. The crews' sums meet within the block.
+#pragma once
+
+#include "gravity/direct_twins.h"
+
+namespace {
+
+constexpr u32 CREW = ONE_WAY_BLOCK / TILE, HELD = TILE / CREW, WARPS = ONE_WAY_BLOCK / TILE;
+
+struct held_targets {
+    real4 high[HELD], low[HELD];
+    real3 pull[HELD];
+};
+
+// `itself` is the source's place among the held targets, if it is one of them.
+template <bool IS_SPLINE>
+__device__ __forceinline__ void add_source(held_targets &own, real4 high, real4 low, u32 itself) {
+    high.x = high.w > 0 ? high.x : NOWHERE; // a spare slot lies on top of a body
+#pragma unroll
+    for (u32 k = 0; k < HELD; k++) {
+        real3 offset = offset_between(own.high[k], own.low[k], high, low);
+        real core_squared = real_larger(own.low[k].w, low.w);
+        real law = IS_SPLINE ? pair_law(offset, core_squared, true, false)
+                             : quick_plummer_law(real3_square_plus(offset, core_squared), false);
+        own.pull[k] = real3_add_scaled(own.pull[k], offset, k == itself ? 0 : high.w * law);
+    }
+}
+
+template <bool IS_SPLINE>
+__device__ __forceinline__ void add_tiles(held_targets &own, const real4 *high, const real4 *low, u32 first, u32 end) {
+#pragma unroll 4
+    for (u32 source = first; source < end; source++)
+        add_source<IS_SPLINE>(own, high[source * TILE], low[source * TILE], HELD);
+}
+
+template <bool IS_SPLINE>
+__device__ __forceinline__ void add_share(held_targets &own, const real4 *high, const real4 *low, tile_range sources,
+                                          u32 target) {
+    u32 crew = threadIdx.x / CREW, slot = target * TILE + crew;
+    add_tiles<IS_SPLINE>(own, high + crew, low + crew, sources.first, min(target, sources.end));
+    add_tiles<IS_SPLINE>(own, high + crew, low + crew, max(target + 1, sources.first), sources.end);
+    if (sources.first <= target && target < sources.end)
+        add_source<IS_SPLINE>(own, high[slot], low[slot], crew - threadIdx.x % CREW * HELD);
+}
+
+__device__ __forceinline__ real sum_over_crews_of_warp(real value) {
+#pragma unroll
+    for (u32 distance = CREW; distance < TILE; distance *= 2)
+        value += __shfl_xor_sync(0xffffffffU, value, distance);
+    return value;
+}
+
+} // namespace
+
+TWIN(gravity_pull_unsorted, __launch_bounds__(ONE_WAY_BLOCK, 2), ONE_WAY_PARAMETERS) {
+    __shared__ real sums[WARPS * 3 * TILE];
+    u32 share = blockIdx.x / (slot_count / TILE), target = blockIdx.x % (slot_count / TILE);
+    u32 first_held = threadIdx.x % CREW * HELD, warp = threadIdx.x / TILE;
+    held_targets own = {};
+#pragma unroll
+    for (u32 k = 0; k < HELD; k++)
+        own.high[k] = high[target * TILE + first_held + k], own.low[k] = low[target * TILE + first_held + k];
+    tile_range sources = share_of_sources(tiles[target], share, shares);
+    if (is_spline)
+        add_share<true>(own, high, low, sources, target);
+    else
+        add_share<false>(own, high, low, sources, target);
+
+#pragma unroll
+    for (u32 k = 0; k < HELD; k++) {
+        real3 sum = real3_of(sum_over_crews_of_warp(own.pull[k].x), sum_over_crews_of_warp(own.pull[k].y),
+                             sum_over_crews_of_warp(own.pull[k].z));
+        if (threadIdx.x % TILE < CREW)
+            store_partial(sums, warp, first_held + k, TILE, sum);
+    }
+    __syncthreads();
+    if (warp >= 3)
+        return;
+    real sum = 0; // now a warp is a component
+#pragma unroll
+    for (u32 other = 0; other < WARPS; other++)
+        sum += sums[partial_place(other, warp, threadIdx.x % TILE, TILE)];
+    partial[partial_place(share, warp, target * TILE + threadIdx.x % TILE, slot_count)] = sum;
+}
