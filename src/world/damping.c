@@ -19,7 +19,7 @@ tumble_status damping_refresh(tumble_world *world) {
     TRY(RESERVE(world->device, own->by_cohort, cohort_count, "damping"));
     TRY(buffer_mirror(own->by_cohort.buffer, MEMORY_PAGEABLE, (void **)&table));
     for (size_t i = 0; i < cohort_count; i++)
-        table[i] = (cohort_damping){.factor = 1, .has_mass = world->cohorts.has_mass[i]};
+        table[i] = (cohort_damping){.factor = 1, .heaviest = world->cohorts.heaviest[i]};
     for (u32 index = 0; index < world->world_count; index++)
         for (u32 group = 0; group < world->groups.count && world->settings[index].damps_all_groups; group++)
             damp_cohort(world, (damped_group){index, group}, table, &found);
@@ -43,12 +43,12 @@ static tumble_status queue_rigid_motions(tumble_world *world) {
     const cohorts *cohorts = &world->cohorts;
     const damping *own = &world->damping;
     TRY(launch_motion_terms(world->device, particles->owned, particles->position, particles->velocity, cohorts->order,
-                            cohorts->by_cohort.offsets, particles->mass, particles->world, particles->group,
-                            world->groups.count, own->by_cohort, world->rows));
+                            particles->mass, particles->world, particles->group, world->groups.count, own->by_cohort,
+                            world->rows));
     TRY(device_reduce(world->device, world->rows, (reduce_columns){.sums = MOTION_COLUMNS}, &cohorts->by_cohort,
                       own->motion_sums));
     return launch_find_rigid_motion(world->device, cohorts->by_cohort.count, particles->position, particles->velocity,
-                                    cohorts->order, cohorts->by_cohort.offsets, own->motion_sums, own->by_cohort);
+                                    own->motion_sums, own->by_cohort);
 }
 
 tumble_status damping_queue(tumble_world *world) {

@@ -46,11 +46,14 @@ static tumble_status read_field(const tumble_world *world, const tumble_field_de
     REQUIRE((unsigned)def->model <= TUMBLE_FIELD_MIYAMOTO_NAGAI, "%d is not a model of a field", def->model);
     TRY(check_amount(def->G, "a field's G"));
     TRY(check_amount(def->mass, "a field's mass"));
+    TRY(check_amount(def->G * def->mass, "a field's G times its mass"));
     TRY(check_amount(def->scale_radius, "a field's scale radius"));
     TRY(check_amount(def->scale_height, "a field's scale height"));
     REQUIRE(vec3_is_finite(vec3_load(def->position)), "a field's position must be finite");
     REQUIRE(def->model != TUMBLE_FIELD_POINT_MASS || def->scale_radius == 0, "a point mass has no scale radius");
     REQUIRE(def->model != TUMBLE_FIELD_NFW || def->scale_radius > 0, "an NFW halo needs a scale radius above zero");
+    REQUIRE(def->model != TUMBLE_FIELD_HERNQUIST || def->scale_radius > 0,
+            "a Hernquist sphere needs a scale radius above zero");
     REQUIRE(def->model == TUMBLE_FIELD_MIYAMOTO_NAGAI || def->scale_height == 0,
             "only a Miyamoto-Nagai disc has a scale height");
     return TUMBLE_OK;

@@ -11,6 +11,13 @@ size_t particle_column_width(particle_column column) {
     return info->element_bytes / (info->scalar == SCALAR_U32 ? sizeof(u32) : sizeof(u64));
 }
 
+u64 particle_bytes(void) {
+    u64 bytes = 0;
+    for (size_t i = 0; i < PARTICLE_COLUMNS; i++)
+        bytes += PARTICLE_COLUMN_INFO[i].element_bytes;
+    return bytes;
+}
+
 // What is wrong with the scalar at `place`, or NULL.
 static const char *find_fault(const tumble_world *world, column_rule rule, const void *values, size_t place,
                               tumble_id id) {
@@ -41,10 +48,21 @@ tumble_status particles_check(const tumble_world *world, particle_column column,
     return TUMBLE_OK;
 }
 
+// Finding this out a column at a time would first fill the memory, and perhaps have the process killed.
+static tumble_status check_room(const device *device, u64 count) {
+    u64 bytes = count * particle_bytes(), room = device->is_mapped ? memory_installed() : device->info.memory_bytes;
+    if (bytes > room)
+        return FAIL(TUMBLE_NO_MEMORY, "out of memory on %s: %llu bytes for %llu particles, and it has %llu",
+                    device->is_mapped ? "the host" : device->info.name, (unsigned long long)bytes,
+                    (unsigned long long)count, (unsigned long long)room);
+    return TUMBLE_OK;
+}
+
 tumble_status particles_reserve(tumble_world *world, size_t more) {
     particles *particles = &world->particles;
     REQUIRE(more <= TUMBLE_MAX_PARTICLES - particles->owned,
             "%zu more particles would pass the limit of %u on one device", more, TUMBLE_MAX_PARTICLES);
+    TRY(check_room(world->device, particles->owned + more));
     for (int column = 0; column < PARTICLE_COLUMNS; column++)
         TRY(buffer_reserve(world->device, &particles->columns[column], particles->owned + more,
                            PARTICLE_COLUMN_INFO[column].element_bytes,
@@ -127,8 +145,10 @@ tumble_status tumble_add_particles(tumble_world *world, const tumble_particles_d
     const char *name = whole.group ? whole.group : "particles";
     u32 group = world->groups.count, first = world->particles.owned;
     bool is_new = !name_list_find(&world->groups, name, &group);
-    if (is_new)
+    if (is_new) {
+        TRY(cohorts_check_count(world->world_count, group + 1));
         TRY(name_list_add(&world->groups, name));
+    }
     tumble_status status = add_to_group(world, &whole, group);
     if (status && is_new)
         name_list_drop_last(&world->groups);
@@ -138,13 +158,13 @@ tumble_status tumble_add_particles(tumble_world *world, const tumble_particles_d
 }
 
 uint64_t tumble_count(const tumble_world *world) {
-    return world->particles.owned;
+    return world ? world->particles.owned : 0;
 }
 
 uint32_t tumble_group_count(const tumble_world *world) {
-    return world->groups.count;
+    return world ? world->groups.count : 0;
 }
 
 const char *tumble_group_name(const tumble_world *world, uint32_t group) {
-    return group < world->groups.count ? world->groups.names[group] : NULL;
+    return group < tumble_group_count(world) ? world->groups.names[group] : NULL;
 }

@@ -67,6 +67,9 @@ typedef struct particles {
 // Scalars in one element.
 size_t particle_column_width(particle_column column);
 
+// Of one particle, in all the columns.
+u64 particle_bytes(void);
+
 // Refuses values that break the column's rule, naming the body by its id in `bodies`.
 tumble_status particles_check(const tumble_world *world, particle_column column, tumble_selection bodies,
                               const void *values);

@@ -5,9 +5,20 @@
 #include "core/sized.h"
 #include "world/diagnostics.kernels.h"
 
+// A newer version may have given them a meaning, which this one would ignore.
+static tumble_status check_reserved(const void *reserved, size_t bytes, const char *what) {
+    for (size_t i = 0; i < bytes; i++)
+        REQUIRE(((const char *)reserved)[i] == 0,
+                "the %s is from a newer Tumble than this one (%s), or its `reserved` is not zero", what,
+                tumble_version());
+    return TUMBLE_OK;
+}
+
 static tumble_status read_def(const tumble_world_def *callers, tumble_world_def *def) {
     *def = tumble_default_world();
     TRY(sized_read(def, callers, "tumble_world_def"));
+    TRY(check_reserved(def->device.reserved, sizeof def->device.reserved, "tumble_device_def"));
+    TRY(check_reserved(def->gravity.reserved, sizeof def->gravity.reserved, "tumble_gravity_def"));
     REQUIRE(def->worlds >= 1 && def->worlds <= MOST_WORLDS, "worlds must be from 1 to %d, not %d", MOST_WORLDS,
             def->worlds);
     REQUIRE(isfinite(def->time), "the time must be finite, not %g", def->time);
@@ -87,19 +98,21 @@ tumble_status tumble_set_time_step(tumble_world *world, double time_step) {
 }
 
 double tumble_time_step(const tumble_world *world) {
-    return world->clock.time_step;
+    return world ? world->clock.time_step : NAN;
 }
 
 double tumble_time(const tumble_world *world) {
+    if (!world)
+        return NAN;
     return world->clock.epoch_time + (double)(world->clock.steps - world->clock.epoch_step) * world->clock.time_step;
 }
 
 uint64_t tumble_steps_taken(const tumble_world *world) {
-    return world->clock.steps;
+    return world ? world->clock.steps : 0;
 }
 
 tumble_precision tumble_world_precision(const tumble_world *world) {
-    return world->device->precision;
+    return world ? world->device->precision : TUMBLE_PRECISION_MIXED;
 }
 
 tumble_status tumble_world_device(const tumble_world *world, tumble_device_info *info) {
@@ -115,12 +128,10 @@ tumble_status tumble_estimate_memory(const tumble_world_def *def, uint64_t parti
             (unsigned long long)particles, TUMBLE_MAX_PARTICLES);
     TRY(read_def(def, &whole_def));
     TRY(tumble_choose_device(&whole_def.device, &device));
-    u64 column_bytes = 0, worlds = (u64)whole_def.worlds;
-    for (size_t i = 0; i < PARTICLE_COLUMNS; i++)
-        column_bytes += PARTICLE_COLUMN_INFO[i].element_bytes;
+    u64 worlds = (u64)whole_def.worlds;
     // Arrays that grow in chunks keep up to half as much again in hand.
     *bytes = particles *
-             (column_bytes * 3 / 2 + sizeof(u32) + MAX((u64)TOTAL_COLUMNS, (u64)MOTION_COLUMNS) * sizeof(double));
+             (particle_bytes() * 3 / 2 + sizeof(u32) + MAX((u64)TOTAL_COLUMNS, (u64)MOTION_COLUMNS) * sizeof(double));
     if (whole_def.gravity.mutual)
         *bytes += worlds * direct_bytes(&device, whole_def.precision, DIVIDE_UP(particles, worlds));
     return TUMBLE_OK;
@@ -147,8 +158,8 @@ tumble_status tumble_attach(tumble_world *world, const char *name, const void *d
 
 const void *tumble_attachment(const tumble_world *world, const char *name, size_t *bytes) {
     u32 index;
-    attachment found =
-        name_list_find(&world->attachment_names, name, &index) ? world->attachments[index] : (attachment){0};
+    bool is_known = world && name && name_list_find(&world->attachment_names, name, &index);
+    attachment found = is_known ? world->attachments[index] : (attachment){0};
     if (bytes)
         *bytes = found.bytes;
     return found.data;
