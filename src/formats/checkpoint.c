@@ -1,6 +1,7 @@
 // A world's whole state as an HDF5 file; docs/checkpoints.md gives the layout. Loading goes through the same checks as
 // the public API.
 #include "core/memory.h"
+#include "formats/digest.h"
 #include "formats/hdf5_file.h"
 #include "world/world.h"
 
@@ -50,6 +51,21 @@ static const char *attachment_path(u32 index, char path[PATH_BYTES]) {
     return path;
 }
 
+// As the datasets' digests, had each name been one.
+static u64 digest_of_names(const tumble_world *world) {
+    const name_list *lists[] = {&world->groups, &world->attachment_names};
+    u64 digest = 0;
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (u32 i = 0; i < lists[list]->count; i++)
+            digest += digest_of(lists[list]->names[i], strlen(lists[list]->names[i]) + 1, 0);
+    return digest;
+}
+
+static u64 digest_of_rows(particle_column column, u64 first, size_t count, const void *values) {
+    size_t bytes = PARTICLE_COLUMN_INFO[column].element_bytes;
+    return digest_of(values, count * bytes, first * bytes);
+}
+
 static tumble_status write_header(hdf5_file *file, const tumble_world *world) {
     const i32 version = FORMAT_VERSION;
     const header header = {(i32)world->device->precision,
@@ -66,7 +82,7 @@ static tumble_status write_header(hdf5_file *file, const tumble_world *world) {
     return TUMBLE_OK;
 }
 
-static tumble_status write_forces(hdf5_file *file, const tumble_world *world, double *rows) {
+static tumble_status write_forces(hdf5_file *file, const tumble_world *world, double *rows, u64 *digest) {
     for (size_t i = 0; i < world->world_count; i++) {
         const world_settings *own = &world->settings[i];
         const double row[WORLD_WIDTH] = {
@@ -74,6 +90,7 @@ static tumble_status write_forces(hdf5_file *file, const tumble_world *world, do
             own->softening,  own->damping_rate, own->damps_internally, own->damps_all_groups};
         memcpy(rows + i * WORLD_WIDTH, row, sizeof row);
     }
+    *digest += digest_of(rows, sizeof(double[WORLD_WIDTH]) * world->world_count, 0);
     TRY(hdf5_write_dataset(file, "/worlds", HDF5_F64, world->world_count, WORLD_WIDTH, rows));
     for (size_t i = 0; i < world->field_count; i++) {
         const tumble_field_def *own = &world->fields[i];
@@ -82,11 +99,13 @@ static tumble_status write_forces(hdf5_file *file, const tumble_world *world, do
                                          own->position[0], own->position[1],  own->position[2]};
         memcpy(rows + i * FIXED_WIDTH, row, sizeof row);
     }
+    *digest += digest_of(rows, sizeof(double[FIXED_WIDTH]) * world->field_count, 0);
     TRY(hdf5_write_dataset(file, "/fields", HDF5_F64, world->field_count, FIXED_WIDTH, rows));
+    *digest += digest_of(world->damped_groups, sizeof(damped_group) * world->damped_group_count, 0);
     return hdf5_write_dataset(file, "/damped_groups", HDF5_U32, world->damped_group_count, 2, world->damped_groups);
 }
 
-static tumble_status write_particles(hdf5_file *file, const tumble_world *world, void *chunk) {
+static tumble_status write_particles(hdf5_file *file, const tumble_world *world, void *chunk, u64 *digest) {
     char path[PATH_BYTES];
     u32 total = world->particles.owned;
     TRY(hdf5_write_names(file, "/groups", (const char *const *)world->groups.names, world->groups.count));
@@ -96,28 +115,33 @@ static tumble_status write_particles(hdf5_file *file, const tumble_world *world,
         for (u32 first = 0; first < total; first += CHUNK_ROWS) {
             u32 count = MIN(CHUNK_ROWS, total - first);
             TRY(buffer_read(world->particles.columns[column], first, count, chunk));
+            *digest += digest_of_rows(column, first, count, chunk);
             TRY(hdf5_write_rows(file, path, type_of(column), first, count, particle_column_width(column), chunk));
         }
     }
     return TUMBLE_OK;
 }
 
-static tumble_status write_attachments(hdf5_file *file, const tumble_world *world) {
+static tumble_status write_attachments(hdf5_file *file, const tumble_world *world, u64 *digest) {
     char path[PATH_BYTES];
     const name_list *names = &world->attachment_names;
     TRY(hdf5_make_group(file, "/attachments"));
     TRY(hdf5_write_names(file, "/attachments/names", (const char *const *)names->names, names->count));
-    for (u32 i = 0; i < names->count; i++)
+    for (u32 i = 0; i < names->count; i++) {
+        *digest += digest_of(world->attachments[i].data, world->attachments[i].bytes, 0);
         TRY(hdf5_write_dataset(file, attachment_path(i, path), HDF5_U8, world->attachments[i].bytes, 1,
                                world->attachments[i].data));
+    }
     return TUMBLE_OK;
 }
 
 static tumble_status write_world(hdf5_file *file, const tumble_world *world, double *scratch) {
+    u64 digest = digest_of_names(world);
     TRY(write_header(file, world));
-    TRY(write_forces(file, world, scratch));
-    TRY(write_particles(file, world, scratch));
-    return write_attachments(file, world);
+    TRY(write_forces(file, world, scratch, &digest));
+    TRY(write_particles(file, world, scratch, &digest));
+    TRY(write_attachments(file, world, &digest));
+    return hdf5_write_attribute(file, "/", "digest", HDF5_U64, 1, &digest);
 }
 
 tumble_status tumble_world_save(tumble_world *world, const char *path) {
@@ -145,6 +169,7 @@ typedef struct loader {
     void *table;
     void *chunks[PARTICLE_STATE_COLUMNS];
     name_list names;
+    u64 digest; // of the datasets read so far
 } loader;
 
 // HDF5's errors name the file already; the world's do not.
@@ -160,8 +185,11 @@ static tumble_status read_table(loader *loader, const char *dataset, hdf5_type t
     TRY(hdf5_shape(loader->file, dataset, rows, &stored_width));
     free(loader->table);
     loader->table = memory_allocate(*rows, row_bytes, "a checkpoint");
-    return loader->table ? hdf5_read_rows(loader->file, dataset, type, 0, *rows, width, loader->table)
-                         : TUMBLE_NO_MEMORY;
+    if (!loader->table)
+        return TUMBLE_NO_MEMORY;
+    TRY(hdf5_read_rows(loader->file, dataset, type, 0, *rows, width, loader->table));
+    loader->digest += digest_of(loader->table, *rows * row_bytes, 0);
+    return TUMBLE_OK;
 }
 
 static tumble_status check_format(const loader *loader) {
@@ -214,9 +242,11 @@ static tumble_status read_particles(loader *loader) {
     }
     for (u64 first = 0; first < total; first += CHUNK_ROWS) {
         size_t count = MIN(CHUNK_ROWS, total - first);
-        for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)
+        for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
             TRY(hdf5_read_rows(loader->file, column_path(column, path), type_of(column), first, count,
                                particle_column_width(column), loader->chunks[column]));
+            loader->digest += digest_of_rows(column, first, count, loader->chunks[column]);
+        }
         TRY(in_file(loader, particles_append(loader->world, count, (const void *const *)loader->chunks)));
     }
     return TUMBLE_OK;
@@ -280,17 +310,28 @@ static tumble_status read_attachments(loader *loader) {
     return TUMBLE_OK;
 }
 
+static tumble_status check_digest(const loader *loader) {
+    u64 digest;
+    TRY(hdf5_read_attribute(loader->file, "/", "digest", HDF5_U64, 1, &digest));
+    REQUIRE(digest == loader->digest + digest_of_names(loader->world),
+            "%s: the checkpoint is damaged or was edited: its data do not match their digest", loader->path);
+    return TUMBLE_OK;
+}
+
 static tumble_status read_world(loader *loader, const tumble_device_def *device) {
     TRY(hdf5_open(loader->path, &loader->file));
     TRY(check_format(loader));
     TRY(create_world(loader, device));
     TRY(read_particles(loader));
     TRY(read_forces(loader));
-    return read_attachments(loader);
+    TRY(read_attachments(loader));
+    return check_digest(loader);
 }
 
 tumble_status tumble_world_load(const char *path, const tumble_device_def *device, tumble_world **world) {
-    REQUIRE(path && world, "loading needs a path and a place for the world");
+    REQUIRE(world, "the place for the loaded world is NULL");
+    *world = NULL;
+    REQUIRE(path, "loading needs a path");
     loader loader = {.path = path};
     tumble_status status = read_world(&loader, device);
     hdf5_close(loader.file);

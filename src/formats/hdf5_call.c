@@ -1,13 +1,28 @@
 #include "formats/hdf5_call.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void stop_printing_errors(void) {
+    (void)H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+// HDF5 1.10 loses an object header whose checksum is wrong, and then prints "infinite loop closing library" when the
+// program exits. Handlers registered later run earlier, so this one comes before HDF5's own.
+static void keep_quiet_at_exit(void) {
+    static bool is_arranged; // under the lock
+    is_arranged = is_arranged || atexit(stop_printing_errors) == 0;
+}
 
 static herr_t note_innermost(unsigned depth, const H5E_error2_t *error, void *data) {
     hdf5_call *call = data;
     if (depth == 0 && !call->cause[0])
         (void)snprintf(call->cause, sizeof call->cause, "%s", error->desc && *error->desc ? error->desc : "failed");
+    if (error->desc && strstr(error->desc, "metadata checksum"))
+        keep_quiet_at_exit();
     return 0;
 }
 

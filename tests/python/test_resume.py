@@ -125,6 +125,19 @@ def test_a_cut_file_is_refused(tumble, tmp_path, name):
     assert_same_files(contents(tmp_path / "s.out"), before)
 
 
+def test_a_damaged_checkpoint_gives_one_message(tumble, tmp_path, monkeypatch):
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")  # HDF5 1.10 loses the damaged header
+    write_scene(tmp_path, KEPLER)
+    tumble("run", "s.yaml", *CPU)
+    path = tmp_path / "s.out/checkpoint.h5"
+    whole = path.read_bytes()
+    for place in (whole.index(b"OHDR") + 12, whole.rindex(b"OHDR") + 12):
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        (message,) = tumble("run", "s.yaml", *CPU, "--resume", status=2).stderr.splitlines()
+        assert "checkpoint.h5" in message
+        assert "damaged" in message
+
+
 def test_an_end_before_the_checkpoint_is_refused(tumble, tmp_path):
     write_scene(tmp_path, KEPLER)
     tumble("run", "s.yaml", *CPU)
