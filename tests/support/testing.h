@@ -22,7 +22,8 @@ _Noreturn void fail_test(const char *file, int line, const char *format, ...) __
 // The call must fail with `status`, and its message must hold `words`.
 #define assert_refused(call, status, words) check_refused((call), (status), (words), __FILE__, __LINE__)
 #define assert_near(value, expected, tolerance) check_near((value), (expected), (tolerance), #value, __FILE__, __LINE__)
-#define assert_relative(value, expected, tolerance) assert_near(value, expected, (tolerance)*__builtin_fabs(expected))
+#define assert_relative(value, expected, tolerance) \
+    assert_near(value, expected, (tolerance)*__builtin_fabs((double)(expected)))
 #define assert_below(value, limit) check_near((value), 0, (limit), #value, __FILE__, __LINE__)
 
 void check_refused(tumble_status got, tumble_status expected, const char *words, const char *file, int line);
