@@ -95,13 +95,16 @@ static tumble_status queue_two_way(const direct_gravity *direct, const gravity_b
                                                                                  : launch_gravity_two_way;
     if (bodies->is_spline)
         launch = launch_gravity_two_way_spline;
+    bool is_simd = device_runs(direct->device, &gravity_two_way_simd_kernel);
+    if (is_simd)
+        launch = launch_gravity_two_way_simd;
     u32 tile_count = run.end - run.first, rows = direct->plan.shape.paired_rows;
     u32 strips = DIVIDE_UP(tile_count, STRIP_TILES(direct->device->precision == TUMBLE_PRECISION_DOUBLE));
     u32 diagonals = strips / 2 + 1;
     for (u32 first = 0; first < diagonals; first += rows)
-        TRY(launch(direct->device, MIN(rows, diagonals - first) * strips * TWO_WAY_BLOCK, direct->high, direct->low,
-                   direct->locals, direct->boxes, direct->unpaired_tiles, direct->paired,
-                   direct->plan.paired_tile_count * TILE, run.first, tile_count, first));
+        TRY(launch(direct->device, MIN(rows, diagonals - first) * strips * (is_simd ? 1 : TWO_WAY_BLOCK), direct->high,
+                   direct->low, direct->locals, direct->boxes, direct->unpaired_tiles, direct->paired,
+                   direct->plan.paired_tile_count * TILE, run.first, tile_count, first, bodies->is_spline));
     return TUMBLE_OK;
 }
 

@@ -15,16 +15,17 @@
 #define STRIP_TILES(is_double) ((is_double) ? 8 : 16)
 enum { TWO_WAY_BLOCK = 128 };
 
-// A block meets one strip with the one that lies `first_diagonal` + row strips further on, counting round.
+// A block, or on the CPU an item, is one meeting of two strips (strips.h).
 #define TWO_WAY_PARAMETERS                                                                                           \
     PACKED_BODIES, OUT(real, paired), VALUE(u32, paired_slot_count), VALUE(u32, first_tile), VALUE(u32, tile_count), \
-        VALUE(u32, first_diagonal)
+        VALUE(u32, first_diagonal), VALUE(u32, is_spline)
 
 // The plain kernel takes one Plummer softening, and masses so alike that their power of 2.5 stays in float's range.
 #define PLAIN_MASS_RATIO 0x1p29
 CUDA_TWIN(gravity_two_way, TWO_WAY_BLOCK, TWO_WAY_PARAMETERS)
 CUDA_TWIN(gravity_two_way_varied, TWO_WAY_BLOCK, TWO_WAY_PARAMETERS)
 CUDA_TWIN(gravity_two_way_spline, TWO_WAY_BLOCK, TWO_WAY_PARAMETERS)
+SIMD_TWIN(gravity_two_way_simd, 1, TWO_WAY_PARAMETERS)
 
 // For bodies too few to sort. A block is a share of the sources of a whole tile.
 enum { ONE_WAY_BLOCK = 256 };

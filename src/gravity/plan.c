@@ -17,23 +17,25 @@ enum {
     CPU_ITEMS = 64,          // enough items, counted in tiles, to fill the device
     GPU_ITEMS = 32768,
     ONE_WAY_BLOCKS = 256,
-    TWO_WAY_BLOCKS = 16384, // in one launch: fewer idle longer at its end, and more need more memory
+    CPU_MEETINGS = 2048,
+    GPU_MEETINGS = 16384, // in one launch: fewer idle longer at its end, and more need more memory
 };
 
 gravity_shape gravity_choose_shape(const tumble_device_info *device, tumble_precision precision, u64 sources,
                                    u64 targets) {
-    gravity_shape shape = {0};
+    gravity_shape shape = {.sorts_from = device->is_gpu ? GPU_SORTS_FROM : CPU_SORTS_FROM};
     u64 source_tiles = DIVIDE_UP(sources, TILE), target_tiles = MAX(DIVIDE_UP(targets, TILE), 1);
-    if (sources >= (device->is_gpu ? GPU_SORTS_FROM : CPU_SORTS_FROM))
+    if (sources >= shape.sorts_from)
         shape.key_bits = sources <= 1 << 17 ? 8 : 13;
     u64 wanted = DIVIDE_UP(device->is_gpu ? GPU_ITEMS : CPU_ITEMS, target_tiles);
     shape.shares = (u32)MAX(MIN(wanted, source_tiles / 2), 1);
-    bool has_cuda_twins = device->backend == TUMBLE_BACKEND_CUDA && strcmp(device->kernels, "portable") != 0;
-    if (has_cuda_twins && !shape.key_bits && sources >= ONE_WAY_TWIN_FROM)
+    bool has_twins = strcmp(device->kernels, "portable") != 0;
+    if (has_twins && device->is_gpu && !shape.key_bits && sources >= ONE_WAY_TWIN_FROM)
         shape.block_shares = (u32)MAX(MIN(ONE_WAY_BLOCKS / target_tiles, source_tiles / 4), 1);
-    if (has_cuda_twins && shape.key_bits) {
+    if (has_twins && shape.key_bits) {
         u64 strips = DIVIDE_UP(source_tiles, STRIP_TILES(precision == TUMBLE_PRECISION_DOUBLE));
-        u64 diagonals = strips / 2 + 1, launches = DIVIDE_UP(diagonals * strips, TWO_WAY_BLOCKS);
+        u64 diagonals = strips / 2 + 1,
+            launches = DIVIDE_UP(diagonals * strips, device->is_gpu ? GPU_MEETINGS : CPU_MEETINGS);
         shape.paired_rows = (u32)DIVIDE_UP(diagonals, launches);
     }
     return shape;
@@ -67,7 +69,7 @@ static void add_world_tiles(gravity_plan *plan, u32 world, const u32 *starts) {
     u32 first_tiles[ROLES + 1] = {plan->tile_count};
     for (role role = 0; role < ROLES; role++)
         first_tiles[role + 1] = first_tiles[role] + DIVIDE_UP(starts[role + 1] - starts[role], TILE);
-    bool is_paired = plan->shape.paired_rows && starts[ROLE_TARGET] - starts[ROLE_BOTH] >= GPU_SORTS_FROM;
+    bool is_paired = plan->shape.paired_rows && starts[ROLE_TARGET] - starts[ROLE_BOTH] >= plan->shape.sorts_from;
     if (is_paired)
         plan->paired_runs[plan->paired_run_count++] = (tile_range){first_tiles[ROLE_BOTH], first_tiles[ROLE_TARGET]};
 

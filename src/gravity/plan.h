@@ -15,6 +15,7 @@ typedef struct gravity_census {
 
 // What a world of a given size is run with.
 typedef struct gravity_shape {
+    u32 sorts_from;   // sources
     u32 key_bits;     // on each axis; 0 when sorting would cost more than it saves
     u32 shares;       // of a target's sources, in the one-way kernels
     u32 block_shares; // the same for the CUDA twin of unsorted bodies, and no more; 0 when it is not used

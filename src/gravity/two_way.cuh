@@ -4,11 +4,11 @@
 // A block alone writes its two rows of partial sums, so there are no atomics and the order of every sum is fixed.
 #pragma once
 
-#include "gravity/direct_twins.h"
+#include "gravity/strips.h"
 
 namespace {
 
-constexpr u32 ALL_LANES = 0xffffffffU, WARPS = TWO_WAY_BLOCK / TILE, STRIP = STRIP_TILES(REAL_IS_DOUBLE);
+constexpr u32 ALL_LANES = 0xffffffffU, WARPS = TWO_WAY_BLOCK / TILE;
 
 enum pair_kind { PLAIN, VARIED, SPLINE }; // see direct_twins.h
 
@@ -127,24 +127,13 @@ __device__ __forceinline__ u32 find_close_tiles(shared_memory &shared, const til
     return close;
 }
 
-// The first launch starts each row, and later ones add to it.
-__device__ __forceinline__ void add_to_row(real *paired, u32 row, u32 slot, u32 slot_count, real3 sum, bool starts) {
-    if (!starts)
-        sum = real3_add(sum, real3_of(paired[partial_place(row, 0, slot, slot_count)],
-                                      paired[partial_place(row, 1, slot, slot_count)],
-                                      paired[partial_place(row, 2, slot, slot_count)]));
-    store_partial(paired, row, slot, slot_count, sum);
-}
-
 template <pair_kind KIND>
 __device__ __forceinline__ void meet_strips(shared_memory &shared EACH(PARAMETER, TWO_WAY_PARAMETERS)) {
     u32 lane = threadIdx.x % TILE, warp = threadIdx.x / TILE;
-    u32 strips = DIVIDE_UP(tile_count, STRIP), strip = blockIdx.x % strips, row = blockIdx.x / strips;
-    u32 diagonal = first_diagonal + row, end_tile = first_tile + tile_count;
-    if (2 * diagonal == strips && 2 * strip >= strips)
-        return; // opposite strips have met from the other side
-    u32 first_target = first_tile + strip * STRIP, first_source = first_tile + (strip + diagonal) % strips * STRIP;
-    u32 target_count = min(STRIP, end_tile - first_target), to_paired = tiles[first_tile].paired_place - first_tile;
+    meeting meeting = meeting_of(blockIdx.x, tiles, first_tile, tile_count, first_diagonal);
+    if (meeting.is_repeat)
+        return;
+    u32 first_target = meeting.targets.first, target_count = meeting.targets.end - first_target;
 
 #pragma unroll
     for (u32 i = threadIdx.x; i < STRIP * TILE; i += TWO_WAY_BLOCK) {
@@ -155,14 +144,14 @@ __device__ __forceinline__ void meet_strips(shared_memory &shared EACH(PARAMETER
     __syncthreads();
 
     real3 pull[STRIP] = {};
-    for (u32 source = first_source + warp; source < min(first_source + STRIP, end_tile); source += WARPS) {
+    for (u32 source = meeting.sources.first + warp; source < meeting.sources.end; source += WARPS) {
         auto &sources = shared.sources[warp];
         u32 slot = source * TILE + lane;
         tile_box box = boxes[source];
         real4 source_low = low[slot], local = locals[slot];
         u32 close =
             find_close_tiles(shared, boxes + first_target, target_count, box, high[slot], source_low, KIND == SPLINE);
-        close |= diagonal ? 0 : 1U << (source - first_target);
+        close |= meeting.is_one_strip ? 1U << (source - first_target) : 0;
         __syncwarp();
         sources.high[lane] = sources.high[lane + TILE] = KIND == PLAIN ? with_mass_folded(local) : local;
         sources.cores[lane] = sources.cores[lane + TILE] = source_low.w;
@@ -189,8 +178,7 @@ __device__ __forceinline__ void meet_strips(shared_memory &shared EACH(PARAMETER
                 pull[i] = i == k ? real3_add(pull[i], sum) : pull[i];
         }
         // Within one strip every pair comes twice, once for each body.
-        add_to_row(paired, 2 * row, slot + to_paired * TILE, paired_slot_count, diagonal ? back : real3_all(0),
-                   first_diagonal == 0);
+        add_to_row(paired, paired_slot_count, meeting, SOURCE_ROW, slot, meeting.is_one_strip ? real3_all(0) : back);
     }
 
     __syncthreads();
@@ -209,8 +197,7 @@ __device__ __forceinline__ void meet_strips(shared_memory &shared EACH(PARAMETER
             sum =
                 real3_add(sum, real3_of(shared.sums[other][0][i], shared.sums[other][1][i], shared.sums[other][2][i]));
         if (i < target_count * TILE)
-            add_to_row(paired, 2 * row + 1, (first_target + to_paired) * TILE + i, paired_slot_count, sum,
-                       first_diagonal == 0);
+            add_to_row(paired, paired_slot_count, meeting, TARGET_ROW, first_target * TILE + i, sum);
     }
 }
 

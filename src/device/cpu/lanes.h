@@ -21,7 +21,7 @@
 typedef real lanes __attribute__((vector_size(LANE_BYTES)));
 enum { LANES = LANE_BYTES / sizeof(real) };
 
-#define lanes_all (lanes) LANE_OPERATION(set1)
+#define lanes_all(value) ((lanes)LANE_OPERATION(set1)(value))
 #define lanes_larger (lanes) LANE_OPERATION(max)
 #define lanes_fma LANE_OPERATION(fmadd)   // a * b + c
 #define lanes_fnma LANE_OPERATION(fnmadd) // c - a * b
@@ -37,31 +37,29 @@ PORTABLE u32 lanes_below(lanes a, lanes b) {
 #endif
 }
 
-// factor * square^(-power / 2), for a power of 1 or 3. With y an estimate of 1 / sqrt(square) and e = 1 - square y^2,
-// that is factor y^power (1 - e)^(-power / 2); the series is taken as far as the precision needs.
-PORTABLE lanes lanes_over_root(lanes factor, lanes square, int power) {
-#if defined(KERNEL_DOUBLE) && !defined(__AVX512F__)
-    lanes root = _mm256_sqrt_pd(square); // AVX2 has no estimate for doubles
-    return factor / (power == 1 ? root : root * square);
-#else
-    const lanes one = lanes_all(1), first_order = lanes_all((real)power / 2);
+// square^(-power / 2), for a power of 1 or 3. With y an estimate of 1 / sqrt(square) and e = 1 - square y^2, that is
+// y^power (1 - e)^(-power / 2); the series is taken as far as the precision needs.
+PORTABLE lanes lanes_inverse_root(lanes square, int power, bool fits_float) {
+    (void)fits_float;
 #if defined(__AVX512F__)
     lanes estimate = LANE_OPERATION(rsqrt14)(square);
+    const int terms = REAL_IS_DOUBLE ? 3 : 1;
+#elif defined(KERNEL_DOUBLE)
+    // AVX2 estimates only floats.
+    if (!fits_float)
+        return 1 / (power == 1 ? (lanes)_mm256_sqrt_pd(square) : square * (lanes)_mm256_sqrt_pd(square));
+    lanes estimate = _mm256_cvtps_pd(_mm_rsqrt_ps(_mm256_cvtpd_ps(square)));
+    const int terms = 4;
 #else
     lanes estimate = _mm256_rsqrt_ps(square);
+    const int terms = 2;
 #endif
-    lanes squared = estimate * estimate, error = lanes_fnma(square, squared, one);
-    lanes rough = power == 1 ? factor * estimate : factor * estimate * squared;
-    lanes series = first_order;
-    if (REAL_IS_DOUBLE) {
-        series = lanes_fma(error, lanes_all(power == 1 ? (real)5 / 16 : (real)35 / 16),
-                           lanes_all((real)(power * (power + 2)) / 8));
-        series = lanes_fma(error, series, first_order);
-    } else if (LANE_BYTES == 32) {
-        series = lanes_fma(error, lanes_all((real)(power * (power + 2)) / 8), first_order);
-    }
+    static const real coefficients[2][4] = {{0.5F, 0.375F, 0.3125F, 0.2734375F}, {1.5F, 1.875F, 2.1875F, 2.4609375F}};
+    lanes squared = estimate * estimate, error = lanes_fnma(square, squared, lanes_all(1));
+    lanes rough = power == 1 ? estimate : estimate * squared, series = lanes_all(coefficients[power / 2][terms - 1]);
+    for (int term = terms - 2; term >= 0; term--)
+        series = lanes_fma(error, series, lanes_all(coefficients[power / 2][term]));
     return lanes_fma(rough * error, series, rough);
-#endif
 }
 
 typedef struct lanes3 {
@@ -94,4 +92,11 @@ PORTABLE real3 lanes3_get(const lanes3 *v, u32 lane) {
 
 PORTABLE void lanes3_set(lanes3 *v, u32 lane, real3 value) {
     v->x[lane] = value.x, v->y[lane] = value.y, v->z[lane] = value.z;
+}
+
+PORTABLE real3 lanes3_total(lanes3 v) {
+    real3 total = real3_all(0);
+    for (u32 lane = 0; lane < LANES; lane++)
+        total = real3_add(total, lanes3_get(&v, lane));
+    return total;
 }
