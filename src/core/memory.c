@@ -2,17 +2,11 @@
 
 #include <stdbool.h>
 #include <string.h>
-#include <unistd.h>
-
-uint64_t memory_installed(void) {
-    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
 
 static bool could_fit(size_t count, size_t element_bytes) {
     const size_t surely_fits = (size_t)1 << 24;
     size_t bytes;
-    return !__builtin_mul_overflow(count, element_bytes, &bytes) &&
-           (bytes <= surely_fits || bytes <= memory_installed());
+    return !__builtin_mul_overflow(count, element_bytes, &bytes) && (bytes <= surely_fits || bytes <= memory_limit());
 }
 
 static tumble_status out_of_memory(size_t count, size_t element_bytes, const char *what) {

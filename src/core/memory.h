@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/error.h"
+#include "core/memory_limit.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -21,9 +22,6 @@ tumble_status memory_grow(void *pointer_to_array, size_t *capacity, size_t count
                           const char *what);
 
 tumble_status memory_copy_text(const char *text, char **copy);
-
-// What the machine can hold. Larger requests are refused, since the system would grant them and kill the process later.
-uint64_t memory_installed(void);
 
 #define ALLOCATE(pointer, count, what) \
     (((pointer) = memory_allocate((count), sizeof *(pointer), (what))) != NULL ? TUMBLE_OK : TUMBLE_NO_MEMORY)

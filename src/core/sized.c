@@ -20,3 +20,11 @@ tumble_status sized_read(void *ours, const void *callers, const char *what) {
 tumble_status sized_write(void *callers, const void *ours, const char *what) {
     return copy_shared_fields(callers, ours, callers, ours, what);
 }
+
+tumble_status sized_check_reserved(const void *reserved, size_t bytes, const char *what) {
+    for (size_t i = 0; i < bytes; i++)
+        REQUIRE(((const char *)reserved)[i] == 0,
+                "the %s is from a newer Tumble than this one (%s), or its `reserved` is not zero", what,
+                tumble_version());
+    return TUMBLE_OK;
+}

@@ -10,3 +10,6 @@ tumble_status sized_read(void *ours, const void *callers, const char *what);
 
 // Fills as much of the caller's struct as it has room for.
 tumble_status sized_write(void *callers, const void *ours, const char *what);
+
+// Reserved bytes must be zero: a newer version may have given them a meaning, which this one would ignore.
+tumble_status sized_check_reserved(const void *reserved, size_t bytes, const char *what);

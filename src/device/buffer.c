@@ -6,7 +6,7 @@ static tumble_status allocate(device *device, size_t count, size_t element_bytes
     *block = (memory_block){0};
     if (kind == MEMORY_PAGEABLE)
         return (block->host = memory_allocate(count, element_bytes, what)) ? TUMBLE_OK : TUMBLE_NO_MEMORY;
-    uint64_t room = kind == MEMORY_DEVICE ? device->info.memory_bytes : memory_installed();
+    uint64_t room = kind == MEMORY_DEVICE ? device->info.memory_bytes : memory_limit();
     tumble_status status = TUMBLE_NO_MEMORY;
     if (count <= room / element_bytes)
         status = device->backend->allocate(device, count * element_bytes, kind, block);

@@ -28,12 +28,14 @@ typedef struct buffer {
 } buffer;
 
 // A typed handle, so that a launch with the wrong buffer fails to compile. The other members only carry element sizes.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define DEFINE_BUFFER_SIZED(name, mixed_bytes, double_bytes) \
     typedef union name {                                     \
         buffer *buffer;                                      \
         char (*mixed_element)[mixed_bytes];                  \
         char (*double_element)[double_bytes];                \
     } name
+// NOLINTEND(bugprone-macro-parentheses)
 #define DEFINE_BUFFER(type) DEFINE_BUFFER_SIZED(type##_buffer, sizeof(type), sizeof(type))
 #define DEFINE_REAL_BUFFER(type, reals)                                                    \
     DEFINE_BUFFER_SIZED(type##_buffer, (reals) * sizeof(float), (reals) * sizeof(double)); \

@@ -110,6 +110,7 @@ static tumble_status choose_kernels(tumble_kernels wanted, tumble_device_info *i
 tumble_status tumble_choose_device(const tumble_device_def *def, tumble_device_info *info) {
     enum { MOST_THREADS = 4096 };
     tumble_device_def wanted = def ? *def : tumble_default_device();
+    TRY(sized_check_reserved(wanted.reserved, sizeof wanted.reserved, "tumble_device_def"));
     REQUIRE(tumble_backend_name(wanted.backend), "%d is not a back end", wanted.backend);
     REQUIRE((unsigned)wanted.kernels <= TUMBLE_KERNELS_AVX512, "%d is not a choice of kernels", wanted.kernels);
     REQUIRE((unsigned)wanted.memory <= TUMBLE_MEMORY_MAPPED, "%d is not a kind of memory", wanted.memory);

@@ -50,7 +50,7 @@ tumble_status particles_check(const tumble_world *world, particle_column column,
 
 // Finding this out a column at a time would first fill the memory, and perhaps have the process killed.
 static tumble_status check_room(const device *device, u64 count) {
-    u64 bytes = count * particle_bytes(), room = device->is_mapped ? memory_installed() : device->info.memory_bytes;
+    u64 bytes = count * particle_bytes(), room = device->is_mapped ? memory_limit() : device->info.memory_bytes;
     if (bytes > room)
         return FAIL(TUMBLE_NO_MEMORY, "out of memory on %s: %llu bytes for %llu particles, and it has %llu",
                     device->is_mapped ? "the host" : device->info.name, (unsigned long long)bytes,

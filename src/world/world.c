@@ -5,20 +5,10 @@
 #include "core/sized.h"
 #include "world/diagnostics.kernels.h"
 
-// A newer version may have given them a meaning, which this one would ignore.
-static tumble_status check_reserved(const void *reserved, size_t bytes, const char *what) {
-    for (size_t i = 0; i < bytes; i++)
-        REQUIRE(((const char *)reserved)[i] == 0,
-                "the %s is from a newer Tumble than this one (%s), or its `reserved` is not zero", what,
-                tumble_version());
-    return TUMBLE_OK;
-}
-
 static tumble_status read_def(const tumble_world_def *callers, tumble_world_def *def) {
     *def = tumble_default_world();
     TRY(sized_read(def, callers, "tumble_world_def"));
-    TRY(check_reserved(def->device.reserved, sizeof def->device.reserved, "tumble_device_def"));
-    TRY(check_reserved(def->gravity.reserved, sizeof def->gravity.reserved, "tumble_gravity_def"));
+    TRY(sized_check_reserved(def->gravity.reserved, sizeof def->gravity.reserved, "tumble_gravity_def"));
     REQUIRE(def->worlds >= 1 && def->worlds <= MOST_WORLDS, "worlds must be from 1 to %d, not %d", MOST_WORLDS,
             def->worlds);
     REQUIRE(isfinite(def->time), "the time must be finite, not %g", def->time);

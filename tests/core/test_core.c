@@ -3,6 +3,9 @@
 #include "core/sized.h"
 #include "support/testing.h"
 
+#include <stdio.h>
+#include <sys/stat.h>
+
 static void context_goes_before_the_message(void **state) {
     (void)state;
     error_set("mass is %d", -1);
@@ -20,7 +23,26 @@ static void impossible_allocations_are_refused(void **state) {
     assert_ok(GROW(array, capacity, 4, "a test"));
     assert_true(array[2] == 5 && array[3] == 0 && capacity == 6);
     free(array);
-    assert_null(memory_allocate(memory_installed() + 1, 1, "a test"));
+    assert_null(memory_allocate(memory_limit() + 1, 1, "a test"));
+}
+
+static void write_text(const char *name, const char *text) {
+    FILE *file = fopen(scratch_file(name), "w");
+    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static void a_job_is_held_to_the_least_limit_above_it(void **state) {
+    (void)state;
+    assert_true(mkdir(scratch_file("job"), 0700) == 0 && mkdir(scratch_file("job/task"), 0700) == 0);
+    write_text("membership", "4:cpu:/other\n0::/job/task\n");
+    write_text("job/task/memory.max", "max\n");
+    assert_true(memory_limit_of_group(scratch_file("membership"), scratch_file(".")) == UINT64_MAX);
+    write_text("job/memory.max", "5000000000\n");
+    write_text("memory.max", "6000000000\n");
+    assert_true(memory_limit_of_group(scratch_file("membership"), scratch_file(".")) == 5000000000);
+    write_text("membership", "0::/\n");
+    assert_true(memory_limit_of_group(scratch_file("membership"), scratch_file(".")) == 6000000000);
+    assert_true(memory_limit_of_group(scratch_file("absent"), scratch_file(".")) == UINT64_MAX);
 }
 
 static void older_structs_keep_newer_defaults(void **state) {
@@ -60,6 +82,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(context_goes_before_the_message),
         cmocka_unit_test(impossible_allocations_are_refused),
+        cmocka_unit_test(a_job_is_held_to_the_least_limit_above_it),
         cmocka_unit_test(older_structs_keep_newer_defaults),
         cmocka_unit_test(neighbouring_ids_draw_independent_numbers),
     };

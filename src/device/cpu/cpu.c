@@ -42,7 +42,7 @@ static tumble_status describe(int32_t index, tumble_device_info *info) {
     describe_processor(info);
 #endif
     info->compute_units = omp_get_max_threads();
-    info->memory_bytes = memory_installed();
+    info->memory_bytes = memory_limit();
     return TUMBLE_OK;
 }
 

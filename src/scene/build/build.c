@@ -34,7 +34,7 @@ static tumble_status require_room(void *context, uint64_t more) {
     tumble_device_info device = {.size = sizeof device};
     TRY(tumble_world_device(self->world, &device));
     TRY(tumble_estimate_memory(&self->def, count, &needed));
-    uint64_t room = self->def.device.memory == TUMBLE_MEMORY_MAPPED ? memory_installed() : device.memory_bytes;
+    uint64_t room = self->def.device.memory == TUMBLE_MEMORY_MAPPED ? memory_limit() : device.memory_bytes;
     if (needed > room)
         return FAIL(TUMBLE_NO_MEMORY, "too little memory: %" PRIu64 " particles need %.1f GiB, and %s has %.1f GiB",
                     count, (double)needed / gibibyte, device.name, (double)room / gibibyte);
