@@ -32,7 +32,10 @@ __device__ __forceinline__ real3 from_next_lane(real3 v) {
                     __shfl_sync(ALL_LANES, v.z, next));
 }
 
-// Saves a product for each pair. With every length times q = mass^(-1/2), the law comes out times the source's mass.
+// Saves a product for each pair: with every length times q = mass^(-1/2), the law comes out times the source's mass.
+// Doubles have no local origin, so the product would round away their small differences.
+template <pair_kind KIND> constexpr bool FOLDS_MASS = KIND == PLAIN && !REAL_IS_DOUBLE;
+
 // Gives the source's position times q, and q.
 __device__ __forceinline__ real4 with_mass_folded(real4 local) {
     real q = 1 / sqrt(local.w);
@@ -43,7 +46,7 @@ __device__ __forceinline__ real4 with_mass_folded(real4 local) {
 // register reads, and taking targets in groups lets more of them come from the operand cache.
 template <pair_kind KIND>
 __device__ __forceinline__ real3 meet_far_tile(shared_memory &shared, real3 (&pull)[STRIP], u32 skipped, real4 centre) {
-    constexpr u32 GROUP = 4;
+    constexpr u32 GROUP = 4, TURNS_UNROLLED = FOLDS_MASS<KIND> ? 1 : 2;
     u32 lane = threadIdx.x % TILE;
     auto &sources = shared.sources[threadIdx.x / TILE];
     real4 own[STRIP];
@@ -57,10 +60,11 @@ __device__ __forceinline__ real3 meet_far_tile(shared_memory &shared, real3 (&pu
     }
     real3 back = real3_all(0);
     real4 source = sources.high[lane];
-#pragma unroll 1
+#pragma unroll TURNS_UNROLLED
     for (u32 turn = 0; turn < TILE; turn++) {
         real4 next = sources.high[lane + turn + 1];
-        real core = KIND == PLAIN ? centre.w * source.w * source.w : KIND == VARIED ? sources.cores[lane + turn] : 0;
+        real core = KIND == PLAIN ? centre.w : KIND == VARIED ? sources.cores[lane + turn] : 0;
+        core *= FOLDS_MASS<KIND> ? source.w * source.w : 1;
         real3 turn_back = real3_all(0);
 #pragma unroll
         for (u32 first = 0; first < STRIP; first += GROUP) {
@@ -69,7 +73,7 @@ __device__ __forceinline__ real3 meet_far_tile(shared_memory &shared, real3 (&pu
 #pragma unroll
             for (u32 i = 0; i < GROUP; i++)
                 offsets[i] =
-                    real3_add_scaled(real4_xyz(source), real4_xyz(own[first + i]), KIND == PLAIN ? -source.w : -1);
+                    real3_add_scaled(real4_xyz(source), real4_xyz(own[first + i]), FOLDS_MASS<KIND> ? -source.w : -1);
 #pragma unroll
             for (u32 i = 0; i < GROUP; i++)
                 laws[i] = quick_plummer_law(
@@ -78,14 +82,14 @@ __device__ __forceinline__ real3 meet_far_tile(shared_memory &shared, real3 (&pu
 #pragma unroll
             for (u32 i = 0; i < GROUP; i++) {
                 pull[first + i] =
-                    real3_add_scaled(pull[first + i], offsets[i], KIND == PLAIN ? laws[i] : source.w * laws[i]);
+                    real3_add_scaled(pull[first + i], offsets[i], FOLDS_MASS<KIND> ? laws[i] : source.w * laws[i]);
                 turn_back = real3_add_scaled(turn_back, offsets[i], own[first + i].w * laws[i]);
             }
         }
         back = from_next_lane(real3_sub(back, turn_back));
         source = next;
     }
-    return KIND == PLAIN ? real3_scale(back, source.w * source.w) : back;
+    return FOLDS_MASS<KIND> ? real3_scale(back, source.w * source.w) : back;
 }
 
 // One tile of the strip against a close source tile. Adds to `back`, and gives the pull on this lane's target.
@@ -153,7 +157,7 @@ __device__ __forceinline__ void meet_strips(shared_memory &shared EACH(PARAMETER
             find_close_tiles(shared, boxes + first_target, target_count, box, high[slot], source_low, KIND == SPLINE);
         close |= meeting.is_one_strip ? 1U << (source - first_target) : 0;
         __syncwarp();
-        sources.high[lane] = sources.high[lane + TILE] = KIND == PLAIN ? with_mass_folded(local) : local;
+        sources.high[lane] = sources.high[lane + TILE] = FOLDS_MASS<KIND> ? with_mass_folded(local) : local;
         sources.cores[lane] = sources.cores[lane + TILE] = source_low.w;
         __syncwarp();
 
@@ -208,7 +212,7 @@ TWIN(gravity_two_way, __launch_bounds__(TWO_WAY_BLOCK, 3), TWO_WAY_PARAMETERS) {
     meet_strips<PLAIN>(shared EACH(PASS, TWO_WAY_PARAMETERS));
 }
 
-TWIN(gravity_two_way_varied, __launch_bounds__(TWO_WAY_BLOCK, 3), TWO_WAY_PARAMETERS) {
+TWIN(gravity_two_way_varied, __launch_bounds__(TWO_WAY_BLOCK, 2), TWO_WAY_PARAMETERS) {
     __shared__ shared_memory shared;
     meet_strips<VARIED>(shared EACH(PASS, TWO_WAY_PARAMETERS));
 }
