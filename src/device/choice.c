@@ -20,9 +20,9 @@ const backend *backend_table(tumble_backend name) {
     return name == TUMBLE_BACKEND_CPU ? &cpu_backend : NULL;
 }
 
-const char *tumble_backend_name(tumble_backend name) {
+const char *tumble_backend_name(tumble_backend backend) {
     static const char *const names[] = {"auto", "cpu", "cuda", "opencl"};
-    return (size_t)name < COUNT_OF(names) ? names[name] : NULL;
+    return (size_t)backend < COUNT_OF(names) ? names[backend] : NULL;
 }
 
 static int32_t count_devices(tumble_backend name, const char **reason) {

@@ -44,6 +44,7 @@ PORTABLE void add_pairs(lanes3 *sum, lanes3 *push, lanes3 offset, lanes law, lan
 
 PORTABLE lanes3 meet_far_tile(const target_lanes *own, const source_tile *source, lanes3 *RESTRICT pushes,
                               real core_squared, bool is_varied, wanted wanted) {
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): only the mixed build reads the centre
     lanes3 centre = lanes3_all(real4_xyz(source->box.centre)), sum = {0};
     lanes3 seen = REAL_IS_DOUBLE ? own->high : lanes3_add(lanes3_sub(own->high, centre), own->low);
     const real4 *locals = source->locals;

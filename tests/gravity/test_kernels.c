@@ -27,7 +27,7 @@ static void check_world(const bodies *bodies, const tumble_world_def *def, const
         assert_ok(tumble_get_potentials(world, tumble_range(body, 1), &potential));
         assert_below(error, bound * exact[i].pulls);
         assert_relative(potential, exact[i].potential, bound);
-        errors[i] = error ? error / vec3_length(exact[i].acceleration) : 0;
+        errors[i] = error != 0 ? error / vec3_length(exact[i].acceleration) : 0;
     }
     assert_below(median_of(errors, samples), bound / 2);
     for (size_t i = 0; i < bodies->count; i++)

@@ -7,15 +7,14 @@
 
 #include <CL/cl.h>
 
-#define OPENCL_FUNCTIONS(X)                                                                                          \
-    X(BuildProgram)                                                                                                  \
-    X(CreateBuffer)                                                                                                  \
-    X(CreateCommandQueue)                                                                                            \
-    X(CreateContext) X(CreateKernel) X(CreateProgramWithSource) X(EnqueueCopyBuffer) X(EnqueueFillBuffer)            \
-        X(EnqueueMapBuffer) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueUnmapMemObject)                    \
-            X(EnqueueWriteBuffer) X(Finish) X(GetDeviceIDs) X(GetDeviceInfo) X(GetKernelWorkGroupInfo)               \
-                X(GetPlatformIDs) X(GetProgramBuildInfo) X(ReleaseCommandQueue) X(ReleaseKernel) X(ReleaseMemObject) \
-                    X(ReleaseProgram) X(SetKernelArg)
+// clang-format off
+#define OPENCL_FUNCTIONS(X) \
+    X(BuildProgram) X(CreateBuffer) X(CreateCommandQueue) X(CreateContext) X(CreateKernel) \
+    X(CreateProgramWithSource) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) X(EnqueueMapBuffer) \
+    X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueUnmapMemObject) X(EnqueueWriteBuffer) X(Finish) \
+    X(GetDeviceIDs) X(GetDeviceInfo) X(GetKernelWorkGroupInfo) X(GetPlatformIDs) X(GetProgramBuildInfo) \
+    X(ReleaseCommandQueue) X(ReleaseKernel) X(ReleaseMemObject) X(ReleaseProgram) X(SetKernelArg)
+// clang-format on
 
 typedef struct opencl_functions {
 #define DECLARE(name) __typeof__(cl##name) *name; // NOLINT(bugprone-macro-parentheses)
