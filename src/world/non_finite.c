@@ -56,7 +56,7 @@ static void blame_nearest_source(const tumble_world *world, const suspects *susp
 }
 
 // Fails with `status` if the column holds a value that is not finite.
-static tumble_status examine(const tumble_world *world, particle_column column, tumble_status status) {
+static tumble_status examine(tumble_world *world, particle_column column, tumble_status status) {
     suspects suspects = {0};
     tumble_status found = gather(world, column, &suspects);
     for (u32 i = 0; i < world->particles.owned && !found; i++) {
@@ -69,6 +69,7 @@ static tumble_status examine(const tumble_world *world, particle_column column, 
             error_set("the %s of %s is not finite%s", PARTICLE_COLUMN_INFO[column].name,
                       name_of(world, &suspects, i, name),
                       column == PARTICLE_acceleration ? ": it may be at the centre of a fixed potential" : "");
+        world->culprit = i;
         found = status;
     }
     release(&suspects);

@@ -81,6 +81,7 @@ struct tumble_world {
     double_buffer rows, device_totals; // scratch for reductions
     double *totals;
     replay step_replay;
+    u32 culprit; // the body that world_explain_non_finite last named
 };
 
 // Brings the `wanted` things, and those they need, up to date. It changes no state.

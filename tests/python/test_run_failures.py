@@ -30,6 +30,41 @@ def test_a_refused_scene_leaves_no_folder(tumble, tmp_path, command, changes, wo
     assert not (tmp_path / "s.out").exists()
 
 
+@pytest.mark.parametrize("command", ["run", "check"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            """gravity: {mutual: {G: 1}}
+particles:
+  - {name: cloud, generate: {model: plummer, count: 37}}
+  - name: pair
+    list:
+      - {position: [9, 0, 0], mass: 1}
+      - {position: [1, 1, 1], mass: 1}
+      - {position: [1, 1, 1], mass: 1}""",
+            "s.yaml: line 8: particles.pair.list.1: particle 38 ",
+        ),
+        (
+            """gravity: {fields: [{model: point_mass, mass: 1, position: [1, 2, 3]}]}
+particles:
+  - {name: far, list: [{position: [9, 0, 0]}]}
+  - {name: read, file: misspelt.csv}""",
+            "s.yaml: line 5: particles.read: the acceleration of particle 2 ",
+        ),
+        (
+            """particles: [{name: read, file: misspelt.csv}]
+gravity: {mutual: {G: 1}}""",
+            "s.yaml: line 3: gravity.mutual: has no effect, since nothing has mass",
+        ),
+    ],
+)
+def test_a_start_that_cannot_be_simulated_names_its_line(tumble, tmp_path, command, text, words):
+    (tmp_path / "s.yaml").write_text("time: {step: 1, steps: 1}\n" + text)
+    (tmp_path / "misspelt.csv").write_text("x,y,z,mas\n4,5,6,1\n1,2,3,1\n")
+    assert words in tumble(command, "s.yaml", *CPU, status=2).stderr
+
+
 def test_a_start_that_the_format_cannot_hold_leaves_no_folder(tumble, tmp_path):
     write_scene(tmp_path, KEPLER)
     changes = settings("particles.planet.units.mass=1e50", "output.snapshots.format=tipsy")

@@ -20,6 +20,9 @@ tumble_status scene_make_generator(const tumble_scene *scene, const scene_group 
 
 tumble_world_def scene_world_def(const tumble_scene *scene, tumble_device_def device);
 
+// Refuses a start that cannot be simulated, such as two unsoftened particles at one point, by its line in the scene.
+tumble_status scene_check_start(const tumble_scene *scene, tumble_world *world);
+
 // Rigid motions of a whole group. A `part` of 1 reaches the target, and less moves that share of the way.
 tumble_status scene_group_add_spin(tumble_world *world, const char *group, vec3 spin);
 tumble_status scene_group_steer_spin(tumble_world *world, const char *group, vec3 target, double part);

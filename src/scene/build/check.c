@@ -67,6 +67,7 @@ static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_w
 
 tumble_status tumble_scene_check(const tumble_scene *scene, tumble_world *world, tumble_scene_report *report) {
     REQUIRE(scene && world, "the scene or its world is NULL");
+    TRY(scene_check_start(scene, world));
     survey *self;
     TRY(ALLOCATE(self, 1, "a chunk of particles"));
     tumble_status status = look_over(self, scene, world);

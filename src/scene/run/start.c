@@ -1,4 +1,5 @@
 // Bringing a run to its first step, from the scene or from a checkpoint.
+#include "scene/build/build.h"
 #include "scene/run/resume.h"
 #include "scene/run/run.h"
 
@@ -65,11 +66,11 @@ static tumble_status require_replaceable(const scene_run *run) {
     return TUMBLE_OK;
 }
 
-// The first forces show up particles that cannot be simulated, such as two unsoftened ones at one point.
 static tumble_status build(scene_run *run) {
     const tumble_scene *scene = run->scene;
     tumble_diagnostics totals = {.size = sizeof totals};
     TRY(tumble_scene_build(scene, &run->def.device, &run->world));
+    TRY(scene_check_start(scene, run->world));
     TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
     run->state.initial_energy = total_energy(&totals);
     for (size_t i = 0; i < scene->group_count; i++)
