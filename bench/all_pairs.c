@@ -113,7 +113,7 @@ static tumble_status measure_error(tumble_world *world, const all_pairs_case *ch
     return status;
 }
 
-tumble_status all_pairs_run(const all_pairs_case *chosen, const tumble_device_def *device, all_pairs_result *result) {
+tumble_world_def all_pairs_world_def(const all_pairs_case *chosen, const tumble_device_def *device) {
     tumble_world_def def = tumble_default_world();
     def.device = *device;
     def.precision = chosen->precision;
@@ -122,6 +122,11 @@ tumble_status all_pairs_run(const all_pairs_case *chosen, const tumble_device_de
     def.gravity.softening = SOFTENING;
     def.gravity.kernel = chosen->is_spline ? TUMBLE_KERNEL_SPLINE : TUMBLE_KERNEL_PLUMMER;
     def.gravity.method = TUMBLE_METHOD_DIRECT;
+    return def;
+}
+
+tumble_status all_pairs_run(const all_pairs_case *chosen, const tumble_device_def *device, all_pairs_result *result) {
+    tumble_world_def def = all_pairs_world_def(chosen, device);
     tumble_world *world;
     tumble_status status = tumble_world_create(&def, &world);
     if (!status)

@@ -28,4 +28,5 @@ typedef struct all_pairs_result {
 
 // Reads a name such as "all-pairs-65536-double-spline".
 bool all_pairs_parse(const char *name, all_pairs_case *parsed);
+tumble_world_def all_pairs_world_def(const all_pairs_case *chosen, const tumble_device_def *device);
 tumble_status all_pairs_run(const all_pairs_case *chosen, const tumble_device_def *device, all_pairs_result *result);

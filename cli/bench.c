@@ -71,6 +71,20 @@ static tumble_status run_all(const word_list *names, const tumble_device_def *de
     return TUMBLE_OK;
 }
 
+// Refuses at once what would otherwise fill the memory chunk by chunk. Gives an exit status.
+static int require_room(const char *name, const tumble_device_def *device, const tumble_device_info *info) {
+    const double gibibyte = 1 << 30;
+    all_pairs_case chosen;
+    all_pairs_parse(name, &chosen);
+    tumble_world_def def = all_pairs_world_def(&chosen, device);
+    uint64_t needed;
+    tumble_status status = tumble_estimate_memory(&def, chosen.count, &needed);
+    if (!status && needed > info->memory_bytes)
+        return report_error(EXIT_FAILED, "too little memory: %s needs %.1f GiB, and %s has %.1f GiB", name,
+                            (double)needed / gibibyte, info->name, (double)info->memory_bytes / gibibyte);
+    return report_status(status);
+}
+
 int command_bench(int argc, char **argv) {
     bool as_json = false;
     const char *kernels = NULL;
@@ -105,6 +119,9 @@ int command_bench(int argc, char **argv) {
     if (names.count == 0)
         for (const char *const *name = info.is_gpu ? GPU_SET : CPU_SET; *name; name++)
             names.words[names.count++] = *name;
+    for (size_t i = 0; i < names.count; i++)
+        if ((exit_status = require_room(names.words[i], &device, &info)) != EXIT_DONE)
+            return exit_status;
     print_heading(&info, as_json);
     status = run_all(&names, &device, as_json);
     if (as_json)

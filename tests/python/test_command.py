@@ -1,4 +1,4 @@
-"""Usage, `tumble check` and `tumble devices`."""
+"""Usage, `tumble check`, `tumble devices` and `tumble bench`."""
 
 import re
 
@@ -34,6 +34,8 @@ def test_help_and_version(tumble):
         ("run s.yaml --threads 0", "--threads takes a whole number"),
         ("run s.yaml --device 0,1", "not in this version"),
         ("run s.yaml --backend cuda --device 999", "(?i)cuda"),
+        ("bench all-pairs-1", "no benchmark"),
+        ("bench --kernels sse", "fastest, portable"),
     ],
 )
 def test_bad_usage(tumble, tmp_path, line, words):
@@ -65,3 +67,17 @@ def test_devices(tumble):
     assert sum(device["default"] for device in devices) == 1
     lines = tumble("devices").stdout.splitlines()
     assert [line.split()[:2] for line in lines] == [[device["backend"], str(device["index"])] for device in devices]
+
+
+def test_bench_reports_its_rate_and_error(tumble):
+    (result,) = tumble.json("bench", "all-pairs-300-spline-varied", *CPU)["results"]
+    assert result["rate"] == pytest.approx(300**2 / result["seconds_per_step"])
+    assert 0 < result["median_error"] < 1e-6
+
+
+def test_bench_refuses_what_cannot_fit_before_it_starts(tumble):
+    (cpu,) = (device for device in tumble.json("devices") if device["backend"] == "cpu")
+    if cpu["memory_bytes"] > 56e9:
+        pytest.skip("a billion positions, velocities and masses might fit")
+    result = tumble("bench", "all-pairs-300", "all-pairs-1000000000", *CPU, status=1, timeout=10)
+    assert "too little memory" in result.stderr and result.stdout == ""
