@@ -1,6 +1,7 @@
 // Every all-pairs kernel and twin, in both precisions, against an independent sum on seeded clusters.
 #include "core/memory.h"
 #include "gravity/direct.h"
+#include "gravity/direct_twins.h"
 #include "space/hilbert.h"
 #include "support/bodies.h"
 
@@ -73,10 +74,30 @@ static void any_count_is_right(void **state) {
 
 static void many_launches_add_up(void **state) {
     (void)state;
-    if (large_count() < 10000)
-        skip(); // only a GPU splits the work between launches, and has the time
-    bodies cluster = random_cluster(200003, 1);
-    check_every_kernel(&cluster, TUMBLE_KERNEL_PLUMMER, 0);
+    if (large_count() >= 10000) {
+        bodies cluster = random_cluster(200003, 1);
+        check_every_kernel(&cluster, TUMBLE_KERNEL_PLUMMER, 0);
+        free_bodies(&cluster);
+        return;
+    }
+    // A CPU has time only for the cheapest case that it splits: its twins in double, with an even number of strips.
+    enum { STRIPS = 66, COUNT = STRIPS * STRIP_TILES(true) * TILE - 5 };
+    tumble_world_def def = gravity_def(TUMBLE_PRECISION_DOUBLE, 0);
+    tumble_device_info info = {.size = sizeof info};
+    assert_ok(tumble_choose_device(&def.device, &info));
+    u32 rows = gravity_choose_shape(&info, def.precision, COUNT, COUNT).paired_rows;
+    if (rows == 0)
+        skip();
+    assert_true(rows < STRIPS / 2 + 1);
+    bodies cluster = random_cluster(COUNT, 1);
+    tumble_world *world = world_of(&def, &cluster);
+    vec3 *accelerations = accelerations_of(world);
+    for (size_t i = 0; i < COUNT; i += 101) {
+        exact_force exact = exact_force_on(&cluster, i, &def.gravity);
+        assert_below(vec3_length(vec3_sub(accelerations[i], exact.acceleration)), 2e-14 * exact.pulls);
+    }
+    free(accelerations);
+    tumble_world_destroy(world);
     free_bodies(&cluster);
 }
 
