@@ -22,6 +22,7 @@ typedef struct tumble_diagnostics {
     double max_overlap;
     double max_speed;
     double max_acceleration;
+    double max_overlap_ratio; // of an overlap to the smaller radius
 } tumble_diagnostics;
 
 // For one world of the batch, or TUMBLE_ALL_WORLDS together. The potential costs about two steps.

@@ -53,6 +53,7 @@ typedef struct tumble_damping_def {
     bool internal;             // spare each group's rigid motion, which keeps its momentum and angular momentum
     const char *const *groups; // names of existing groups; none means all, later ones too
     size_t group_count;
+    double angular; // likewise for spins
 } tumble_damping_def;
 
 static inline tumble_damping_def tumble_default_damping(void) {

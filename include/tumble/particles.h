@@ -42,13 +42,15 @@ static inline tumble_particles_def tumble_default_particles(void) {
 // Adding a large set in chunks costs no more than adding it at once.
 tumble_status tumble_add_particles(tumble_world *world, const tumble_particles_def *def, tumble_id *first_id);
 
+// Of particles and grains.
 uint64_t tumble_count(const tumble_world *world);
 
 // Groups are numbered from 0 in order of first use.
 uint32_t tumble_group_count(const tumble_world *world);
 const char *tumble_group_name(const tumble_world *world, uint32_t group); // NULL past the last
 
-// `count` bodies: those listed in `ids` or, where that is NULL, the consecutive ones from `first`.
+// `count` particles or grains: those listed in `ids` or, where that is NULL, the consecutive ones in order of id from
+// place `first`. Places are ids until a grain is removed or a wall added.
 typedef struct tumble_selection {
     const tumble_id *ids;
     tumble_id first;
@@ -70,7 +72,9 @@ static inline tumble_selection tumble_all(const tumble_world *world) {
 }
 
 // Reading never changes a run's bits. Accelerations and potentials (per unit mass) sum mutual gravity, the fixed
-// potentials and uniform gravity; they are kept until the world changes, so reading in chunks costs nothing extra.
+// potentials and uniform gravity, and a grain's acceleration its contacts too. They are kept until the world changes,
+// so reading in chunks costs nothing extra.
+tumble_status tumble_get_ids(tumble_world *world, tumble_selection bodies, tumble_id *ids);
 tumble_status tumble_get_positions(tumble_world *world, tumble_selection bodies, double *positions);
 tumble_status tumble_get_velocities(tumble_world *world, tumble_selection bodies, double *velocities);
 tumble_status tumble_get_accelerations(tumble_world *world, tumble_selection bodies, double *accelerations);

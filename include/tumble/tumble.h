@@ -2,12 +2,18 @@
 #ifndef TUMBLE_TUMBLE_H
 #define TUMBLE_TUMBLE_H
 
+#include "bodies.h"
+#include "contacts.h"
 #include "device.h"
 #include "diagnostics.h"
+#include "domain.h"
 #include "forces.h"
 #include "generate.h"
+#include "grains.h"
+#include "materials.h"
 #include "particles.h"
 #include "scene.h"
+#include "shapes.h"
 #include "snapshot.h"
 #include "status.h"
 #include "world.h"
