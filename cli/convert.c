@@ -24,7 +24,7 @@ int command_convert(int argc, char **argv) {
     };
     const command_usage usage = {"IN OUT", 2, 2,
                                  "Converts a snapshot, keeping all that the new format can hold. The formats are:\n"
-                                 "  vtkhdf, csv, gadget-hdf5\n"
+                                 "  vtkhdf, csv, gadget-hdf5, lammps (a dump)\n"
                                  "  tipsy, tipsy-double, tipsy-ascii, tipsy-bonsai\n"
                                  "  gadget, gadget-double, gadget2, gadget2-double",
                                  options};

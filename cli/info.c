@@ -3,9 +3,10 @@
 
 #include <inttypes.h>
 
-static void print_type_name(int type) {
+// LAMMPS's types are mere numbers.
+static void print_type_name(tumble_format format, int type) {
     static const char *const names[] = {"gas", "dark", "disc", "bulge", "star"};
-    if (type <= TUMBLE_TYPE_STAR)
+    if (type <= TUMBLE_TYPE_STAR && format != TUMBLE_FORMAT_LAMMPS)
         (void)fputs(names[type], stdout);
     else
         printf("type%d", type);
@@ -26,7 +27,7 @@ static void print_json_types(const tumble_snapshot_summary *summary) {
         if (summary->type_counts[type] == 0)
             continue;
         printf("%s\"", separator);
-        print_type_name(type);
+        print_type_name(summary->format, type);
         printf("\": %" PRIu64, summary->type_counts[type]);
         separator = ", ";
     }
@@ -65,7 +66,7 @@ static void print_as_text(const tumble_snapshot_summary *summary) {
         if (summary->type_counts[type] == 0)
             continue;
         printf("        %" PRIu64 " ", summary->type_counts[type]);
-        print_type_name(type);
+        print_type_name(summary->format, type);
         putchar('\n');
     }
     if (summary->columns & TUMBLE_COLUMN_MASS)

@@ -23,6 +23,7 @@ typedef enum tumble_format {
     TUMBLE_FORMAT_GADGET_2 = 9,
     TUMBLE_FORMAT_GADGET_DOUBLE = 10,
     TUMBLE_FORMAT_GADGET_2_DOUBLE = 11,
+    TUMBLE_FORMAT_LAMMPS = 12, // a format of its own: data files and text dumps are read, and dumps written
 } tumble_format;
 
 const char *tumble_format_name(tumble_format format);      // "gadget-hdf5"; NULL for no format
@@ -63,6 +64,10 @@ typedef struct tumble_snapshot_def {
     // Gadget's header, carried through conversions and never applied.
     double redshift, box_size, omega_matter, omega_lambda, hubble;
     uint64_t gadget_flags; // from bit 0: star formation, feedback, cooling, stellar age, metals, entropy
+    // LAMMPS's header. An axis has a box where its max is above its min; on others a dump's box fits the bodies.
+    uint64_t step;
+    double box_min[3], box_max[3];
+    bool periodic[3];
 } tumble_snapshot_def;
 
 static inline tumble_snapshot_def tumble_default_snapshot(void) {

@@ -18,6 +18,7 @@ static const format_entry formats[] = {
     [TUMBLE_FORMAT_GADGET_2]        = {"gadget2",        ".gadget", TUMBLE_FORMAT_GADGET,      &gadget_reader,      NULL, &gadget_writer},
     [TUMBLE_FORMAT_GADGET_2_DOUBLE] = {"gadget2-double", ".gadget", TUMBLE_FORMAT_GADGET,      &gadget_reader,      NULL, &gadget_writer},
     [TUMBLE_FORMAT_GADGET_HDF5]     = {"gadget-hdf5",    ".hdf5",   TUMBLE_FORMAT_GADGET_HDF5, &gadget_hdf5_reader, NULL, &gadget_hdf5_writer},
+    [TUMBLE_FORMAT_LAMMPS]          = {"lammps",         ".dump",   TUMBLE_FORMAT_LAMMPS,      &lammps_reader,      NULL, &lammps_writer},
 };
 // clang-format on
 
@@ -25,10 +26,8 @@ static const struct {
     const char *extension;
     tumble_format format;
 } other_extensions[] = {
-    {".std", TUMBLE_FORMAT_TIPSY},
-    {".h5", TUMBLE_FORMAT_GADGET_HDF5},
-    {".hdf", TUMBLE_FORMAT_VTKHDF},
-    {".gadget2", TUMBLE_FORMAT_GADGET_2},
+    {".std", TUMBLE_FORMAT_TIPSY},        {".h5", TUMBLE_FORMAT_GADGET_HDF5},   {".hdf", TUMBLE_FORMAT_VTKHDF},
+    {".gadget2", TUMBLE_FORMAT_GADGET_2}, {".lammpstrj", TUMBLE_FORMAT_LAMMPS}, {".lammps", TUMBLE_FORMAT_LAMMPS},
 };
 
 const format_entry *format_entry_of(tumble_format format) {

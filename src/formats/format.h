@@ -37,6 +37,6 @@ typedef struct format_entry {
 
 const format_entry *format_entry_of(tumble_format format); // NULL for none
 
-extern const format_reader vtkhdf_reader, csv_reader, tipsy_reader, gadget_reader, gadget_hdf5_reader;
+extern const format_reader vtkhdf_reader, csv_reader, tipsy_reader, gadget_reader, gadget_hdf5_reader, lammps_reader;
 extern const format_writer vtkhdf_writer, csv_writer;
-extern const sorted_writer tipsy_writer, gadget_writer, gadget_hdf5_writer;
+extern const sorted_writer tipsy_writer, gadget_writer, gadget_hdf5_writer, lammps_writer;

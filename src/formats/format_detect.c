@@ -4,6 +4,7 @@
 #include "formats/gadget.h"
 #include "formats/hdf5_file.h"
 #include "formats/input_file.h"
+#include "formats/lammps.h"
 #include "formats/tipsy.h"
 
 #include <stdlib.h>
@@ -97,6 +98,8 @@ static tumble_status detect(const char *path, tumble_format *format) {
     (void)tumble_format_from_extension(path, &by_extension);
     if (!is_text)
         *format = detect_binary(&start);
+    else if (lammps_starts((const char *)start.bytes))
+        *format = TUMBLE_FORMAT_LAMMPS;
     else
         *format = by_extension == TUMBLE_FORMAT_CSV ? by_extension : detect_text((const char *)start.bytes);
     if (!*format && by_extension)

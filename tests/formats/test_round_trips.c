@@ -28,6 +28,7 @@ static const format_promise promises[LAST_FORMAT + 1] = {
     [TUMBLE_FORMAT_GADGET_DOUBLE] = {GADGET, true, true},
     [TUMBLE_FORMAT_GADGET_2] = {GADGET | TUMBLE_COLUMN_SOFTENING, false, false},
     [TUMBLE_FORMAT_GADGET_2_DOUBLE] = {GADGET | TUMBLE_COLUMN_SOFTENING, true, true},
+    [TUMBLE_FORMAT_LAMMPS] = {ALL_COLUMN_BITS & ~(TUMBLE_COLUMN_ID | TUMBLE_COLUMN_GROUP), true, true},
 };
 
 static void compare_values(const double *got, const double *put, size_t width, bool exact) {

@@ -207,8 +207,6 @@ static void names_what_is_not_in_this_version(void **state) {
         "output.track={}",
         "output.pictures={}",
         "output.probes=[]",
-        "output.snapshots.format=lammps",
-        "particles.a.format=lammps",
         "particles.a.list.0.radius=1",
         "particles.a.list.0.spin=[0,0,1]",
         "events=[{at: 0, set: damping.angular, to: 1}]",

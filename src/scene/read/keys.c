@@ -27,14 +27,12 @@ static const struct planned_key {
     {"gravity.mutual", .key = "tolerance"},
     {"gravity.mutual", "every", .but = "1"},
     {"damping", .key = "angular"},
-    {"particles[]", "format", .value = "lammps"},
     {"particles[]", .key = "radius"},
     {"particles[].list[]", .key = "radius"},
     {"particles[].list[]", .key = "spin"},
     {"output", .key = "track"},
     {"output", .key = "pictures"},
     {"output", .key = "probes"},
-    {"output.snapshots", "format", .value = "lammps"},
 };
 
 #define NOT_IN_THIS_VERSION "is not in this version of Tumble (%s), which simulates particles under gravity"

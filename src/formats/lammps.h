@@ -1,0 +1,26 @@
+// LAMMPS's data files and text dumps.
+#pragma once
+
+#include "formats/format.h"
+#include "formats/text_line.h"
+
+extern const format_reader lammps_data_reader, lammps_dump_reader;
+
+// Whether a text that starts like this is either.
+bool lammps_starts(const char *text);
+
+// How a dump's column becomes Tumble's.
+typedef enum lammps_meaning { LAMMPS_AS_IS, LAMMPS_SCALED, LAMMPS_DIAMETER } lammps_meaning;
+
+typedef struct lammps_heading {
+    const char *name;
+    int column;
+    unsigned component;
+    lammps_meaning meaning;
+} lammps_heading;
+
+// The first LAMMPS_WRITTEN_HEADINGS are in the order written. Of two that mean the same, reading takes the earlier.
+enum { LAMMPS_WRITTEN_HEADINGS = 22, LAMMPS_HEADINGS = 32 };
+extern const lammps_heading lammps_headings[LAMMPS_HEADINGS];
+
+const lammps_heading *lammps_heading_named(const char *name); // NULL for none
