@@ -49,21 +49,21 @@ PORTABLE surface_point capsule_nearest(vec3 size, vec3 point) {
 }
 
 // The planes -x, +x, -y, +y, -z and +z, facing out.
-PORTABLE surface_point box_face(vec3 half, u32 face, vec3 point) {
-    double sign = face % 2 ? 1 : -1;
+PORTABLE surface_point box_face(vec3 corner, u32 face, vec3 point) {
+    double side = face % 2 ? 1 : -1;
     if (face < 2)
-        return surface_point_of(vec3_of(sign, 0, 0), sign * point.x - half.x);
+        return surface_point_of(vec3_of(side, 0, 0), side * point.x - corner.x);
     if (face < 4)
-        return surface_point_of(vec3_of(0, sign, 0), sign * point.y - half.y);
-    return surface_point_of(vec3_of(0, 0, sign), sign * point.z - half.z);
+        return surface_point_of(vec3_of(0, side, 0), side * point.y - corner.y);
+    return surface_point_of(vec3_of(0, 0, side), side * point.z - corner.z);
 }
 
-PORTABLE surface_point box_nearest(vec3 half, vec3 point) {
-    vec3 beyond = vec3_of(fabs(point.x) - half.x, fabs(point.y) - half.y, fabs(point.z) - half.z);
+PORTABLE surface_point box_nearest(vec3 corner, vec3 point) {
+    vec3 beyond = vec3_of(fabs(point.x) - corner.x, fabs(point.y) - corner.y, fabs(point.z) - corner.z);
     u32 face = beyond.x >= fmax(beyond.y, beyond.z) ? (point.x < 0 ? 0 : 1)
                : beyond.y >= beyond.z               ? (point.y < 0 ? 2 : 3)
                                                     : (point.z < 0 ? 4 : 5);
-    surface_point plane = box_face(half, face, point);
+    surface_point plane = box_face(corner, face, point);
     if (plane.distance <= 0)
         return plane;
     vec3 offset = vec3_of(copysign(fmax(beyond.x, 0.0), point.x), copysign(fmax(beyond.y, 0.0), point.y),
