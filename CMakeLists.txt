@@ -19,6 +19,7 @@ find_package(Threads REQUIRED)
 find_package(HDF5 1.10.2 REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+include(cmake/Assimp.cmake)
 
 # What the library's own code, and tests of its insides, compile and link with.
 add_library(tumble_internals INTERFACE)

@@ -25,6 +25,7 @@ probe_build() {
     need pkg-config has_command pkg-config
     need libhdf5-dev has_hdf5
     need libyaml-dev has_package yaml-0.1
+    need libassimp-dev has_package assimp
     want ninja-build has_command ninja
     want opencl-headers has_header CL/cl.h
     want ocl-icd-libopencl1 has_library libOpenCL.so.1

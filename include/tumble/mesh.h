@@ -8,8 +8,8 @@
 extern "C" {
 #endif
 
-// The arrays are copied. Vertices at the same place are welded, and triangles with no area are skipped. Triangles may
-// be wound either way, and need not agree.
+// The arrays are copied. Vertices at the same place are welded; repeats and triangles with no area are skipped.
+// Triangles may be wound either way, and need not agree.
 typedef struct tumble_mesh_def {
     size_t size;
     const double *vertices; // x, y, z
@@ -49,7 +49,7 @@ tumble_status tumble_mesh_read(const char *path, tumble_mesh_format format, doub
 typedef struct tumble_mesh_info {
     size_t size;
     uint64_t vertex_count, triangle_count; // after welding and skipping
-    uint64_t skipped_triangles;            // those with no area, which deserve a warning
+    uint64_t skipped_triangles;            // repeats and those with no area, which deserve a warning
     uint64_t open_edges;                   // those that an odd number of triangles share
     bool closed;                           // it has no open edges
     double min[3], max[3];

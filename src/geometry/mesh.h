@@ -12,6 +12,18 @@ struct tumble_mesh {
     tumble_mesh_info info;
 };
 
+static inline vec3 triangle_centre(triangle corners) {
+    return vec3_scale(vec3_add(vec3_add(corners.a, corners.b), corners.c), 1.0 / 3);
+}
+
+// As long as twice the area.
+static inline vec3 triangle_area_normal(triangle corners) {
+    return vec3_cross(vec3_sub(corners.b, corners.a), vec3_sub(corners.c, corners.a));
+}
+
+// Refuses an open mesh, saying how open it is.
+tumble_status mesh_require_closed(const tumble_mesh *mesh);
+
 // Makes the nodes, and reorders the triangles to suit. `origins` gets each triangle's former place. (mesh_tree.c)
 tumble_status mesh_build_tree(tumble_mesh *mesh, u32 *origins);
 
@@ -20,3 +32,6 @@ bool mesh_nearest(const tumble_mesh *mesh, vec3 point, double reach, vec3 *neare
 
 // For a closed mesh. A point on the surface may fall either way.
 bool mesh_contains(const tumble_mesh *mesh, vec3 point);
+
+// Whether a ray from `point` along an axis crosses an odd number of triangles, not counting the one `ignored`.
+bool mesh_ray_is_odd(const tumble_mesh *mesh, vec3 point, int axis, u32 ignored);

@@ -1,0 +1,100 @@
+#include "formats/mesh_assimp.h"
+
+#include "core/memory.h"
+
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdbool.h>
+
+// Assimp's C API keeps its error text in a global, so one thread uses it at a time.
+static pthread_mutex_t assimp_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct {
+    __typeof__(aiImportFileFromMemory) *ImportFileFromMemory;
+    __typeof__(aiApplyPostProcessing) *ApplyPostProcessing;
+    __typeof__(aiGetErrorString) *GetErrorString;
+    __typeof__(aiReleaseImport) *ReleaseImport;
+    bool is_loaded;
+} assimp;
+
+static tumble_status load_assimp(void) {
+    if (assimp.is_loaded)
+        return TUMBLE_OK;
+    void *library = dlopen(TUMBLE_ASSIMP_NAME, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        library = dlopen(TUMBLE_ASSIMP_FOLDER "/" TUMBLE_ASSIMP_NAME, RTLD_NOW | RTLD_LOCAL);
+#define LOAD(name) ((assimp.name = (__typeof__(assimp.name))dlsym(library, "ai" #name)) != NULL)
+    assimp.is_loaded = library && LOAD(ImportFileFromMemory) && LOAD(ApplyPostProcessing) && LOAD(GetErrorString) &&
+                       LOAD(ReleaseImport);
+#undef LOAD
+    REQUIRE(assimp.is_loaded, "reading a mesh needs the Assimp library, which cannot be loaded: %s", dlerror());
+    return TUMBLE_OK;
+}
+
+// Assimp trusts a file's indices when it cuts polygons.
+static tumble_status check_faces(const struct aiScene *scene) {
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        const struct aiMesh *part = scene->mMeshes[i];
+        for (unsigned j = 0; j < part->mNumFaces; j++) {
+            const struct aiFace *face = &part->mFaces[j];
+            REQUIRE(face->mNumIndices > 0, "face %u has no vertices; is the file cut short?", j);
+            for (unsigned k = 0; k < face->mNumIndices; k++)
+                REQUIRE(face->mIndices[k] < part->mNumVertices, "face %u names vertex %u, but there are only %u", j,
+                        face->mIndices[k], part->mNumVertices);
+        }
+    }
+    return TUMBLE_OK;
+}
+
+// Points and lines are left out.
+static void append_part(const struct aiMesh *part, mesh_arrays *arrays) {
+    for (unsigned i = 0; i < part->mNumFaces; i++) {
+        if (part->mFaces[i].mNumIndices != 3)
+            continue;
+        uint32_t *corners = arrays->indices + 3 * arrays->triangle_count++;
+        for (int corner = 0; corner < 3; corner++)
+            corners[corner] = (uint32_t)arrays->vertex_count + part->mFaces[i].mIndices[corner];
+    }
+    for (unsigned i = 0; i < part->mNumVertices; i++) {
+        double *vertex = arrays->vertices + 3 * arrays->vertex_count++;
+        vertex[0] = part->mVertices[i].x;
+        vertex[1] = part->mVertices[i].y;
+        vertex[2] = part->mVertices[i].z;
+    }
+}
+
+static tumble_status copy_scene(const struct aiScene *scene, mesh_arrays *arrays) {
+    size_t vertices = 0, faces = 0;
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        vertices += scene->mMeshes[i]->mNumVertices;
+        faces += scene->mMeshes[i]->mNumFaces;
+    }
+    TRY(ALLOCATE(arrays->vertices, 3 * vertices, "a mesh's vertices"));
+    TRY(ALLOCATE(arrays->indices, 3 * faces, "a mesh's triangles"));
+    for (unsigned i = 0; i < scene->mNumMeshes; i++)
+        append_part(scene->mMeshes[i], arrays);
+    return TUMBLE_OK;
+}
+
+static tumble_status read_while_locked(const char *bytes, size_t length, const char *extension, mesh_arrays *arrays) {
+    TRY(load_assimp());
+    const struct aiScene *scene = assimp.ImportFileFromMemory(bytes, (unsigned)length, 0, extension);
+    REQUIRE(scene, "it is not a valid .%s mesh (%.200s)", extension, assimp.GetErrorString());
+    tumble_status status = check_faces(scene);
+    if (!status) {
+        scene = assimp.ApplyPostProcessing(scene, aiProcess_Triangulate); // which releases the scene if it fails
+        REQUIRE(scene, "its polygons cannot be cut into triangles");
+        status = copy_scene(scene, arrays);
+    }
+    assimp.ReleaseImport(scene);
+    return status;
+}
+
+tumble_status assimp_read(const char *bytes, size_t length, const char *extension, mesh_arrays *arrays) {
+    pthread_mutex_lock(&assimp_lock);
+    tumble_status status = read_while_locked(bytes, length, extension, arrays);
+    pthread_mutex_unlock(&assimp_lock);
+    return status;
+}

@@ -1,0 +1,17 @@
+// Tidying and checking a mesh file's bytes, where Assimp would misread them, hang or crash.
+#pragma once
+
+#include "core/error.h"
+#include "tumble/mesh.h"
+
+enum { MESH_SPARE_BYTES = 2 };
+
+typedef struct mesh_bytes {
+    char *bytes; // followed by MESH_SPARE_BYTES zeros
+    size_t length;
+} mesh_bytes;
+
+tumble_status mesh_prepare(mesh_bytes *content, tumble_mesh_format format);
+
+// Refuses a PLY file that holds less than its header says. (mesh_ply.c)
+tumble_status ply_check(const mesh_bytes *content);
