@@ -38,7 +38,7 @@ PORTABLE vec3 nearer_of(vec3 one, vec3 other, vec3 point) {
 PORTABLE vec3 triangle_nearest(triangle corners, vec3 point) {
     vec3 to_b = vec3_sub(corners.b, corners.a), to_c = vec3_sub(corners.c, corners.a);
     vec3 normal = vec3_cross(to_b, to_c), across = vec3_cross(normal, vec3_sub(point, corners.a));
-    double whole = vec3_dot(normal, normal), share_of_b = -vec3_dot(across, to_c), share_of_c = vec3_dot(across, to_b);
+    double whole = vec3_dot(normal, normal), share_of_b = vec3_dot(across, to_c), share_of_c = -vec3_dot(across, to_b);
     vec3 nearest = corners.a;
     if (whole > 0 && share_of_b >= 0 && share_of_c >= 0 && share_of_b + share_of_c <= whole) {
         nearest = vec3_add_scaled(vec3_add_scaled(nearest, to_b, share_of_b / whole), to_c, share_of_c / whole);
