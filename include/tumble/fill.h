@@ -61,17 +61,18 @@ typedef struct tumble_fill_def {
     // only part of the shape take its bottom.
     uint64_t count;
     double volume;
-    double down[3];
+    double down[3];      // zero: -z
     bool as_many_as_fit; // give fewer, perhaps none, rather than fail
 
-    // Sizes come from the seed and each grain's id, which is first_id plus its place in the result.
+    // Sizes are drawn in turn from the seed and ids that count from first_id. A pour passes its total so far.
     uint64_t seed;
     tumble_id first_id;
 
     // Grains keep clear of each other's periodic images, and cross the faces of a shape that spans a period.
     const tumble_domain_def *domain; // NULL: unbounded
 
-    // To keep clear of: spheres, and an array of walls.
+    // To keep clear of: spheres, and an array of walls. A closed mesh that is not `inside` leaves free whichever of its
+    // sides holds most of the shape.
     const double *obstacle_positions, *obstacle_radii;
     size_t obstacle_count;
     const tumble_shape_def *walls;

@@ -8,8 +8,9 @@
 // In radii.
 static const double padding = 0.005, skin = 0.3, longest_step = 0.5, least_gap = 1e-6;
 
-// The share of its last step that a grain keeps: less when it is going uphill, or collisions would heat the pile.
-static const double momentum = 0.92, braking = 0.78, gain = 1.3;
+// The share of its last step that a grain keeps: less when it is going uphill, or collisions would heat the pile;
+// and little when it touches nothing, or it would outrun its list of neighbours.
+static const double momentum = 0.92, braking = 0.78, coasting = 0.1, gain = 1.3;
 
 // Progress has stalled when this many steps take less than a fifth off the energy.
 enum { STALL_STEPS = 30 };
@@ -69,8 +70,8 @@ static inline pressure press(const relaxation *state, size_t index, const u32 **
 }
 
 static inline vec3 next_step(vec3 last, vec3 pull, double stiffness, double longest) {
-    vec3 step =
-        vec3_add_scaled(vec3_scale(last, vec3_dot(last, pull) > 0 ? momentum : braking), pull, gain / stiffness);
+    double kept = vec3_dot(last, pull) > 0 ? momentum : stiffness > 1 ? braking : coasting;
+    vec3 step = vec3_add_scaled(vec3_scale(last, kept), pull, gain / stiffness);
     return vec3_dot(step, step) > longest * longest ? vec3_scale(step, longest / vec3_length(step)) : step;
 }
 
