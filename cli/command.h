@@ -15,6 +15,9 @@ int command_convert(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_bench(int argc, char **argv);
 
+// What `tumble info` prints for a mesh (info_mesh.c).
+tumble_status describe_mesh(const char *path, tumble_mesh_format format, bool json);
+
 // Arguments (arguments.c)
 
 enum { MAX_WORDS = 256 };
@@ -74,6 +77,8 @@ int report_status(tumble_status status);
 // To standard output. The string is quoted and escaped; the number reads back exactly, or is null when not finite.
 void print_json_string(const char *text);
 void print_json_number(double number);
+void print_json_vector(const char *key, const double *vector);
+void print_json_bounds(const double *min, const double *max); // after a comma, with its key
 
 // "1.5 GiB", to standard output.
 void print_bytes(uint64_t bytes);

@@ -1,4 +1,4 @@
-// `tumble info`: what a snapshot holds.
+// `tumble info`: what a snapshot or a mesh holds.
 #include "command.h"
 
 #include <inttypes.h>
@@ -10,14 +10,6 @@ static void print_type_name(tumble_format format, int type) {
         (void)fputs(names[type], stdout);
     else
         printf("type%d", type);
-}
-
-static void print_json_vector(const char *key, const double *vector) {
-    printf("\"%s\": [", key);
-    for (int axis = 0; axis < 3; axis++) {
-        print_json_number(vector[axis]);
-        (void)fputs(axis < 2 ? ", " : "]", stdout);
-    }
 }
 
 static void print_json_types(const tumble_snapshot_summary *summary) {
@@ -47,13 +39,8 @@ static void print_as_json(const tumble_snapshot_summary *summary) {
         (void)fputs(", \"time\": ", stdout);
         print_json_number(summary->time);
     }
-    if (summary->count > 0) {
-        (void)fputs(", \"bounds\": {", stdout);
-        print_json_vector("min", summary->min);
-        (void)fputs(", ", stdout);
-        print_json_vector("max", summary->max);
-        putchar('}');
-    }
+    if (summary->count > 0)
+        print_json_bounds(summary->min, summary->max);
     if (summary->columns & TUMBLE_COLUMN_TYPE)
         print_json_types(summary);
     puts("}");
@@ -82,15 +69,21 @@ int command_info(int argc, char **argv) {
     const char *format_name = NULL;
     const command_option options[] = {
         {"--json", NULL, "print one JSON object", .flag = &json},
-        {"--format", "NAME", "the file's format (default: from its content)", .value = &format_name},
+        {"--format", "NAME", "the file's format (default: a mesh's extension, or else the content)",
+         .value = &format_name},
         {0},
     };
-    const command_usage usage = {"FILE", 1, 1,
-                                 "Checks a snapshot, and prints its format, count, mass, time and bounds.", options};
+    const command_usage usage = {
+        "FILE", 1, 1, "Checks a snapshot or a mesh, and prints its format, counts, mass or volume, and bounds.",
+        options};
     word_list operands = {0};
     int exit_status;
     if (!read_arguments(&usage, argc, argv, &operands, &exit_status))
         return exit_status;
+
+    tumble_mesh_format mesh_format = tumble_mesh_format_of_path(operands.words[0]);
+    if (format_name ? !tumble_mesh_format_from_name(format_name, &mesh_format) : mesh_format != TUMBLE_MESH_AUTO)
+        return report_status(describe_mesh(operands.words[0], mesh_format, json));
 
     tumble_format format = TUMBLE_FORMAT_AUTO;
     tumble_snapshot_summary summary = tumble_default_snapshot_summary();

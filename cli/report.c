@@ -46,6 +46,22 @@ void print_json_number(double number) {
     printf("%s", text);
 }
 
+void print_json_vector(const char *key, const double *vector) {
+    printf("\"%s\": [", key);
+    for (int axis = 0; axis < 3; axis++) {
+        print_json_number(vector[axis]);
+        (void)fputs(axis < 2 ? ", " : "]", stdout);
+    }
+}
+
+void print_json_bounds(const double *min, const double *max) {
+    (void)fputs(", \"bounds\": {", stdout);
+    print_json_vector("min", min);
+    (void)fputs(", ", stdout);
+    print_json_vector("max", max);
+    putchar('}');
+}
+
 void print_bytes(uint64_t bytes) {
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double size = (double)bytes / 1024;
