@@ -1,4 +1,4 @@
-// Assimp, which is loaded when the first mesh file is read, since it takes longer to load than the rest of Tumble.
+// Assimp, which is loaded when the first mesh file is read, so that other commands do not wait for it.
 #pragma once
 
 #include "core/error.h"

@@ -4,7 +4,7 @@
 #include "scene/fill/pile.h"
 
 // Solid fractions: what each packing aims at, and the most that is worth trying when a count demands it.
-static const double random_fraction = 0.3, dense_fraction = 0.57, tightest_fraction = 0.62;
+static const double random_fraction = 0.3, dense_fraction = 0.57, tightest_fraction = 0.6;
 
 enum { MOST_SPHERES = INT32_MAX };
 
@@ -87,31 +87,40 @@ static tumble_status cannot_fit(double wanted, double fitting, const pile *heap)
         wanted, fitting, fitting * heap->spread.mean_volume);
 }
 
-// Refuses at once what is far from fitting.
+static double volume_of_first(const pile *heap, u64 count, double *largest) {
+    double volume = *largest = 0;
+    for (u64 i = 0; i < count; i++) {
+        double radius = sizes_radius(&heap->spread, i);
+        volume += sphere_volume(radius);
+        *largest = fmax(*largest, radius);
+    }
+    return volume;
+}
+
+// Refuses at once what has no hope of fitting.
 static tumble_status estimate(const tumble_fill_def *def, const pile *heap, double *count) {
-    double fitting = full_volume(def, heap) / heap->spread.mean_volume;
-    double wanted = def->count ? (double)def->count : def->volume ? def->volume / heap->spread.mean_volume : fitting;
-    // A few large grains, or a lattice among obstacles, can be far from the mean.
+    double fitting = full_volume(def, heap) / heap->spread.mean_volume, largest;
+    double wanted = def->volume > 0 ? def->volume / heap->spread.mean_volume
+                    : def->count    ? (double)def->count
+                                    : fitting;
+    // A few grains of mixed sizes, or a lattice among obstacles, can be far from the mean.
     if (must_all_fit(def) && wanted > 2 * fitting + 10000)
         return cannot_fit(wanted, fitting, heap);
     *count = must_all_fit(def) ? wanted : fmin(wanted, fitting);
     REQUIRE(*count * (double)heap->form.ball_count < MOST_SPHERES,
             "the fill would have %.3g grains, which is too many; are its radius and shape in the same units?", *count);
+    if (!must_all_fit(def) || def->packing == TUMBLE_PACKING_LATTICE || (def->count == 1 && heap->room.volume > 0))
+        return TUMBLE_OK;
+    if (def->volume + volume_of_first(heap, def->count, &largest) > tightest_fraction * heap->room.volume)
+        return cannot_fit(wanted, (double)sizes_count_for(&heap->spread, full_volume(def, heap), MOST_SPHERES), heap);
     return TUMBLE_OK;
 }
 
 static tumble_status pack(const tumble_fill_def *def, pile *heap, u64 wanted) {
-    double volume = 0, largest = 0;
-    for (u64 i = 0; i < wanted; i++) {
-        double radius = sizes_radius(&heap->spread, i);
-        volume += sphere_volume(radius);
-        largest = fmax(largest, radius);
+    if (def->packing == TUMBLE_PACKING_DENSE && (def->count > 0 || def->volume > 0) && wanted > 0) {
+        double largest, room = volume_of_first(heap, wanted, &largest) / dense_fraction;
+        TRY(survey_lower_lid(&heap->space, heap->typical_radius, room, 2.1 * largest, &heap->room));
     }
-    if (must_all_fit(def) && volume > tightest_fraction * heap->room.volume && (wanted > 1 || heap->room.volume == 0))
-        return cannot_fit((double)wanted, (double)sizes_count_for(&heap->spread, full_volume(def, heap), wanted - 1),
-                          heap);
-    if (def->packing == TUMBLE_PACKING_DENSE && (def->count || def->volume) && wanted > 0)
-        TRY(survey_lower_lid(&heap->space, heap->typical_radius, volume / dense_fraction, 2.1 * largest, &heap->room));
     return pile_pack(heap, wanted, must_all_fit(def));
 }
 
@@ -122,7 +131,7 @@ static tumble_status place(const tumble_fill_def *def, pile *heap) {
         return FAIL(TUMBLE_NO_MEMORY, "out of memory: the fill would have about %.0f grains", expected);
     u64 most = MOST_SPHERES / heap->form.ball_count, wanted = def->count ? MIN(def->count, most) : most;
     bool is_lattice = def->packing == TUMBLE_PACKING_LATTICE;
-    double volume = def->volume ? def->volume : INFINITY;
+    double volume = def->volume > 0 ? def->volume : INFINITY;
     if (!must_all_fit(def) && !is_lattice)
         volume = fmin(volume, full_volume(def, heap));
     if (isfinite(volume))
@@ -144,21 +153,21 @@ static tumble_status hand_over(const pile *heap, tumble_filling *made) {
     size_t places = 0;
     for (size_t i = 0; i < heap->count; i++)
         places = MAX(places, (size_t)heap->grains[i].place + 1);
-    const grain **by_place;
+    u32 *by_place; // indices plus one
     TRY(ALLOCATE(by_place, places, "a fill's grains"));
     for (size_t i = 0; i < heap->count; i++)
-        by_place[heap->grains[i].place] = &heap->grains[i];
+        by_place[heap->grains[i].place] = (u32)i + 1;
     for (size_t i = 0; i < places; i++) {
-        const grain *next = by_place[i];
-        if (!next)
+        if (by_place[i] == 0)
             continue;
+        const grain *next = &heap->grains[by_place[i] - 1];
         vec3_store(made->positions + 3 * made->count, periods_wrap(&heap->space.domain, next->position));
         if (made->orientations)
             quaternion_store(made->orientations + 4 * made->count, next->orientation);
         made->radii[made->count++] = next->radius;
         made->volume += sphere_volume(next->radius);
     }
-    free((void *)by_place);
+    free(by_place);
     return TUMBLE_OK;
 }
 
