@@ -18,6 +18,7 @@ static tumble_status set_form(const tumble_fill_def *def, grain_form *form, doub
     *form = (grain_form){.balls = {{.radius = 1}}, .ball_count = 1, .reach = 1};
     if (!def->clump_spheres && def->clump_sphere_count == 0)
         return TUMBLE_OK;
+    REQUIRE(def->clump_spheres, "a fill's clump_spheres are NULL");
     tumble_clump_info info = tumble_default_clump_info();
     TRY(tumble_measure_clump(def->clump_spheres, def->clump_sphere_count, &info));
     *own_radius = info.radius;
