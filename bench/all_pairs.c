@@ -132,7 +132,7 @@ tumble_status all_pairs_run(const all_pairs_case *chosen, const tumble_device_de
     if (!status)
         status = add_sphere(world, chosen);
     if (!status)
-        status = time_steps(world, &result->timing);
+        status = time_steps(world, 1, &result->timing);
     if (!status)
         status = measure_error(world, chosen, &result->median_error);
     tumble_world_destroy(world);

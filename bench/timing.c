@@ -23,19 +23,30 @@ static tumble_status run(tumble_world *world, uint64_t steps, double *seconds) {
     return status;
 }
 
-tumble_status time_steps(tumble_world *world, timing *result) {
-    double seconds = 0, runs[TIMED_RUNS];
-    uint64_t steps = 1;
+static timing summarise(uint64_t steps, double runs[TIMED_RUNS]) {
+    double median = median_of(runs, TIMED_RUNS);
+    return (timing){steps, median / (double)steps, runs[0] / (double)steps, runs[TIMED_RUNS - 1] / (double)steps};
+}
+
+tumble_status time_steps(tumble_world *world, uint64_t steps, timing *result) {
+    double seconds = 0, runs[TIMED_RUNS] = {0};
     tumble_status status = tumble_step(world, 1);
     while (!status && !(status = run(world, steps, &seconds)) && seconds < LEAST_RUN_SECONDS)
         steps *= 2;
-    for (int i = 0; i < TIMED_RUNS && !status; i++) {
-        status = run(world, steps, &seconds);
-        runs[i] = seconds / (double)steps;
-    }
-    if (status)
-        return status;
-    double median = median_of(runs, TIMED_RUNS);
-    *result = (timing){steps, median, runs[0], runs[TIMED_RUNS - 1]};
-    return TUMBLE_OK;
+    for (int i = 0; i < TIMED_RUNS && !status; i++)
+        status = run(world, steps, &runs[i]);
+    *result = summarise(steps, runs);
+    return status;
+}
+
+tumble_status time_from_start(tumble_world *world, uint64_t steps,
+                              tumble_status (*rewind)(tumble_world *world, const void *start), const void *start,
+                              timing *result) {
+    double runs[TIMED_RUNS + 1] = {0};
+    tumble_status status = TUMBLE_OK;
+    for (int i = 0; i <= TIMED_RUNS && !status; i++)
+        if (!(status = rewind(world, start)) && !(status = tumble_step(world, 0)))
+            status = run(world, steps, &runs[i]);
+    *result = summarise(steps, runs + 1);
+    return status;
 }

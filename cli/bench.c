@@ -2,9 +2,10 @@
 #include "../bench/benchmark.h"
 #include "command.h"
 
-static const char *const GPU_SET[] = {"all-pairs-4096",    "all-pairs-65536",         "all-pairs-262144",
-                                      "all-pairs-1048576", "all-pairs-262144-double", NULL};
-static const char *const CPU_SET[] = {"all-pairs-20000", "all-pairs-20000-double", NULL};
+static const char *const GPU_SET[] = {
+    "all-pairs-4096",          "all-pairs-65536", "all-pairs-262144", "all-pairs-1048576",
+    "all-pairs-262144-double", "bed-1000000",     "balls-1048576",    NULL};
+static const char *const CPU_SET[] = {"all-pairs-20000", "all-pairs-20000-double", "balls-16384", NULL};
 
 static bool read_kernels(const char *text, tumble_kernels *kernels) {
     const char *const names[] = {"fastest", "portable", "avx2", "avx512"};
@@ -15,24 +16,74 @@ static bool read_kernels(const char *text, tumble_kernels *kernels) {
     return false;
 }
 
-static void print_json_result(const char *name, double rate, const all_pairs_result *result) {
-    const struct {
-        const char *key;
-        double value;
-    } figures[] = {{"rate", rate},
-                   {"seconds_per_step", result->timing.median},
-                   {"least_seconds_per_step", result->timing.least},
-                   {"most_seconds_per_step", result->timing.most},
-                   {"median_error", result->median_error}};
-    printf("\n  {\"name\": ");
-    print_json_string(name);
-    printf(", \"unit\": \"interactions/s\", \"runs\": %d, \"steps_per_run\": %llu", TIMED_RUNS,
-           (unsigned long long)result->timing.steps);
-    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
+typedef struct figure {
+    const char *key;
+    double value;
+} figure;
+
+typedef struct bench_row {
+    const char *unit;
+    double work; // in a step
+    timing timing;
+    figure checks[4]; // those in use have a key
+} bench_row;
+
+static tumble_status run_one(const char *name, const char *chute_file, const tumble_device_def *device,
+                             bench_row *row) {
+    all_pairs_case pairs;
+    if (all_pairs_parse(name, &pairs)) {
+        all_pairs_result result = {0};
+        tumble_status status = all_pairs_run(&pairs, device, &result);
+        *row = (bench_row){"interactions/s",
+                           (double)pairs.count * (double)pairs.count,
+                           result.timing,
+                           {{"median_error", result.median_error}}};
+        return status;
+    }
+    grain_case grains;
+    grain_result result = {0};
+    grains_parse(name, &grains);
+    grains.chute_file = chute_file;
+    tumble_status status = grains_run(&grains, device, &result);
+    *row = (bench_row){"grain-steps/s",
+                       (double)result.count,
+                       result.timing,
+                       {{"bytes", result.bytes},
+                        {"contacts", result.contacts},
+                        {"kinetic", result.kinetic},
+                        {"rotational", result.rotational}}};
+    return status;
+}
+
+static void print_json_figures(const figure *figures, size_t count) {
+    for (size_t i = 0; i < count && figures[i].key; i++) {
         printf(", \"%s\": ", figures[i].key);
         print_json_number(figures[i].value);
     }
-    putchar('}');
+}
+
+static void print_row(const char *name, const bench_row *row, bool as_json) {
+    const size_t most_checks = sizeof row->checks / sizeof *row->checks;
+    const timing *timing = &row->timing;
+    const figure times[] = {{"rate", row->work / timing->median},
+                            {"seconds_per_step", timing->median},
+                            {"least_seconds_per_step", timing->least},
+                            {"most_seconds_per_step", timing->most}};
+    if (as_json) {
+        printf("\n  {\"name\": ");
+        print_json_string(name);
+        printf(", \"unit\": \"%s\", \"runs\": %d, \"steps_per_run\": %llu", row->unit, TIMED_RUNS,
+               (unsigned long long)timing->steps);
+        print_json_figures(times, sizeof times / sizeof *times);
+        print_json_figures(row->checks, most_checks);
+        putchar('}');
+        return;
+    }
+    printf("%-28s %10.4f %10.4g %-14s %5.1f%% ", name, 1e3 * timing->median, 1e-9 * times[0].value, row->unit,
+           100 * (timing->most - timing->least) / timing->median);
+    for (size_t i = 0; i < most_checks && row->checks[i].key; i++)
+        printf(" %s %.*g", row->checks[i].key, i < 2 ? 3 : 7, row->checks[i].value);
+    putchar('\n');
 }
 
 static void print_heading(const tumble_device_info *device, bool as_json) {
@@ -45,40 +96,42 @@ static void print_heading(const tumble_device_info *device, bool as_json) {
     } else {
         printf("%s (%s, %d %s, %s kernels); medians of %d runs\n", device->name, backend, device->compute_units,
                device->backend == TUMBLE_BACKEND_CPU ? "threads" : "units", device->kernels, TIMED_RUNS);
-        printf("%-32s %12s %18s %8s %12s\n", "benchmark", "ms a step", "G interactions/s", "spread", "force error");
+        printf("%-28s %10s %10s %-14s %6s  %s\n", "benchmark", "ms a step", "billion", "", "spread", "checks");
     }
 }
 
-static tumble_status run_all(const word_list *names, const tumble_device_def *device, bool as_json) {
+static tumble_status run_all(const word_list *names, const char *chute_file, const tumble_device_def *device,
+                             bool as_json) {
     for (size_t i = 0; i < names->count; i++) {
-        all_pairs_case chosen;
-        all_pairs_result result;
-        all_pairs_parse(names->words[i], &chosen);
-        tumble_status status = all_pairs_run(&chosen, device, &result);
+        bench_row row;
+        tumble_status status = run_one(names->words[i], chute_file, device, &row);
         if (status)
             return status;
-        const timing *timing = &result.timing;
-        double rate = (double)chosen.count * (double)chosen.count / timing->median;
         if (as_json && i)
             putchar(',');
-        if (as_json)
-            print_json_result(names->words[i], rate, &result);
-        else
-            printf("%-32s %12.4f %18.2f %7.1f%% %12.1e\n", names->words[i], 1e3 * timing->median, 1e-9 * rate,
-                   100 * (timing->most - timing->least) / timing->median, result.median_error);
+        print_row(names->words[i], &row, as_json);
         (void)fflush(stdout);
     }
     return TUMBLE_OK;
 }
 
+static tumble_status estimate(const char *name, const tumble_device_def *device, uint64_t *bytes) {
+    all_pairs_case pairs;
+    grain_case grains;
+    if (grains_parse(name, &grains)) {
+        tumble_world_def def = grains_world_def(&grains, device);
+        return tumble_estimate_grain_memory(&def, grains.count, grains.has_rolling, bytes);
+    }
+    all_pairs_parse(name, &pairs);
+    tumble_world_def def = all_pairs_world_def(&pairs, device);
+    return tumble_estimate_memory(&def, pairs.count, bytes);
+}
+
 // Refuses at once what would otherwise fill the memory chunk by chunk. Gives an exit status.
 static int require_room(const char *name, const tumble_device_def *device, const tumble_device_info *info) {
     const double gibibyte = 1 << 30;
-    all_pairs_case chosen;
-    all_pairs_parse(name, &chosen);
-    tumble_world_def def = all_pairs_world_def(&chosen, device);
     uint64_t needed;
-    tumble_status status = tumble_estimate_memory(&def, chosen.count, &needed);
+    tumble_status status = estimate(name, device, &needed);
     if (!status && needed > info->memory_bytes)
         return report_error(EXIT_FAILED, "too little memory: %s needs %.1f GiB, and %s has %.1f GiB", name,
                             (double)needed / gibibyte, info->name, (double)info->memory_bytes / gibibyte);
@@ -87,17 +140,20 @@ static int require_room(const char *name, const tumble_device_def *device, const
 
 int command_bench(int argc, char **argv) {
     bool as_json = false;
-    const char *kernels = NULL;
+    const char *kernels = NULL, *chute_file = NULL;
     device_options typed = {0};
     const command_option options[] = {
         DEVICE_OPTIONS(typed),
         {"--kernels", "NAME", "fastest (default), portable, avx2 or avx512", .value = &kernels},
+        {"--chute", "FILE", "data.chute, from LAMMPS's benchmarks", .value = &chute_file},
         {"--json", NULL, "print JSON", .flag = &as_json},
         {0}};
     const command_usage usage = {
         "[NAME...]", 0, MAX_WORDS,
         "Times whole steps. A name is all-pairs-COUNT, then any of -double, -spline, -varied (softening\n"
-        "by body) and -equal (masses), in that order. With no name it runs a set that suits the device.",
+        "by body) and -equal (masses), in that order. For grains it is chute-COUNT (a multiple of 32000),\n"
+        "bed-COUNT (then -rolling), mixture-COUNT or balls-COUNT, and then -double. With no name it runs a\n"
+        "set that suits the device.",
         options};
     word_list names;
     int exit_status;
@@ -108,7 +164,11 @@ int command_bench(int argc, char **argv) {
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < names.count; i++) {
         all_pairs_case chosen;
-        if (!all_pairs_parse(names.words[i], &chosen))
+        grain_case grains;
+        bool is_grains = grains_parse(names.words[i], &grains);
+        if (is_grains && grains.scene == SCENE_CHUTE && !chute_file)
+            return report_error(EXIT_BAD_INPUT, "%s needs --chute FILE", names.words[i]);
+        if (!is_grains && !all_pairs_parse(names.words[i], &chosen))
             return report_error(EXIT_BAD_INPUT, "there is no benchmark \"%s\"; `tumble bench --help` gives the names",
                                 names.words[i]);
     }
@@ -123,7 +183,7 @@ int command_bench(int argc, char **argv) {
         if ((exit_status = require_room(names.words[i], &device, &info)) != EXIT_DONE)
             return exit_status;
     print_heading(&info, as_json);
-    status = run_all(&names, &device, as_json);
+    status = run_all(&names, chute_file, &device, as_json);
     if (as_json)
         puts("\n]}");
     return report_status(status);

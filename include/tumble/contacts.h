@@ -14,7 +14,8 @@ typedef struct tumble_contact {
     double normal[3];        // from `second` to `first`
     double force[3];         // on `first`
     double overlap;
-    double branch[3]; // from the centre of `second`, in its nearest image, to that of `first`; to `point` for a body
+    double
+        branch[3]; // to the centre of `first`, from that of `second` in its nearest image, or from `point` for a body
 } tumble_contact;
 
 // Each contact once, by `first` and then `second`. Two fixed grains never touch. The array is the world's own, and is

@@ -79,6 +79,9 @@ tumble_status tumble_world_device(const tumble_world *world, tumble_device_info 
 // Device memory, in bytes, that a world made with `def` needs for this many particles. An upper estimate.
 tumble_status tumble_estimate_memory(const tumble_world_def *def, uint64_t particles, uint64_t *bytes);
 
+// Device memory, in bytes, that the world holds now.
+uint64_t tumble_memory_in_use(const tumble_world *world);
+
 // Writes the whole state to a checksummed HDF5 file, which appears under `path` only when whole.
 tumble_status tumble_world_save(tumble_world *world, const char *path);
 

@@ -4,6 +4,7 @@
 #if defined(TUMBLE_OPENCL_C)
 typedef int i32;
 typedef uint u32;
+typedef long i64;
 typedef ulong u64;
 #define PORTABLE static inline __attribute__((always_inline))
 #define GLOBAL __global
@@ -18,6 +19,7 @@ typedef ulong u64;
 #include <stdint.h>
 typedef int32_t i32;
 typedef uint32_t u32;
+typedef int64_t i64;
 typedef uint64_t u64;
 #define GLOBAL
 #define RESTRICT __restrict__

@@ -25,3 +25,16 @@ PORTABLE void atomic_max_u32(GLOBAL u32 *word, u32 value) {
         continue;
 #endif
 }
+
+// Modulo 2^64. OpenCL 1.2 promises only 32-bit atomics; carries between the halves come out the same in any order.
+PORTABLE void atomic_add_u64(GLOBAL u64 *word, u64 value) {
+#if defined(TUMBLE_OPENCL_C)
+    GLOBAL u32 *halves = (GLOBAL u32 *)word;
+    u32 low = (u32)value, before = atomic_add(halves, low);
+    atomic_add(halves + 1, (u32)(value >> 32) + (before + low < before));
+#elif defined(__CUDACC__)
+    atomicAdd((unsigned long long *)word, value);
+#else
+    __atomic_fetch_add(word, value, __ATOMIC_RELAXED);
+#endif
+}

@@ -1,6 +1,8 @@
 #include "core/memory.h"
 #include "device/backend.h"
 
+#include <string.h>
+
 static tumble_status allocate(device *device, size_t count, size_t element_bytes, memory_kind kind, const char *what,
                               memory_block *block) {
     *block = (memory_block){0};
@@ -70,6 +72,43 @@ tumble_status buffer_upload(device *device, buffer **buffer, const void *array, 
     return buffer_write(*buffer, 0, count, array);
 }
 
+tumble_status buffer_upload_reals(device *device, buffer **buffer, const double *values, size_t count,
+                                  size_t element_bytes, const char *what) {
+    if (device->precision == TUMBLE_PRECISION_DOUBLE)
+        return buffer_upload(device, buffer, values, count, element_bytes, what);
+    size_t reals = count * element_bytes / sizeof(float);
+    float *narrowed;
+    TRY(ALLOCATE(narrowed, reals, what));
+    for (size_t i = 0; i < reals; i++)
+        narrowed[i] = (float)values[i];
+    tumble_status status = buffer_upload(device, buffer, narrowed, count, element_bytes, what);
+    free(narrowed);
+    return status;
+}
+
+tumble_status buffer_read_reals(buffer *buffer, size_t count, double *values) {
+    TRY(buffer_read(buffer, 0, count, values));
+    if (buffer->device->precision == TUMBLE_PRECISION_DOUBLE)
+        return TUMBLE_OK;
+    for (size_t i = count * buffer->element_bytes / sizeof(float); i-- > 0;) { // widens in place, from the end
+        float narrow;
+        memcpy(&narrow, (const char *)values + i * sizeof narrow, sizeof narrow);
+        values[i] = narrow;
+    }
+    return TUMBLE_OK;
+}
+
+tumble_status buffer_make_room(device *device, buffer **buffer, size_t count, size_t element_bytes, const char *what) {
+    if (*buffer && count <= (*buffer)->capacity)
+        return TUMBLE_OK;
+    if (*buffer) {
+        count = MAX(count, (*buffer)->capacity + (*buffer)->capacity / 8);
+        buffer_free(*buffer);
+        *buffer = NULL;
+    }
+    return buffer_reserve(device, buffer, count, element_bytes, MEMORY_DEVICE, what);
+}
+
 void buffer_free(buffer *buffer) {
     device *device = buffer->device;
     struct buffer **link = &device->buffers;
@@ -80,6 +119,13 @@ void buffer_free(buffer *buffer) {
     release(device, buffer->mirror_kind, &buffer->mirror);
     device_forget_replays(device);
     free(buffer);
+}
+
+size_t buffer_bytes_held(const device *device) {
+    size_t held = 0;
+    for (const buffer *buffer = device->buffers; buffer; buffer = buffer->next)
+        held += buffer->capacity * buffer->element_bytes;
+    return held;
 }
 
 static tumble_status check_range(const buffer *buffer, size_t first, size_t count) {

@@ -56,13 +56,25 @@ DEFINE_REAL_BUFFER(real4, 4);
 #define UPLOAD(device, typed, array, count, what) \
     buffer_upload((device), &(typed).buffer, (array), (count), ELEMENT_BYTES(device, typed), (what))
 
+#define UPLOAD_REALS(device, typed, values, count, what) \
+    buffer_upload_reals((device), &(typed).buffer, (values), (count), ELEMENT_BYTES(device, typed), (what))
+#define MAKE_ROOM(device, typed, count, what) \
+    buffer_make_room((device), &(typed).buffer, (count), ELEMENT_BYTES(device, typed), (what))
+
 // Makes the buffer if it is NULL, or grows it to hold `count`. Contents are kept and the new part is zero. Growing
 // drops the mirror and every recorded replay. On failure the buffer is as it was. The device frees it when it closes.
 tumble_status buffer_reserve(device *device, buffer **buffer, size_t count, size_t element_bytes, memory_kind kind,
                              const char *what);
 tumble_status buffer_upload(device *device, buffer **buffer, const void *array, size_t count, size_t element_bytes,
                             const char *what);
+// For a buffer of reals, or of structs of them: reserves, and writes `values` in the device's precision.
+tumble_status buffer_upload_reals(device *device, buffer **buffer, const double *values, size_t count,
+                                  size_t element_bytes, const char *what);
+tumble_status buffer_read_reals(buffer *buffer, size_t count, double *values);
+// As buffer_reserve, for scratch: growing loses the contents, and is by an eighth unless more is asked.
+tumble_status buffer_make_room(device *device, buffer **buffer, size_t count, size_t element_bytes, const char *what);
 void buffer_free(buffer *buffer);
+size_t buffer_bytes_held(const device *device);
 
 // These wait for the copy.
 tumble_status buffer_write(buffer *buffer, size_t first, size_t count, const void *from);

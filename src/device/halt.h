@@ -1,10 +1,10 @@
-// A kernel that finds a list full or a value not finite raises a halt. Its own items still run, every later kernel does
-// nothing, and the host learns of it once a batch (replay.h). So there is no round trip in a step.
+// A kernel that finds a list full or outdated, or a value not finite raises a halt. Its own items still run, every
+// later kernel does nothing, and the host learns of it once a batch (replay.h). So there is no round trip in a step.
 #pragma once
 
 #include "device/atomic.h"
 
-typedef enum halt_reason { HALT_NONE, HALT_OVERFLOW, HALT_NON_FINITE } halt_reason;
+typedef enum halt_reason { HALT_NONE, HALT_STALE, HALT_OVERFLOW, HALT_NON_FINITE } halt_reason;
 
 // Launches are numbered between these two, so that the number tells the pass.
 #define LAUNCH_UNSTOPPABLE 0U
@@ -33,4 +33,9 @@ PORTABLE void halt_raise(halt_line halt, halt_reason reason, u32 needed) {
     atomic_max_u32(&halt.state->raised_by, halt.launch);
     atomic_max_u32(&halt.state->reason, reason);
     atomic_max_u32(&halt.state->needed, needed);
+}
+
+// How many passes ran before this one, in a call of device_repeat that asks for no more than PASSES_PER_LOOK.
+PORTABLE u32 halt_pass(halt_line halt) {
+    return halt.state->passes + halt.launch / LAUNCHES_PER_PASS;
 }

@@ -28,9 +28,13 @@
 #define APPLY_EXPANDED(action, role, type, name) action##_##role(type, name)
 
 // EACH(action, parameters...) expands action_IN, action_OUT or action_VALUE for each parameter.
-#define EACH(action, ...) \
-    JOIN(EACH_, SEVENTEENTH(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0))(action, __VA_ARGS__)
-#define SEVENTEENTH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, chosen, ...) chosen
+#define EACH(action, ...)                                                                                             \
+    JOIN(EACH_, COUNT_PARAMETERS(__VA_ARGS__, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, \
+                                 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0))                                                   \
+    (action, __VA_ARGS__)
+#define COUNT_PARAMETERS(p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15, p16, p17, p18, p19, p20, \
+                         p21, p22, p23, p24, p25, p26, p27, p28, count, ...)                                        \
+    count
 #define EACH_1(action, first) APPLY(action, UNWRAP first)
 #define EACH_2(action, first, ...) EACH_1(action, first) EACH_1(action, __VA_ARGS__)
 #define EACH_3(action, first, ...) EACH_1(action, first) EACH_2(action, __VA_ARGS__)
@@ -47,14 +51,34 @@
 #define EACH_14(action, first, ...) EACH_1(action, first) EACH_13(action, __VA_ARGS__)
 #define EACH_15(action, first, ...) EACH_1(action, first) EACH_14(action, __VA_ARGS__)
 #define EACH_16(action, first, ...) EACH_1(action, first) EACH_15(action, __VA_ARGS__)
+#define EACH_17(action, first, ...) EACH_1(action, first) EACH_16(action, __VA_ARGS__)
+#define EACH_18(action, first, ...) EACH_1(action, first) EACH_17(action, __VA_ARGS__)
+#define EACH_19(action, first, ...) EACH_1(action, first) EACH_18(action, __VA_ARGS__)
+#define EACH_20(action, first, ...) EACH_1(action, first) EACH_19(action, __VA_ARGS__)
+#define EACH_21(action, first, ...) EACH_1(action, first) EACH_20(action, __VA_ARGS__)
+#define EACH_22(action, first, ...) EACH_1(action, first) EACH_21(action, __VA_ARGS__)
+#define EACH_23(action, first, ...) EACH_1(action, first) EACH_22(action, __VA_ARGS__)
+#define EACH_24(action, first, ...) EACH_1(action, first) EACH_23(action, __VA_ARGS__)
+#define EACH_25(action, first, ...) EACH_1(action, first) EACH_24(action, __VA_ARGS__)
+#define EACH_26(action, first, ...) EACH_1(action, first) EACH_25(action, __VA_ARGS__)
+#define EACH_27(action, first, ...) EACH_1(action, first) EACH_26(action, __VA_ARGS__)
+#define EACH_28(action, first, ...) EACH_1(action, first) EACH_27(action, __VA_ARGS__)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
-#define PARAMETER_IN(type, name) , GLOBAL const type *RESTRICT name
-#define PARAMETER_OUT(type, name) , GLOBAL type *RESTRICT name
-#define PARAMETER_VALUE(type, name) , type name
+#define PARAMETER_IN(type, name) , GLOBAL const type *RESTRICT name __attribute__((unused))
+#define PARAMETER_OUT(type, name) , GLOBAL type *RESTRICT name __attribute__((unused))
+#define PARAMETER_VALUE(type, name) , type name __attribute__((unused))
 #define PASS_IN(type, name) , name
 #define PASS_OUT PASS_IN
 #define PASS_VALUE PASS_IN
+
+// Structs of a kernel's parameters, for handing many to a helper.
+#define MEMBER_IN(type, name) GLOBAL const type *name;
+#define MEMBER_OUT(type, name) GLOBAL type *name;
+#define MEMBER_VALUE(type, name) type name;
+#define LISTED_IN(type, name) name,
+#define LISTED_OUT LISTED_IN
+#define LISTED_VALUE LISTED_IN
 
 #define KERNEL_BODY(name, ...)                                  \
     PORTABLE void name##_body(u32 item __attribute__((unused)), \

@@ -17,6 +17,15 @@
 #define PACK_OUT PACK_IN
 #define PACK_VALUE(type, name) {.bytes = sizeof(type), .value.as_##type = name},
 
+// The host's struct of a list of parameters, and its members as arguments: launch_NAME(device, count EACH(FROM_HELD,
+// ...)) takes them from a pointer called `held`.
+#define HELD_IN(type, name) type##_buffer name;
+#define HELD_OUT HELD_IN
+#define HELD_VALUE(type, name) type name;
+#define FROM_HELD_IN(type, name) , held->name
+#define FROM_HELD_OUT FROM_HELD_IN
+#define FROM_HELD_VALUE FROM_HELD_IN
+
 #define DECLARE_BUILDS(name, target) kernel_entry name##_##target##_mixed, name##_##target##_double;
 #define LIST_BUILDS(name, target) \
     { name##_##target##_mixed, name##_##target##_double }

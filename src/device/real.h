@@ -25,6 +25,7 @@ typedef struct __attribute__((aligned(16))) real4 {
 #define REAL_FUNCTION(name) name##f
 #endif
 #define real_abs REAL_FUNCTION(fabs)
+#define real_cbrt REAL_FUNCTION(cbrt)
 
 // One instruction everywhere: a GPU's fmax is, while a CPU's is a call that sorts out NaNs.
 #if defined(TUMBLE_OPENCL_C) || defined(__CUDACC__)
@@ -100,4 +101,46 @@ PORTABLE real3 real3_max(real3 a, real3 b) {
 // |v|^2 + addend, in the order that makes three fused multiply-adds.
 PORTABLE real real3_square_plus(real3 v, real addend) {
     return v.z * v.z + (v.y * v.y + (v.x * v.x + addend));
+}
+
+PORTABLE real real3_dot(real3 a, real3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+PORTABLE real3 real3_cross(real3 a, real3 b) {
+    return real3_of(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+// A constant that the host sets for both builds, so that no kernel has to convert it.
+typedef struct either {
+    double wide;
+    float narrow, unused;
+} either;
+
+PORTABLE either either_of(double value) {
+    either both = {value, (float)value, 0};
+    return both;
+}
+
+#if defined(KERNEL_DOUBLE)
+#define REAL_OF(both) ((both).wide)
+#else
+#define REAL_OF(both) ((both).narrow)
+#endif
+
+// Floats that are not negative are ordered as their bits, which lets an integer atomic find the largest.
+typedef union float_bits {
+    float value;
+    u32 bits;
+} float_bits;
+
+PORTABLE u32 bits_of_float(float value) {
+    float_bits both = {value};
+    return both.bits;
+}
+
+PORTABLE float float_of_bits(u32 bits) {
+    float_bits both;
+    both.bits = bits;
+    return both.value;
 }

@@ -1,10 +1,7 @@
 #include "device/backend.h"
 #include "device/replay.kernels.h"
 
-enum {
-    PASSES_PER_LOOK = 1024, // how much work may be queued before the host looks for a halt
-    PASSES_UNROLLED = 16,   // a longer graph spreads the cost of launching one
-};
+enum { PASSES_UNROLLED = 16 }; // a longer graph spreads the cost of launching one
 
 // Passes that are queued or recorded together.
 typedef struct volley {

@@ -4,6 +4,8 @@
 #include "device/buffer.h"
 #include "device/halt.h"
 
+enum { PASSES_PER_LOOK = 1024 }; // how much work may be queued before the host looks for a halt
+
 // A function that only queues work. It must not allocate, wait or read back, and it queues the same work every time.
 typedef struct stage {
     tumble_status (*queue)(void *context);

@@ -1,9 +1,7 @@
 // A world's whole state as an HDF5 file; docs/checkpoints.md gives the layout. Loading goes through the same checks as
 // the public API.
-#include "core/memory.h"
+#include "formats/checkpoint_table.h"
 #include "formats/digest.h"
-#include "formats/hdf5_file.h"
-#include "world/world.h"
 
 #include <stdio.h>
 
@@ -12,12 +10,22 @@
 enum { FORMAT_VERSION = 1, CHUNK_ROWS = 1 << 18, PATH_BYTES = 64 };
 
 // The columns of /worlds and of /fields.
-enum { WORLD_UNIFORM = 0, WORLD_G = 3, WORLD_SOFTENING, WORLD_DAMPING, WORLD_INTERNAL, WORLD_ALL_GROUPS, WORLD_WIDTH };
+enum {
+    WORLD_UNIFORM = 0,
+    WORLD_G = 3,
+    WORLD_SOFTENING,
+    WORLD_DAMPING,
+    WORLD_INTERNAL,
+    WORLD_ALL_GROUPS,
+    WORLD_SPIN_DAMPING,
+    WORLD_WIDTH
+};
 enum { FIXED_MODEL, FIXED_WORLD, FIXED_G, FIXED_MASS, FIXED_RADIUS, FIXED_HEIGHT, FIXED_POSITION, FIXED_WIDTH = 9 };
 
 typedef struct header {
     i32 precision, worlds, mutual, kernel, method;
     world_clock clock;
+    u64 next_id;
 } header;
 
 static const struct {
@@ -34,6 +42,7 @@ static const struct {
     {"steps", HDF5_U64, offsetof(header, clock.steps)},
     {"epoch_time", HDF5_F64, offsetof(header, clock.epoch_time)},
     {"epoch_step", HDF5_U64, offsetof(header, clock.epoch_step)},
+    {"next_id", HDF5_U64, offsetof(header, next_id)},
 };
 
 static hdf5_type type_of(particle_column column) {
@@ -53,7 +62,8 @@ static const char *attachment_path(u32 index, char path[PATH_BYTES]) {
 
 // As the datasets' digests, had each name been one.
 static u64 digest_of_names(const tumble_world *world) {
-    const name_list *lists[] = {&world->groups, &world->attachment_names};
+    const name_list *lists[] = {&world->groups, &world->attachment_names, &world->materials.names,
+                                &world->bodies.names};
     u64 digest = 0;
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (u32 i = 0; i < lists[list]->count; i++)
@@ -73,7 +83,8 @@ static tumble_status write_header(hdf5_file *file, const tumble_world *world) {
                            world->has_mutual_gravity,
                            (i32)world->kernel,
                            (i32)world->method,
-                           world->clock};
+                           world->clock,
+                           world->next_id};
     TRY(hdf5_write_text(file, "/", "format", FORMAT_NAME));
     TRY(hdf5_write_attribute(file, "/", "version", HDF5_I32, 1, &version));
     for (size_t i = 0; i < COUNT_OF(ATTRIBUTES); i++)
@@ -86,8 +97,9 @@ static tumble_status write_forces(hdf5_file *file, const tumble_world *world, do
     for (size_t i = 0; i < world->world_count; i++) {
         const world_settings *own = &world->settings[i];
         const double row[WORLD_WIDTH] = {
-            own->uniform[0], own->uniform[1],   own->uniform[2],       own->G,
-            own->softening,  own->damping_rate, own->damps_internally, own->damps_all_groups};
+            own->uniform[0],       own->uniform[1],   own->uniform[2],       own->G,
+            own->softening,        own->damping_rate, own->damps_internally, own->damps_all_groups,
+            own->spin_damping_rate};
         memcpy(rows + i * WORLD_WIDTH, row, sizeof row);
     }
     *digest += digest_of(rows, sizeof(double[WORLD_WIDTH]) * world->world_count, 0);
@@ -111,6 +123,8 @@ static tumble_status write_particles(hdf5_file *file, const tumble_world *world,
     TRY(hdf5_write_names(file, "/groups", (const char *const *)world->groups.names, world->groups.count));
     TRY(hdf5_make_group(file, "/particles"));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
+        if (!world->particles.columns[column])
+            continue;
         TRY(hdf5_make_dataset(file, column_path(column, path), type_of(column), total, particle_column_width(column)));
         for (u32 first = 0; first < total; first += CHUNK_ROWS) {
             u32 count = MIN(CHUNK_ROWS, total - first);
@@ -135,8 +149,12 @@ static tumble_status write_attachments(hdf5_file *file, const tumble_world *worl
     return TUMBLE_OK;
 }
 
-static tumble_status write_world(hdf5_file *file, const tumble_world *world, double *scratch) {
-    u64 digest = digest_of_names(world);
+static tumble_status write_world(hdf5_file *file, tumble_world *world, double *scratch) {
+    checkpoint_file parts = {.file = file};
+    TRY(checkpoint_write_conditions(&parts, world));
+    TRY(checkpoint_write_bodies(&parts, world));
+    TRY(checkpoint_write_grains(&parts, world));
+    u64 digest = parts.digest + digest_of_names(world);
     TRY(write_header(file, world));
     TRY(write_forces(file, world, scratch, &digest));
     TRY(write_particles(file, world, scratch, &digest));
@@ -146,10 +164,11 @@ static tumble_status write_world(hdf5_file *file, const tumble_world *world, dou
 
 tumble_status tumble_world_save(tumble_world *world, const char *path) {
     REQUIRE(world && path, "saving needs a world and a path");
-    TRY(world_refresh(world, DERIVED_FINITENESS)); // a world that blew up must not replace a good checkpoint
+    TRY(world_refresh(world, DERIVED_FINITENESS |
+                                 DERIVED_GRAIN_STATE)); // a world that blew up must not replace a good checkpoint
     size_t table_values = MAX((size_t)world->world_count * WORLD_WIDTH, world->field_count * FIXED_WIDTH);
     double *scratch;
-    TRY(ALLOCATE(scratch, MAX(table_values, 3 * (size_t)MIN(world->particles.owned, CHUNK_ROWS)), "a checkpoint"));
+    TRY(ALLOCATE(scratch, MAX(table_values, 4 * (size_t)MIN(world->particles.owned, CHUNK_ROWS)), "a checkpoint"));
     hdf5_file *file = NULL;
     tumble_status status = hdf5_create(path, HDF5_CHECKSUMMED, &file);
     if (!status)
@@ -163,46 +182,37 @@ tumble_status tumble_world_save(tumble_world *world, const char *path) {
 
 // What loading holds, so that one place can release it.
 typedef struct loader {
-    const char *path;
-    hdf5_file *file;
+    checkpoint_file in;
     tumble_world *world;
     void *table;
     void *chunks[PARTICLE_STATE_COLUMNS];
     name_list names;
-    u64 digest; // of the datasets read so far
 } loader;
-
-// HDF5's errors name the file already; the world's do not.
-static tumble_status in_file(const loader *loader, tumble_status status) {
-    if (status == TUMBLE_BAD_INPUT)
-        error_prefix("%s", loader->path);
-    return status;
-}
 
 static tumble_status read_table(loader *loader, const char *dataset, hdf5_type type, size_t row_bytes, size_t width,
                                 u64 *rows) {
     size_t stored_width;
-    TRY(hdf5_shape(loader->file, dataset, rows, &stored_width));
+    TRY(hdf5_shape(loader->in.file, dataset, rows, &stored_width));
     free(loader->table);
     loader->table = memory_allocate(*rows, row_bytes, "a checkpoint");
     if (!loader->table)
         return TUMBLE_NO_MEMORY;
-    TRY(hdf5_read_rows(loader->file, dataset, type, 0, *rows, width, loader->table));
-    loader->digest += digest_of(loader->table, *rows * row_bytes, 0);
+    TRY(hdf5_read_rows(loader->in.file, dataset, type, 0, *rows, width, loader->table));
+    loader->in.digest += digest_of(loader->table, *rows * row_bytes, 0);
     return TUMBLE_OK;
 }
 
 static tumble_status check_format(const loader *loader) {
     char *format = NULL;
-    if (hdf5_attribute_count(loader->file, "/", "format"))
-        TRY(hdf5_read_text(loader->file, "/", "format", &format));
+    if (hdf5_attribute_count(loader->in.file, "/", "format"))
+        TRY(hdf5_read_text(loader->in.file, "/", "format", &format));
     bool is_checkpoint = format && strcmp(format, FORMAT_NAME) == 0;
     free(format);
-    REQUIRE(is_checkpoint, "%s: not a Tumble checkpoint, or a damaged one", loader->path);
+    REQUIRE(is_checkpoint, "%s: not a Tumble checkpoint, or a damaged one", loader->in.path);
     i32 version;
-    TRY(hdf5_read_attribute(loader->file, "/", "version", HDF5_I32, 1, &version));
+    TRY(hdf5_read_attribute(loader->in.file, "/", "version", HDF5_I32, 1, &version));
     REQUIRE(version >= 1 && version <= FORMAT_VERSION,
-            "%s: the checkpoint's format is version %d, and Tumble %s reads up to %d", loader->path, version,
+            "%s: the checkpoint's format is version %d, and Tumble %s reads up to %d", loader->in.path, version,
             tumble_version(), FORMAT_VERSION);
     return TUMBLE_OK;
 }
@@ -210,9 +220,9 @@ static tumble_status check_format(const loader *loader) {
 static tumble_status create_world(loader *loader, const tumble_device_def *device) {
     header header;
     for (size_t i = 0; i < COUNT_OF(ATTRIBUTES); i++)
-        TRY(hdf5_read_attribute(loader->file, "/", ATTRIBUTES[i].name, ATTRIBUTES[i].type, 1,
+        TRY(hdf5_read_attribute(loader->in.file, "/", ATTRIBUTES[i].name, ATTRIBUTES[i].type, 1,
                                 (char *)&header + ATTRIBUTES[i].offset));
-    REQUIRE(header.clock.epoch_step <= header.clock.steps, "%s: the step count is before its epoch", loader->path);
+    REQUIRE(header.clock.epoch_step <= header.clock.steps, "%s: the step count is before its epoch", loader->in.path);
     tumble_world_def def = tumble_default_world();
     def.device = device ? *device : def.device;
     def.precision = (tumble_precision)header.precision;
@@ -222,8 +232,9 @@ static tumble_status create_world(loader *loader, const tumble_device_def *devic
     def.gravity.mutual = header.mutual;
     def.gravity.kernel = (tumble_softening_kernel)header.kernel;
     def.gravity.method = (tumble_gravity_method)header.method;
-    TRY(in_file(loader, tumble_world_create(&def, &loader->world)));
+    TRY(checkpoint_blame(&loader->in, tumble_world_create(&def, &loader->world)));
     loader->world->clock = header.clock;
+    loader->world->next_id = header.next_id;
     return TUMBLE_OK;
 }
 
@@ -231,9 +242,11 @@ static tumble_status read_particles(loader *loader) {
     char path[PATH_BYTES];
     u64 total;
     size_t width;
-    TRY(hdf5_read_names(loader->file, "/groups", &loader->world->groups));
-    TRY(hdf5_shape(loader->file, column_path(PARTICLE_position, path), &total, &width));
-    TRY(in_file(loader, particles_reserve(loader->world, total)));
+    TRY(hdf5_read_names(loader->in.file, "/groups", &loader->world->groups));
+    TRY(hdf5_shape(loader->in.file, column_path(PARTICLE_position, path), &total, &width));
+    if (hdf5_has(loader->in.file, column_path(PARTICLE_form, path)) || loader->world->granular.has_grains)
+        TRY(granular_open(loader->world, hdf5_has(loader->in.file, column_path(PARTICLE_orientation, path))));
+    TRY(checkpoint_blame(&loader->in, particles_reserve(loader->world, total)));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
         loader->chunks[column] =
             memory_allocate(MIN(total, CHUNK_ROWS), PARTICLE_COLUMN_INFO[column].element_bytes, "a checkpoint");
@@ -243,11 +256,13 @@ static tumble_status read_particles(loader *loader) {
     for (u64 first = 0; first < total; first += CHUNK_ROWS) {
         size_t count = MIN(CHUNK_ROWS, total - first);
         for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
-            TRY(hdf5_read_rows(loader->file, column_path(column, path), type_of(column), first, count,
+            if (!loader->world->particles.columns[column])
+                continue;
+            TRY(hdf5_read_rows(loader->in.file, column_path(column, path), type_of(column), first, count,
                                particle_column_width(column), loader->chunks[column]));
-            loader->digest += digest_of_rows(column, first, count, loader->chunks[column]);
+            loader->in.digest += digest_of_rows(column, first, count, loader->chunks[column]);
         }
-        TRY(in_file(loader, particles_append(loader->world, count, (const void *const *)loader->chunks)));
+        TRY(checkpoint_blame(&loader->in, particles_append(loader->world, count, (const void *const *)loader->chunks)));
     }
     return TUMBLE_OK;
 }
@@ -255,6 +270,7 @@ static tumble_status read_particles(loader *loader) {
 static tumble_status restore_settings(tumble_world *world, i32 index, const double *row) {
     tumble_damping_def damping = tumble_default_damping();
     damping.linear = row[WORLD_DAMPING];
+    damping.angular = row[WORLD_SPIN_DAMPING];
     damping.internal = row[WORLD_INTERNAL] != 0;
     TRY(tumble_set_uniform_gravity(world, index, row + WORLD_UNIFORM));
     TRY(tumble_set_gravitational_constant(world, index, row[WORLD_G]));
@@ -282,17 +298,17 @@ static tumble_status read_forces(loader *loader) {
     tumble_world *world = loader->world;
     u64 rows;
     TRY(read_table(loader, "/worlds", HDF5_F64, WORLD_WIDTH * sizeof(double), WORLD_WIDTH, &rows));
-    REQUIRE(rows == world->world_count, "%s: /worlds does not have a row for each world", loader->path);
+    REQUIRE(rows == world->world_count, "%s: /worlds does not have a row for each world", loader->in.path);
     for (size_t i = 0; i < rows; i++)
-        TRY(in_file(loader, restore_settings(world, (i32)i, (double *)loader->table + i * WORLD_WIDTH)));
+        TRY(checkpoint_blame(&loader->in, restore_settings(world, (i32)i, (double *)loader->table + i * WORLD_WIDTH)));
     TRY(read_table(loader, "/fields", HDF5_F64, FIXED_WIDTH * sizeof(double), FIXED_WIDTH, &rows));
     for (size_t i = 0; i < rows; i++)
-        TRY(in_file(loader, restore_field(world, (double *)loader->table + i * FIXED_WIDTH)));
+        TRY(checkpoint_blame(&loader->in, restore_field(world, (double *)loader->table + i * FIXED_WIDTH)));
     TRY(read_table(loader, "/damped_groups", HDF5_U32, sizeof(damped_group), 2, &rows));
     damped_group *damped = loader->table;
     for (size_t i = 0; i < rows; i++)
         REQUIRE(damped[i].world < world->world_count && damped[i].group < world->groups.count,
-                "%s: a damped group does not exist", loader->path);
+                "%s: a damped group does not exist", loader->in.path);
     loader->table = world->damped_groups;
     world->damped_groups = damped;
     world->damped_group_count = rows;
@@ -301,7 +317,7 @@ static tumble_status read_forces(loader *loader) {
 
 static tumble_status read_attachments(loader *loader) {
     char path[PATH_BYTES];
-    TRY(hdf5_read_names(loader->file, "/attachments/names", &loader->names));
+    TRY(hdf5_read_names(loader->in.file, "/attachments/names", &loader->names));
     for (u32 i = 0; i < loader->names.count; i++) {
         u64 bytes;
         TRY(read_table(loader, attachment_path(i, path), HDF5_U8, 1, 1, &bytes));
@@ -312,17 +328,20 @@ static tumble_status read_attachments(loader *loader) {
 
 static tumble_status check_digest(const loader *loader) {
     u64 digest;
-    TRY(hdf5_read_attribute(loader->file, "/", "digest", HDF5_U64, 1, &digest));
-    REQUIRE(digest == loader->digest + digest_of_names(loader->world),
-            "%s: the checkpoint is damaged or was edited: its data do not match their digest", loader->path);
+    TRY(hdf5_read_attribute(loader->in.file, "/", "digest", HDF5_U64, 1, &digest));
+    REQUIRE(digest == loader->in.digest + digest_of_names(loader->world),
+            "%s: the checkpoint is damaged or was edited: its data do not match their digest", loader->in.path);
     return TUMBLE_OK;
 }
 
 static tumble_status read_world(loader *loader, const tumble_device_def *device) {
-    TRY(hdf5_open(loader->path, &loader->file));
+    TRY(hdf5_open(loader->in.path, &loader->in.file));
     TRY(check_format(loader));
     TRY(create_world(loader, device));
+    TRY(checkpoint_read_conditions(&loader->in, loader->world));
     TRY(read_particles(loader));
+    TRY(checkpoint_read_bodies(&loader->in, loader->world));
+    TRY(checkpoint_read_grains(&loader->in, loader->world));
     TRY(read_forces(loader));
     TRY(read_attachments(loader));
     return check_digest(loader);
@@ -332,9 +351,9 @@ tumble_status tumble_world_load(const char *path, const tumble_device_def *devic
     REQUIRE(world, "the place for the loaded world is NULL");
     *world = NULL;
     REQUIRE(path, "loading needs a path");
-    loader loader = {.path = path};
+    loader loader = {.in.path = path};
     tumble_status status = read_world(&loader, device);
-    hdf5_close(loader.file);
+    hdf5_close(loader.in.file);
     name_list_free(&loader.names);
     free(loader.table);
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)

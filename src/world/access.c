@@ -1,75 +1,139 @@
-// Reading and writing bodies by id. While a world holds only particles, an id is also a place in their arrays.
+// Reading and writing particles and grains by id.
 #include "core/memory.h"
 #include "world/world.h"
 
-// Checks the ids, and gives the shortest range that holds them.
-static tumble_status cover(const tumble_world *world, tumble_selection bodies, const void *values,
-                           tumble_selection *range) {
-    REQUIRE(world, "the world is NULL");
-    REQUIRE(values || !bodies.count, "the array of values is NULL");
-    u64 count = tumble_count(world), least = bodies.ids ? count : bodies.first, most = 0;
-    for (size_t i = 0; bodies.ids && i < bodies.count; i++) {
-        least = MIN(least, bodies.ids[i]);
-        most = MAX(most, bodies.ids[i]);
+static tumble_status find_row(tumble_world *world, tumble_id id, u32 *row) {
+    u32 low = 0, high = world->particles.owned;
+    bool ids_are_rows = world->particles.last_id == high;
+    if (!ids_are_rows)
+        TRY(world_refresh(world, DERIVED_IDS));
+    while (!ids_are_rows && low < high) {
+        u32 middle = low + (high - low) / 2;
+        if (world->ids[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    if (!bodies.ids)
-        most = bodies.first < count && bodies.count <= count - bodies.first ? bodies.first + bodies.count - 1
-                                                                            : MAX(bodies.first, count);
-    REQUIRE(!bodies.count || most < count, "there is no body with id %llu: the world holds %llu",
-            (unsigned long long)most, (unsigned long long)count);
-    *range = bodies.count ? tumble_range(least, most - least + 1) : tumble_range(0, 0);
+    bool is_found = ids_are_rows ? id < high : low < world->particles.owned && world->ids[low] == id;
+    REQUIRE(is_found, "there is no body with id %llu: the world holds %u", (unsigned long long)id,
+            world->particles.owned);
+    *row = ids_are_rows ? (u32)id : low;
     return TUMBLE_OK;
 }
 
-static tumble_status pull_range(buffer *column, tumble_selection range, char **mirror) {
-    TRY(buffer_mirror(column, MEMORY_PINNED, (void **)mirror));
-    TRY(buffer_pull(column, range.first, range.count));
-    return device_finish(column->device);
+tumble_status world_find_rows(tumble_world *world, tumble_selection bodies, u32 **rows) {
+    *rows = NULL;
+    REQUIRE(world, "the world is NULL");
+    if (world->granular.solver.gone_grains)
+        TRY(world_refresh(world, DERIVED_MEMBERS));
+    u64 count = world->particles.owned;
+    if (!bodies.ids) {
+        REQUIRE(!bodies.count || (bodies.first < count && bodies.count <= count - bodies.first),
+                "there is no body %s %llu: the world holds %llu",
+                world->particles.last_id == count ? "with id" : "at place",
+                (unsigned long long)MAX(bodies.first, count), (unsigned long long)count);
+        return TUMBLE_OK;
+    }
+    TRY(ALLOCATE(*rows, bodies.count, "a selection"));
+    for (size_t i = 0; i < bodies.count; i++)
+        TRY(find_row(world, bodies.ids[i], &(*rows)[i]));
+    return TUMBLE_OK;
 }
 
-static tumble_status get(tumble_world *world, particle_column number, unsigned needs, tumble_selection bodies,
-                         void *values) {
-    tumble_selection range;
-    TRY(cover(world, bodies, values, &range));
-    TRY(world_refresh(world, needs));
-    buffer *column = world->particles.columns[number];
-    if (!bodies.ids)
-        return buffer_read(column, range.first, range.count, values);
+// Copies between a column and the caller's array, one way or the other.
+static tumble_status transfer(buffer *column, tumble_selection bodies, const u32 *rows, void *to, const void *from) {
+    if (!rows)
+        return to ? buffer_read(column, bodies.first, bodies.count, to)
+                  : buffer_write(column, bodies.first, bodies.count, from);
+    u32 least = UINT32_MAX, most = 0;
+    for (size_t i = 0; i < bodies.count; i++)
+        least = MIN(least, rows[i]), most = MAX(most, rows[i]);
     char *mirror;
     size_t bytes = column->element_bytes;
-    TRY(pull_range(column, range, &mirror));
+    TRY(buffer_mirror(column, MEMORY_PINNED, (void **)&mirror));
+    TRY(buffer_pull(column, least, most - least + 1));
+    TRY(device_finish(column->device));
     for (size_t i = 0; i < bodies.count; i++)
-        memcpy((char *)values + i * bytes, mirror + bodies.ids[i] * bytes, bytes);
+        memcpy(to ? (char *)to + i * bytes : mirror + rows[i] * bytes,
+               to ? mirror + rows[i] * bytes : (const char *)from + i * bytes, bytes);
+    return to ? TUMBLE_OK : buffer_push(column, least, most - least + 1);
+}
+
+// A column that does not exist reads as zero.
+static tumble_status get(tumble_world *world, particle_column number, unsigned needs, tumble_selection bodies,
+                         void *values) {
+    u32 *rows;
+    REQUIRE(values || !bodies.count, "the array of values is NULL");
+    tumble_status status = world_find_rows(world, bodies, &rows);
+    if (!status)
+        status = world_refresh(world, world->granular.has_grains ? needs : needs & ~DERIVED_GRAIN_STATE);
+    if (!status && bodies.count) {
+        if (world->particles.columns[number])
+            status = transfer(world->particles.columns[number], bodies, rows, values, NULL);
+        else
+            memset(values, 0, bodies.count * PARTICLE_COLUMN_INFO[number].element_bytes);
+    }
+    free(rows);
+    return status;
+}
+
+// The solver takes these rows back whole, so they must first show the grains as they are.
+static tumble_status note_edits(tumble_world *world, tumble_selection bodies, const u32 *rows) {
+    granular *grains = &world->granular;
+    if (!grains->edits && grains->solver.count)
+        TRY(world_refresh(world, DERIVED_GRAIN_STATE));
+    TRY(GROW(grains->edits, grains->edit_capacity, world->particles.owned, "setting grains"));
+    for (size_t i = 0; i < bodies.count; i++)
+        grains->edits[rows ? rows[i] : bodies.first + i] = 1;
+    world->stale |= AFTER_CONDITIONS;
     return TUMBLE_OK;
 }
 
 static tumble_status set(tumble_world *world, particle_column number, unsigned outdates, tumble_selection bodies,
                          const void *values) {
-    tumble_selection range;
-    TRY(cover(world, bodies, values, &range));
-    TRY(particles_check(world, number, bodies, values));
-    world->stale |= outdates;
-    buffer *column = world->particles.columns[number];
-    if (!bodies.ids)
-        return buffer_write(column, range.first, range.count, values);
-    char *mirror;
-    size_t bytes = column->element_bytes;
-    TRY(pull_range(column, range, &mirror));
-    for (size_t i = 0; i < bodies.count; i++)
-        memcpy(mirror + bodies.ids[i] * bytes, (const char *)values + i * bytes, bytes);
-    return buffer_push(column, range.first, range.count);
+    u32 *rows;
+    REQUIRE(values || !bodies.count, "the array of values is NULL");
+    tumble_status status = world_find_rows(world, bodies, &rows);
+    if (!status)
+        status = particles_check(world, number, bodies, values, world->granular.has_grains ? "body" : "particle");
+    if (!status && bodies.count && world->granular.has_grains && number != PARTICLE_softening)
+        status = note_edits(world, bodies, rows);
+    if (!status && bodies.count) {
+        world->stale |= outdates;
+        status = transfer(world->particles.columns[number], bodies, rows, NULL, values);
+    }
+    free(rows);
+    return status;
+}
+
+tumble_status tumble_get_ids(tumble_world *world, tumble_selection bodies, tumble_id *ids) {
+    return get(world, PARTICLE_id, 0, bodies, ids);
 }
 
 tumble_status tumble_get_positions(tumble_world *world, tumble_selection bodies, double *positions) {
-    return get(world, PARTICLE_position, 0, bodies, positions);
+    return get(world, PARTICLE_position, DERIVED_GRAIN_STATE, bodies, positions);
 }
 
 tumble_status tumble_get_velocities(tumble_world *world, tumble_selection bodies, double *velocities) {
-    return get(world, PARTICLE_velocity, 0, bodies, velocities);
+    return get(world, PARTICLE_velocity, DERIVED_GRAIN_STATE, bodies, velocities);
 }
 
 tumble_status tumble_get_accelerations(tumble_world *world, tumble_selection bodies, double *accelerations) {
-    return get(world, PARTICLE_acceleration, DERIVED_ACCELERATION, bodies, accelerations);
+    TRY(get(world, PARTICLE_acceleration, DERIVED_ACCELERATION, bodies, accelerations));
+    if (!world->granular.has_grains)
+        return TUMBLE_OK;
+    contact_totals *totals;
+    TRY(ALLOCATE(totals, bodies.count + DIVIDE_UP(bodies.count * sizeof(u32), sizeof *totals),
+                 "reading accelerations"));
+    u32 *forms = (u32 *)(totals + bodies.count);
+    tumble_status status = get(world, PARTICLE_contacts, DERIVED_GRAIN_STATE, bodies, totals);
+    if (!status)
+        status = get(world, PARTICLE_form, 0, bodies, forms);
+    for (size_t i = 0; i < bodies.count && !status; i++)
+        if (forms[i] != FORM_PARTICLE)
+            vec3_store(accelerations + 3 * i, totals[i].acceleration);
+    free(totals);
+    return status;
 }
 
 tumble_status tumble_get_potentials(tumble_world *world, tumble_selection bodies, double *potentials) {
@@ -104,7 +168,8 @@ tumble_status tumble_get_source_ids(tumble_world *world, tumble_selection bodies
 }
 
 tumble_status tumble_set_positions(tumble_world *world, tumble_selection bodies, const double *positions) {
-    return set(world, PARTICLE_position, AFTER_POSITIONS, bodies, positions);
+    TRY(set(world, PARTICLE_position, AFTER_POSITIONS, bodies, positions));
+    return granular_count_departures(world);
 }
 
 tumble_status tumble_set_velocities(tumble_world *world, tumble_selection bodies, const double *velocities) {
@@ -113,4 +178,32 @@ tumble_status tumble_set_velocities(tumble_world *world, tumble_selection bodies
 
 tumble_status tumble_set_softenings(tumble_world *world, tumble_selection bodies, const double *softenings) {
     return set(world, PARTICLE_softening, AFTER_MEMBERS, bodies, softenings);
+}
+
+tumble_status tumble_get_radii(tumble_world *world, tumble_selection bodies, double *radii) {
+    return get(world, PARTICLE_radius, 0, bodies, radii);
+}
+
+tumble_status tumble_get_spins(tumble_world *world, tumble_selection bodies, double *spins) {
+    return get(world, PARTICLE_spin, DERIVED_GRAIN_STATE, bodies, spins);
+}
+
+tumble_status tumble_get_orientations(tumble_world *world, tumble_selection bodies, double *quaternions) {
+    TRY(get(world, PARTICLE_orientation, DERIVED_GRAIN_STATE, bodies, quaternions));
+    for (size_t i = 0; i < bodies.count; i++)
+        if (quaternion_length(quaternion_load(quaternions + 4 * i)) == 0)
+            quaternions[4 * i] = 1;
+    return TUMBLE_OK;
+}
+
+tumble_status tumble_set_spins(tumble_world *world, tumble_selection grains, const double *spins) {
+    u32 *forms;
+    TRY(ALLOCATE(forms, grains.count, "setting spins"));
+    tumble_status status = get(world, PARTICLE_form, 0, grains, forms);
+    for (size_t i = 0; i < grains.count && !status; i++)
+        if (forms[i] == FORM_PARTICLE)
+            status = FAIL(TUMBLE_BAD_INPUT, "%llu is a particle, which has no spin",
+                          (unsigned long long)(grains.ids ? grains.ids[i] : grains.first + i));
+    free(forms);
+    return status ? status : set(world, PARTICLE_spin, AFTER_VELOCITIES, grains, spins);
 }

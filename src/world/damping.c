@@ -3,10 +3,11 @@
 
 static void damp_cohort(const tumble_world *world, damped_group damped, cohort_damping *table, damping *found) {
     const world_settings *settings = &world->settings[damped.world];
-    if (settings->damping_rate == 0)
+    if (settings->damping_rate == 0 && settings->spin_damping_rate == 0)
         return;
     cohort_damping *own = &table[damped.world * world->groups.count + damped.group];
     own->factor = exp(-settings->damping_rate * world->clock.time_step);
+    own->spin_factor = exp(-settings->spin_damping_rate * world->clock.time_step);
     own->spares_rigid_motion = settings->damps_internally;
     found->is_on = true;
     found->is_internal |= settings->damps_internally;
@@ -19,7 +20,7 @@ tumble_status damping_refresh(tumble_world *world) {
     TRY(RESERVE(world->device, own->by_cohort, cohort_count, "damping"));
     TRY(buffer_mirror(own->by_cohort.buffer, MEMORY_PAGEABLE, (void **)&table));
     for (size_t i = 0; i < cohort_count; i++)
-        table[i] = (cohort_damping){.factor = 1, .heaviest = world->cohorts.heaviest[i]};
+        table[i] = (cohort_damping){.factor = 1, .spin_factor = 1, .heaviest = world->cohorts.heaviest[i]};
     for (u32 index = 0; index < world->world_count; index++)
         for (u32 group = 0; group < world->groups.count && world->settings[index].damps_all_groups; group++)
             damp_cohort(world, (damped_group){index, group}, table, &found);
@@ -38,7 +39,7 @@ tumble_status damping_refresh(tumble_world *world) {
     return device_finish(world->device);
 }
 
-static tumble_status queue_rigid_motions(tumble_world *world) {
+tumble_status damping_queue_rigid_motions(tumble_world *world) {
     const particles *particles = &world->particles;
     const cohorts *cohorts = &world->cohorts;
     const damping *own = &world->damping;
@@ -53,10 +54,20 @@ static tumble_status queue_rigid_motions(tumble_world *world) {
 
 tumble_status damping_queue(tumble_world *world) {
     const particles *particles = &world->particles;
-    if (!world->damping.is_on)
+    if (!world->damping.is_on || !particles->point_masses)
         return TUMBLE_OK;
     if (world->damping.is_internal)
-        TRY(queue_rigid_motions(world));
+        TRY(damping_queue_rigid_motions(world));
     return launch_damp(world->device, particles->owned, particles->position, particles->velocity, particles->world,
-                       particles->group, world->groups.count, world->damping.by_cohort);
+                       particles->group, world->groups.count, world->damping.by_cohort, particles->form,
+                       particles->form.buffer != NULL);
+}
+
+bool damping_is_asked(const tumble_world *world, bool internally) {
+    for (u32 i = 0; i < world->world_count; i++) {
+        const world_settings *own = &world->settings[i];
+        if ((own->damping_rate > 0 || own->spin_damping_rate > 0) && (own->damps_internally || !internally))
+            return true;
+    }
+    return false;
 }

@@ -17,3 +17,7 @@ typedef struct damping {
 
 tumble_status damping_refresh(tumble_world *world);
 tumble_status damping_queue(tumble_world *world);
+tumble_status damping_queue_rigid_motions(tumble_world *world);
+
+// In any world of the batch.
+bool damping_is_asked(const tumble_world *world, bool internally);

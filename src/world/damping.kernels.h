@@ -1,16 +1,7 @@
 #pragma once
 
-#include "device/kernel.h"
-
-typedef struct cohort_damping {
-    double factor; // on velocities, each step
-    u32 spares_rigid_motion;
-    u32 heaviest; // member; if even it has no mass, members weigh alike
-    // Its rigid motion: the velocity at `centre`, and the spin.
-    vec3 centre, velocity, spin;
-} cohort_damping;
-
-BUFFER_ELEMENT(cohort_damping)
+#include "geometry/cohort_damping.h"
+#include "grains/rows.h"
 
 // Weighted sums, with positions r and velocities u taken from the cohort's heaviest member, so that no digits are lost
 // far from the origin and a lone mass has exactly no extent.
@@ -88,14 +79,12 @@ KERNEL(find_rigid_motion, MOTIONS, IN(double, sums), OUT(cohort_damping, cohorts
     cohorts[item].spin = solve_spin(squares, products, momentum);
 }
 
-KERNEL(damp, IN(vec3, positions), OUT(vec3, velocities), COHORT_OF, IN(cohort_damping, cohorts)) {
+// Of particles. Grains are damped by their solver.
+KERNEL(damp, IN(vec3, positions), OUT(vec3, velocities), COHORT_OF, IN(cohort_damping, cohorts), FORMS) {
     cohort_damping own = cohorts[worlds[item] * group_count + groups[item]];
-    vec3 spared = vec3_of(0, 0, 0);
-    if (own.spares_rigid_motion)
-        spared = vec3_add(own.velocity, vec3_cross(own.spin, vec3_sub(positions[item], own.centre)));
-    if (own.factor == 1)
+    if (own.factor == 1 || IS_GRAIN(item))
         return;
-    vec3 velocity = vec3_add_scaled(spared, vec3_sub(velocities[item], spared), own.factor);
+    vec3 velocity = damped_velocity(own, positions[item], velocities[item]);
     velocities[item] = velocity;
     if (!vec3_is_finite(velocity))
         halt_raise(halt, HALT_NON_FINITE, 0);

@@ -16,6 +16,10 @@ tumble_status world_sum_totals(tumble_world *world) {
     TRY(launch_total_terms(world->device, particles->owned, world->cohorts.order, particles->position,
                            particles->velocity, particles->acceleration, particles->mass, particles->potential,
                            particles->mutual_potential, world->rows));
+    if (world->granular.has_grains)
+        TRY(launch_grain_terms(world->device, particles->owned, world->cohorts.order, particles->form, particles->mass,
+                               particles->radius, particles->spin, particles->orientation,
+                               world->granular.solver.templates, particles->contacts, world->rows));
     reduce_columns columns = {.sums = TOTAL_SUMS, .maxima = TOTAL_COLUMNS - TOTAL_SUMS};
     TRY(device_reduce(world->device, world->rows, columns, &world->cohorts.by_world, world->device_totals));
     return buffer_read(world->device_totals.buffer, 0, total_count, world->totals);
@@ -38,6 +42,10 @@ tumble_status tumble_get_diagnostics(tumble_world *world, int32_t world_index, t
         .mass = total[TOTAL_MASS],
         .kinetic = total[TOTAL_KINETIC],
         .potential = total[TOTAL_POTENTIAL],
+        .rotational = total[TOTAL_ROTATIONAL],
+        .contacts = (u64)total[TOTAL_CONTACTS],
+        .max_overlap = total[TOTAL_OVERLAP],
+        .max_overlap_ratio = total[TOTAL_OVERLAP_RATIO],
         .max_speed = total[TOTAL_SPEED],
         .max_acceleration = total[TOTAL_ACCELERATION],
     };

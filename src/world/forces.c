@@ -103,6 +103,7 @@ tumble_status tumble_set_damping(tumble_world *world, int32_t world_index, const
     TRY(sized_read(&whole, def, "tumble_damping_def"));
     TRY(world_select(world, world_index, &range));
     TRY(check_amount(whole.linear, "the damping rate"));
+    TRY(check_amount(whole.angular, "the angular damping rate"));
     REQUIRE(whole.group_count <= UINT32_MAX, "%zu groups to damp are more than a world can hold", whole.group_count);
     damped_group *list;
     size_t count = 0;
@@ -117,9 +118,10 @@ tumble_status tumble_set_damping(tumble_world *world, int32_t world_index, const
     world->damped_group_count = count;
     for (u32 i = range.first; i < range.end; i++) {
         world->settings[i].damping_rate = whole.linear;
+        world->settings[i].spin_damping_rate = whole.angular;
         world->settings[i].damps_internally = whole.internal;
         world->settings[i].damps_all_groups = whole.group_count == 0;
     }
-    world->stale |= DERIVED_SETTINGS;
+    world->stale |= AFTER_SETTINGS;
     return TUMBLE_OK;
 }

@@ -1,6 +1,7 @@
-// Kick, drift, kick.
+// Kick, drift, kick, for particles. Grains only get their gravity from here.
 #pragma once
 
+#include "grains/rows.h"
 #include "gravity/fields.h"
 
 // By world. In a buffer, so that a recorded step survives a change.
@@ -14,7 +15,9 @@ BUFFER_ELEMENT(step_settings)
 #define OUTSIDE_FORCES IN(u32, worlds), IN(step_settings, settings), IN(fixed_field, fields), VALUE(u32, field_count)
 
 KERNEL(kick_and_drift, OUT(vec3, positions), OUT(vec3, velocities), IN(vec3, accelerations),
-       IN(step_settings, settings)) {
+       IN(step_settings, settings), FORMS) {
+    if (IS_GRAIN(item))
+        return;
     double step = settings[0].time_step;
     vec3 velocity = vec3_add_scaled(velocities[item], accelerations[item], step / 2);
     vec3 position = vec3_add_scaled(positions[item], velocity, step);
@@ -26,10 +29,11 @@ KERNEL(kick_and_drift, OUT(vec3, positions), OUT(vec3, velocities), IN(vec3, acc
 
 // One kernel serves with and without the kick, so that a restart gets the very bits that the step would have.
 KERNEL(accelerate, IN(vec3, positions), OUT(vec3, velocities), IN(vec3, mutual), OUT(vec3, accelerations),
-       OUTSIDE_FORCES, VALUE(u32, kicks)) {
+       OUTSIDE_FORCES, FORMS, VALUE(u32, has_mutual), VALUE(u32, kicks)) {
+    kicks = kicks && !IS_GRAIN(item);
     step_settings own = settings[worlds[item]];
     vec3 outside = fields_at(fields, field_count, worlds[item], own.uniform, positions[item]).acceleration;
-    vec3 acceleration = vec3_add(mutual[item], outside);
+    vec3 acceleration = has_mutual ? vec3_add(mutual[item], outside) : outside;
     vec3 velocity = vec3_add_scaled(velocities[item], acceleration, own.time_step / 2);
     accelerations[item] = acceleration;
     if (kicks)

@@ -9,7 +9,8 @@ enum { NAME_BYTES = 256 };
 typedef struct suspects {
     vec3 *vectors, *positions;
     double *masses;
-    u32 *worlds, *groups;
+    u32 *worlds, *groups, *forms;
+    u64 *ids;
 } suspects;
 
 static void release(suspects *suspects) {
@@ -18,6 +19,8 @@ static void release(suspects *suspects) {
     free(suspects->masses);
     free(suspects->worlds);
     free(suspects->groups);
+    free(suspects->forms);
+    free(suspects->ids);
 }
 
 static tumble_status gather(const tumble_world *world, particle_column column, suspects *suspects) {
@@ -25,16 +28,20 @@ static tumble_status gather(const tumble_world *world, particle_column column, s
     TRY(particles_download(&world->particles, PARTICLE_position, &suspects->positions));
     TRY(particles_download(&world->particles, PARTICLE_mass, &suspects->masses));
     TRY(particles_download(&world->particles, PARTICLE_world, &suspects->worlds));
+    TRY(particles_download(&world->particles, PARTICLE_id, &suspects->ids));
+    if (world->particles.form.buffer)
+        TRY(particles_download(&world->particles, PARTICLE_form, &suspects->forms));
     return particles_download(&world->particles, PARTICLE_group, &suspects->groups);
 }
 
 static const char *name_of(const tumble_world *world, const suspects *suspects, u32 body, char name[NAME_BYTES]) {
-    (void)snprintf(name, NAME_BYTES, "particle %u (group \"%.200s\")", body,
-                   world->groups.names[suspects->groups[body]]);
+    (void)snprintf(name, NAME_BYTES, "%s %llu (group \"%.200s\")",
+                   suspects->forms && suspects->forms[body] ? "grain" : "particle",
+                   (unsigned long long)suspects->ids[body], world->groups.names[suspects->groups[body]]);
     return name;
 }
 
-static void blame_nearest_source(const tumble_world *world, const suspects *suspects, u32 body) {
+static u32 nearest_mass(const tumble_world *world, const suspects *suspects, u32 body) {
     u32 nearest = body;
     double least = INFINITY;
     vec3 position = suspects->positions[body];
@@ -43,6 +50,13 @@ static void blame_nearest_source(const tumble_world *world, const suspects *susp
         if (i != body && suspects->masses[i] > 0 && suspects->worlds[i] == suspects->worlds[body] && distance < least)
             nearest = i, least = distance;
     }
+    return nearest;
+}
+
+static void blame_nearest_source(const tumble_world *world, const suspects *suspects, u32 body) {
+    u32 nearest = nearest_mass(world, suspects, body);
+    vec3 position = suspects->positions[body];
+    double least = nearest == body ? INFINITY : vec3_reach(vec3_sub(suspects->positions[nearest], position));
     char name[NAME_BYTES], other[NAME_BYTES];
     name_of(world, suspects, body, name);
     name_of(world, suspects, nearest, other);
@@ -57,6 +71,8 @@ static void blame_nearest_source(const tumble_world *world, const suspects *susp
 
 // Fails with `status` if the column holds a value that is not finite.
 static tumble_status examine(tumble_world *world, particle_column column, tumble_status status) {
+    if (!world->particles.columns[column])
+        return TUMBLE_OK;
     suspects suspects = {0};
     tumble_status found = gather(world, column, &suspects);
     for (u32 i = 0; i < world->particles.owned && !found; i++) {
@@ -68,7 +84,9 @@ static tumble_status examine(tumble_world *world, particle_column column, tumble
         else
             error_set("the %s of %s is not finite%s", PARTICLE_COLUMN_INFO[column].name,
                       name_of(world, &suspects, i, name),
-                      column == PARTICLE_acceleration ? ": it may be at the centre of a fixed potential" : "");
+                      column == PARTICLE_acceleration       ? ": it may be at the centre of a fixed potential"
+                      : suspects.forms && suspects.forms[i] ? ": the time step may be too long"
+                                                            : "");
         world->culprit = i;
         found = status;
     }
@@ -88,4 +106,19 @@ tumble_status world_explain_non_finite(tumble_world *world, tumble_status status
     for (size_t i = 0; i < COUNT_OF(order); i++)
         TRY(examine(world, order[i], status));
     return FAIL(status, "a value is not finite");
+}
+
+tumble_status world_explain_coincidence(tumble_world *world, u32 row) {
+    suspects suspects = {0};
+    tumble_status status = gather(world, PARTICLE_position, &suspects);
+    if (!status) {
+        char name[NAME_BYTES], other[NAME_BYTES];
+        vec3 position = suspects.positions[row];
+        status = FAIL(TUMBLE_BAD_INPUT, "%s and %s are at the same point, (%g, %g, %g)",
+                      name_of(world, &suspects, nearest_mass(world, &suspects, row), other),
+                      name_of(world, &suspects, row, name), position.x, position.y, position.z);
+        world->culprit = row;
+    }
+    release(&suspects);
+    return status;
 }

@@ -61,7 +61,7 @@ static tumble_status refresh_settings(tumble_world *world) {
     TRY(buffer_push(world->step_settings.buffer, 0, world->world_count));
     TRY(buffer_push(world->device_fields.buffer, 0, world->field_count));
     TRY(device_finish(device));
-    return damping_refresh(world);
+    return granular_refresh_settings(world);
 }
 
 static gravity_bodies gravity_bodies_of(const tumble_world *world) {
@@ -85,7 +85,21 @@ tumble_status world_queue_accelerations(tumble_world *world, bool kicks) {
     const particles *particles = &world->particles;
     return launch_accelerate(world->device, particles->owned, particles->position, particles->velocity,
                              particles->mutual_acceleration, particles->acceleration, particles->world,
-                             world->step_settings, world->device_fields, (u32)world->field_count, kicks);
+                             world->step_settings, world->device_fields, (u32)world->field_count, particles->form,
+                             particles->form.buffer != NULL, world->has_mutual_gravity, kicks);
+}
+
+static tumble_status refresh_mutual_accelerations(tumble_world *world) {
+    if (world->has_mutual_gravity)
+        TRY(particles_need(world, PARTICLE_mutual_acceleration));
+    TRY(granular_queue_positions(world));
+    return world_queue_mutual_gravity(world);
+}
+
+static tumble_status refresh_ids(tumble_world *world) {
+    free(world->ids);
+    world->ids = NULL;
+    return particles_download(&world->particles, PARTICLE_id, &world->ids);
 }
 
 static tumble_status queue_accelerations(void *world) {
@@ -94,11 +108,13 @@ static tumble_status queue_accelerations(void *world) {
 
 static tumble_status refresh_accelerations(tumble_world *world) {
     outcome outcome;
+    TRY(particles_need(world, PARTICLE_acceleration));
     TRY(device_repeat(world->device, NULL, (stage){queue_accelerations, world}, 1, &outcome));
     return outcome.reason ? world_explain_non_finite(world, TUMBLE_BAD_INPUT) : TUMBLE_OK;
 }
 
 static tumble_status refresh_mutual_potentials(tumble_world *world) {
+    TRY(particles_need(world, PARTICLE_mutual_potential));
     gravity_bodies bodies = gravity_bodies_of(world);
     return world->has_mutual_gravity
                ? direct_queue_potentials(&world->direct, &bodies, world->particles.mutual_potential)
@@ -106,6 +122,7 @@ static tumble_status refresh_mutual_potentials(tumble_world *world) {
 }
 
 static tumble_status refresh_potentials(tumble_world *world) {
+    TRY(particles_need(world, PARTICLE_potential));
     const particles *particles = &world->particles;
     return launch_add_outside_potential(world->device, particles->owned, particles->position,
                                         particles->mutual_potential, particles->potential, particles->world,
@@ -119,13 +136,21 @@ static const struct {
     tumble_status (*refresh)(tumble_world *world);
 } DERIVATIONS[] = {
     {DERIVED_FINITENESS, 0, world_check_finiteness},
-    {DERIVED_LAYOUT, 0, refresh_layout},
-    {DERIVED_SETTINGS, DERIVED_LAYOUT, refresh_settings},
-    {DERIVED_MUTUAL, DERIVED_SETTINGS | DERIVED_FINITENESS, world_queue_mutual_gravity},
+    {DERIVED_COLLIDERS, 0, bodies_refresh_colliders},
+    {DERIVED_GRAINS, DERIVED_COLLIDERS, granular_refresh},
+    {DERIVED_MEMBERS, DERIVED_GRAINS, granular_clear_gone},
+    {DERIVED_IDS, 0, refresh_ids},
+    {DERIVED_LAYOUT, DERIVED_MEMBERS, refresh_layout},
+    {DERIVED_SETTINGS, DERIVED_GRAINS, refresh_settings},
+    {DERIVED_DAMPING, DERIVED_LAYOUT | DERIVED_SETTINGS, damping_refresh},
+    {DERIVED_BODY_MOTION, DERIVED_SETTINGS, bodies_refresh_motion},
+    {DERIVED_MUTUAL, DERIVED_DAMPING | DERIVED_FINITENESS, refresh_mutual_accelerations},
     {DERIVED_ACCELERATION, DERIVED_MUTUAL, refresh_accelerations},
+    {DERIVED_GRAIN_STATE, DERIVED_MEMBERS | DERIVED_FINITENESS, granular_observe},
+    {DERIVED_CONTACTS, DERIVED_GRAIN_STATE | DERIVED_IDS, granular_list_contacts},
     {DERIVED_MUTUAL_POTENTIAL, DERIVED_ACCELERATION, refresh_mutual_potentials},
     {DERIVED_POTENTIAL, DERIVED_MUTUAL_POTENTIAL, refresh_potentials},
-    {DERIVED_TOTALS, DERIVED_POTENTIAL, world_sum_totals},
+    {DERIVED_TOTALS, DERIVED_POTENTIAL | DERIVED_GRAIN_STATE, world_sum_totals},
 };
 
 tumble_status world_refresh(tumble_world *world, unsigned wanted) {

@@ -4,29 +4,62 @@
 static tumble_status queue_step(void *context) {
     tumble_world *world = context;
     const particles *particles = &world->particles;
-    TRY(launch_kick_and_drift(world->device, particles->owned, particles->position, particles->velocity,
-                              particles->acceleration, world->step_settings));
+    TRY(granular_queue_step(world)); // first, as it may halt the step to wait for new lists
+    if (!particles->point_masses && !world->granular.solver.host_settings.has_row_pulls)
+        return TUMBLE_OK;
+    TRY(launch_kick_and_drift(world->device, particles->point_masses ? particles->owned : 0, particles->position,
+                              particles->velocity, particles->acceleration, world->step_settings, particles->form,
+                              particles->form.buffer != NULL));
     TRY(world_queue_mutual_gravity(world));
     TRY(world_queue_accelerations(world, true));
     return damping_queue(world);
 }
 
-tumble_status tumble_step(tumble_world *world, uint64_t steps) {
-    REQUIRE(world, "the world is NULL");
-    TRY(world_refresh(world, DERIVED_ACCELERATION));
-    if (steps == 0)
-        return TUMBLE_OK;
-    outcome outcome;
+// With grains, no more than their lists are likely to last.
+static u64 steps_to_queue(const tumble_world *world, u64 wanted) {
+    const granular *grains = &world->granular;
+    if (!grains->has_grains)
+        return wanted;
+    u64 ahead = grains->elapsed == world->clock.time_step ? skin_steps_ahead(&grains->solver.skin) : 1;
+    return MIN(MIN(wanted, ahead), PASSES_PER_LOOK);
+}
+
+static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcome) {
+    granular *grains = &world->granular;
+    replay *replay = &world->step_replays[grains->solver.first_side];
     tumble_status status =
-        device_repeat(world->device, &world->step_replay, (stage){queue_step, world}, steps, &outcome);
-    world->clock.steps += outcome.passes;
-    if (!status && !outcome.reason) {
-        world->stale |= AFTER_POSITIONS & ~(DERIVED_MUTUAL | DERIVED_ACCELERATION);
+        device_repeat(world->device, replay, (stage){queue_step, world}, steps_to_queue(world, wanted), outcome);
+    world->clock.steps += outcome->passes;
+    grains->elapsed = outcome->passes ? world->clock.time_step : grains->elapsed;
+    grains_note_outcome(&grains->solver, *outcome);
+    if (!status && outcome->reason != HALT_NON_FINITE) {
+        bool has_fresh_gravity = !grains->has_grains || grains->solver.host_settings.has_row_pulls;
+        world->stale |= AFTER_POSITIONS & ~(has_fresh_gravity ? DERIVED_MUTUAL | DERIVED_ACCELERATION : 0);
         return TUMBLE_OK;
     }
     world->stale |= AFTER_POSITIONS | DERIVED_FINITENESS;
     if (!status)
+        status = granular_queue_positions(world);
+    if (!status)
         status = world_explain_non_finite(world, TUMBLE_NON_FINITE);
     error_prefix("step %llu", (unsigned long long)world->clock.steps + 1);
     return status;
+}
+
+tumble_status tumble_step(tumble_world *world, uint64_t steps) {
+    REQUIRE(world, "the world is NULL");
+    const granular *grains = &world->granular;
+    do {
+        TRY(world_refresh(world, granular_step_needs(world)));
+        if (grains->has_grains)
+            TRY(granular_prepare_steps(world));
+        if (steps == 0)
+            return TUMBLE_OK;
+        outcome outcome;
+        TRY(take_steps(world, steps, &outcome));
+        steps -= outcome.passes;
+        if (grains->has_grains && (steps == 0 || grains->domain.remove_outside))
+            TRY(granular_look(world));
+    } while (steps);
+    return TUMBLE_OK;
 }

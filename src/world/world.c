@@ -30,6 +30,9 @@ static tumble_status set_up(tumble_world *world, const tumble_world_def *def) {
     TRY(tumble_set_gravitational_constant(world, TUMBLE_ALL_WORLDS, def->gravity.G));
     TRY(tumble_set_softening(world, TUMBLE_ALL_WORLDS, def->gravity.softening));
     TRY(device_open(&def->device, def->precision, &world->device));
+    world->granular.solver.device = world->device;
+    world->granular.domain = tumble_default_domain();
+    world->materials.contact = tumble_default_contact();
     return particles_reserve(world, 0);
 }
 
@@ -51,8 +54,11 @@ tumble_status tumble_world_create(const tumble_world_def *def, tumble_world **wo
 void tumble_world_destroy(tumble_world *world) {
     if (!world)
         return;
-    if (world->device)
-        replay_release(world->device, &world->step_replay);
+    for (int side = 0; side < 2 && world->device; side++)
+        replay_release(world->device, &world->step_replays[side]);
+    granular_release(&world->granular);
+    bodies_release(&world->bodies);
+    materials_release(&world->materials);
     device_close(world->device);
     direct_release(&world->direct);
     cohorts_release(&world->cohorts);
@@ -65,6 +71,7 @@ void tumble_world_destroy(tumble_world *world) {
     free(world->fields);
     free(world->damped_groups);
     free(world->totals);
+    free(world->ids);
     free(world);
 }
 
@@ -83,7 +90,7 @@ tumble_status tumble_set_time_step(tumble_world *world, double time_step) {
     if (time_step == world->clock.time_step)
         return TUMBLE_OK;
     world->clock = (world_clock){time_step, tumble_time(world), world->clock.steps, world->clock.steps};
-    world->stale |= DERIVED_SETTINGS;
+    world->stale |= AFTER_SETTINGS | DERIVED_BODY_MOTION;
     return TUMBLE_OK;
 }
 
@@ -120,11 +127,17 @@ tumble_status tumble_estimate_memory(const tumble_world_def *def, uint64_t parti
     TRY(tumble_choose_device(&whole_def.device, &device));
     u64 worlds = (u64)whole_def.worlds;
     // Arrays that grow in chunks keep up to half as much again in hand.
-    *bytes = particles *
-             (particle_bytes() * 3 / 2 + sizeof(u32) + MAX((u64)TOTAL_COLUMNS, (u64)MOTION_COLUMNS) * sizeof(double));
+    *bytes =
+        particles *
+        ((particle_bytes(0, PARTICLE_spin) + particle_bytes(PARTICLE_mutual_acceleration, PARTICLE_contacts)) * 3 / 2 +
+         sizeof(u32) + MAX((u64)TOTAL_COLUMNS, (u64)MOTION_COLUMNS) * sizeof(double));
     if (whole_def.gravity.mutual)
         *bytes += worlds * direct_bytes(&device, whole_def.precision, DIVIDE_UP(particles, worlds));
     return TUMBLE_OK;
+}
+
+uint64_t tumble_memory_in_use(const tumble_world *world) {
+    return world ? buffer_bytes_held(world->device) : 0;
 }
 
 tumble_status tumble_attach(tumble_world *world, const char *name, const void *data, size_t bytes) {

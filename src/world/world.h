@@ -5,8 +5,11 @@
 #include "device/replay.h"
 #include "gravity/direct.h"
 #include "tumble/forces.h"
+#include "world/bodies.h"
 #include "world/damping.h"
+#include "world/granular.h"
 #include "world/leapfrog.kernels.h"
+#include "world/materials.h"
 #include "world/particles.h"
 
 enum { MOST_WORLDS = 1 << 24 };
@@ -21,7 +24,7 @@ typedef struct world_clock {
 typedef struct world_settings {
     double uniform[3];
     double G, softening;
-    double damping_rate;
+    double damping_rate, spin_damping_rate;
     bool damps_internally, damps_all_groups;
 } world_settings;
 
@@ -32,22 +35,32 @@ typedef struct attachment {
 
 // Derived things, each brought up to date on demand by world_refresh.
 typedef enum derived {
-    DERIVED_LAYOUT = 1,   // orders, segments and gravity's plan
-    DERIVED_SETTINGS = 2, // the device's copy of them
-    DERIVED_MUTUAL = 4,   // mutual accelerations
-    DERIVED_ACCELERATION = 8,
-    DERIVED_MUTUAL_POTENTIAL = 16,
-    DERIVED_POTENTIAL = 32,
-    DERIVED_TOTALS = 64,
-    DERIVED_FINITENESS = 128, // the knowledge that no position or velocity is infinite or NaN
+    DERIVED_FINITENESS = 1, // the knowledge that no position or velocity is infinite or NaN
+    DERIVED_COLLIDERS = 1 << 1,
+    DERIVED_GRAINS = 1 << 2,   // the solver has every grain, and knows the conditions
+    DERIVED_MEMBERS = 1 << 3,  // the table has no grain that is gone
+    DERIVED_IDS = 1 << 4,      // the host's copy of them
+    DERIVED_LAYOUT = 1 << 5,   // orders, segments and gravity's plan
+    DERIVED_SETTINGS = 1 << 6, // the device's copy of them
+    DERIVED_DAMPING = 1 << 7,
+    DERIVED_BODY_MOTION = 1 << 8,
+    DERIVED_MUTUAL = 1 << 9,        // mutual accelerations
+    DERIVED_ACCELERATION = 1 << 10, // by gravity
+    DERIVED_GRAIN_STATE = 1 << 11,  // in the table, with the loads on bodies
+    DERIVED_CONTACTS = 1 << 12,
+    DERIVED_MUTUAL_POTENTIAL = 1 << 13,
+    DERIVED_POTENTIAL = 1 << 14,
+    DERIVED_TOTALS = 1 << 15,
 
     // What each kind of change outdates.
-    AFTER_VELOCITIES = DERIVED_TOTALS,
-    AFTER_FIELDS = DERIVED_SETTINGS | DERIVED_ACCELERATION | DERIVED_POTENTIAL | DERIVED_TOTALS,
+    AFTER_VELOCITIES = DERIVED_GRAIN_STATE | DERIVED_CONTACTS | DERIVED_TOTALS,
+    AFTER_SETTINGS = DERIVED_SETTINGS | DERIVED_DAMPING | AFTER_VELOCITIES,
+    AFTER_FIELDS = AFTER_SETTINGS | DERIVED_ACCELERATION | DERIVED_POTENTIAL,
     AFTER_POSITIONS =
-        DERIVED_MUTUAL | DERIVED_ACCELERATION | DERIVED_MUTUAL_POTENTIAL | DERIVED_POTENTIAL | DERIVED_TOTALS,
-    AFTER_LAW = DERIVED_SETTINGS | AFTER_POSITIONS,
-    AFTER_MEMBERS = DERIVED_LAYOUT | AFTER_LAW,
+        AFTER_VELOCITIES | DERIVED_MUTUAL | DERIVED_ACCELERATION | DERIVED_MUTUAL_POTENTIAL | DERIVED_POTENTIAL,
+    AFTER_LAW = AFTER_SETTINGS | AFTER_POSITIONS,
+    AFTER_MEMBERS = DERIVED_IDS | DERIVED_LAYOUT | AFTER_LAW,
+    AFTER_CONDITIONS = DERIVED_GRAINS | AFTER_LAW,
 } derived;
 
 struct tumble_world {
@@ -59,7 +72,11 @@ struct tumble_world {
     tumble_softening_kernel kernel;
     tumble_gravity_method method;
     world_clock clock;
+    u64 next_id;
     particles particles;
+    materials materials;
+    granular granular;
+    body_table bodies;
     name_list groups;
     world_settings *settings;
     tumble_field_def *fields;
@@ -80,8 +97,9 @@ struct tumble_world {
     fixed_field_buffer device_fields;
     double_buffer rows, device_totals; // scratch for reductions
     double *totals;
-    replay step_replay;
-    u32 culprit; // the body that world_explain_non_finite last named
+    u64 *ids;
+    replay step_replays[2]; // by the grains' side
+    u32 culprit;            // the body that world_explain_non_finite last named
 };
 
 // Brings the `wanted` things, and those they need, up to date. It changes no state.
@@ -91,11 +109,16 @@ tumble_status world_refresh(tumble_world *world, unsigned wanted);
 tumble_status world_queue_mutual_gravity(tumble_world *world);
 tumble_status world_queue_accelerations(tumble_world *world, bool kicks);
 
+// Checks the selection. Where it has ids, `rows` gets a new array of their rows, to be freed even when this fails.
+tumble_status world_find_rows(tumble_world *world, tumble_selection bodies, u32 **rows);
+
 tumble_status world_sum_totals(tumble_world *world);
 tumble_status world_check_finiteness(tumble_world *world);
 
 // Sets the error to name a body whose state or acceleration is not finite, and why if that can be told.
 tumble_status world_explain_non_finite(tumble_world *world, tumble_status status);
+
+tumble_status world_explain_coincidence(tumble_world *world, u32 row); // of a grain with another
 
 // The worlds that an index, or TUMBLE_ALL_WORLDS, stands for.
 typedef struct world_range {

@@ -59,10 +59,7 @@ static void close_device(device *device) {
 static tumble_status allocate(device *device, size_t bytes, memory_kind kind, memory_block *block) {
     (void)kind;
     // The system grants more than it has and kills the process later, so count what this device already holds.
-    size_t held = bytes;
-    for (const buffer *buffer = device->buffers; buffer; buffer = buffer->next)
-        held += buffer->capacity * buffer->element_bytes;
-    if (held > device->info.memory_bytes)
+    if (bytes + buffer_bytes_held(device) > device->info.memory_bytes)
         return TUMBLE_NO_MEMORY;
     block->handle = block->host = aligned_alloc(CACHE_LINE, DIVIDE_UP(bytes, CACHE_LINE) * CACHE_LINE);
     return block->handle ? TUMBLE_OK : TUMBLE_NO_MEMORY;

@@ -1,0 +1,52 @@
+// Arrays of structs as a checkpoint's tables of doubles, with the digest of all that passes through.
+#pragma once
+
+#include "core/memory.h"
+#include "formats/hdf5_file.h"
+#include "world/world.h"
+
+typedef struct checkpoint_file {
+    const char *path;
+    hdf5_file *file;
+    u64 digest;
+} checkpoint_file;
+
+// One or more of a table's columns. A double holds every integer that is stored this way; one of 64 bits is stored as
+// two of 32.
+typedef struct table_field {
+    size_t offset, count;
+    enum { FIELD_DOUBLES, FIELD_WORDS, FIELD_FLAGS } kind;
+} table_field;
+
+#define FIELD_OF(type, member, scalar, kind) \
+    { offsetof(type, member), sizeof(((type *)0)->member) / sizeof(scalar), kind }
+#define DOUBLES(type, member) FIELD_OF(type, member, uint64_t, FIELD_DOUBLES)
+#define WORDS(type, member) FIELD_OF(type, member, uint32_t, FIELD_WORDS)
+#define FLAGS(type, member) FIELD_OF(type, member, bool, FIELD_FLAGS)
+
+typedef struct table_layout {
+    const char *dataset;
+    size_t struct_bytes;
+    table_field fields[16]; // ended by one with no count
+} table_layout;
+
+tumble_status checkpoint_write_table(checkpoint_file *file, const table_layout *layout, const void *structs,
+                                     size_t count);
+
+// Into a new array, zero but for the fields, to be freed even when this fails.
+tumble_status checkpoint_read_table(checkpoint_file *file, const table_layout *layout, void *pointer_to_array,
+                                    size_t *count);
+
+// Lays a table's only row over a struct.
+tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *layout, void *only);
+
+// HDF5's errors name the file already; the world's do not.
+tumble_status checkpoint_blame(const checkpoint_file *file, tumble_status status);
+
+// The parts of a checkpoint, in the order they are read. The table of rows comes after the first.
+tumble_status checkpoint_write_conditions(checkpoint_file *file, const tumble_world *world);
+tumble_status checkpoint_read_conditions(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_write_bodies(checkpoint_file *file, const tumble_world *world);
+tumble_status checkpoint_read_bodies(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_write_grains(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_read_grains(checkpoint_file *file, tumble_world *world);

@@ -1,0 +1,51 @@
+// Where solvers meet: the shapes of bodies as they stand at this step. The world owns the table and moves it; grains
+// push on it, and add up their forces in fixed point.
+#pragma once
+
+#include "core/quaternion.h"
+#include "device/kernel.h"
+#include "geometry/solid.h"
+#include "geometry/triangle_tree.h"
+
+typedef struct pose {
+    vec3 position;
+    quaternion orientation;
+} pose;
+
+typedef struct collider {
+    pose pose, listed_pose; // now, and when the grains near it were listed
+    vec3 pivot;             // its body's position, which velocity and torque refer to
+    vec3 centre, reach;     // of its bounds, in the world's axes
+    vec3 velocity, spin, surface_velocity;
+    solid solid;
+    vec3 middle, half_sides; // of its bounds, in its own axes; half_sides is infinite for a plane
+    pose offset;             // within its body
+    u32 body, world, material;
+    u32 is_active;
+    u32 is_near_all;   // a plane that turns, whose far parts move at any speed
+    u32 first_feature; // faces and triangles are numbered through the whole table
+    u32 first_triangle, triangle_count, first_node, node_count;
+} collider;
+
+BUFFER_ELEMENT(collider)
+BUFFER_ELEMENT(triangle)
+BUFFER_ELEMENT(tree_node)
+
+// The farthest that its surface has moved towards anything since it was listed.
+PORTABLE double collider_displacement(GLOBAL const collider *own) {
+    pose now = own->pose, then = own->listed_pose;
+    vec3 moved = vec3_sub(now.position, then.position);
+    if (own->solid.kind == SOLID_PLANE)
+        return own->is_near_all ? 0 : fabs(vec3_dot(moved, quaternion_turn(now.orientation, own->solid.size)));
+    moved = vec3_add(
+        moved, vec3_sub(quaternion_turn(now.orientation, own->middle), quaternion_turn(then.orientation, own->middle)));
+    quaternion turn = quaternion_product(now.orientation, quaternion_inverse(then.orientation));
+    return vec3_length(moved) + 2 * vec3_length(turn.axis) * vec3_length(own->half_sides);
+}
+
+// Each body has this many copies of its force and torque, so that atomics seldom queue.
+enum { LOAD_COPIES = 32, LOAD_WORDS = 6 };
+
+PORTABLE u64 load_place(u32 body, u32 copy, u32 word) {
+    return ((u64)body * LOAD_COPIES + copy) * LOAD_WORDS + word;
+}

@@ -1,0 +1,219 @@
+// Rebuilding lists: history goes to the ledger, spheres are sorted now and then, and the new lists take it back.
+#include "core/memory.h"
+#include "device/gather.h"
+#include "grains/ledger.kernels.h"
+#include "grains/lists.kernels.h"
+#include "grains/members.kernels.h"
+#include "grains/solver.h"
+#include "grains/wall_list.kernels.h"
+
+enum { FIRST_WIDTH = 8, LONGEST_LIST = 4096, FIRST_NEAR_WALLS = 1024 };
+static const char *const WHAT = "the grains' neighbour lists";
+
+static u32 room_of(const buffer *buffer, u32 words) {
+    return words ? (u32)MIN(buffer->capacity / words, UINT32_MAX) : UINT32_MAX;
+}
+
+static tumble_status queue_ledger(void *context) {
+    grain_solver *held = context;
+    if (!held->ledger_words)
+        return TUMBLE_OK;
+    u32 room = MIN(room_of(held->ledger_keys.buffer, 1), room_of(held->ledger_springs.buffer, held->ledger_words));
+    TRY(launch_grains_count_contacts(held->device, held->count + 1 EACH(FROM_HELD, LISTS), held->starts));
+    TRY(device_scan(held->device, &held->scan, held->starts, held->count + 1));
+    return launch_grains_write_ledger(held->device, held->count EACH(FROM_HELD, LISTS, LEDGER_PARAMETERS), held->starts,
+                                      held->identities, held->history, held->status, room);
+}
+
+static tumble_status queue_lists(void *context) {
+    grain_solver *held = context;
+    device *device = held->device;
+    const grain_settings *settings = &held->host_settings;
+    TRY(buffer_zero(held->bucket_starts.buffer, 0, settings->bucket_count + 1));
+    TRY(launch_grains_count_buckets(device, held->count HELD_SPHERES, held->bucket_starts, held->starts));
+    TRY(device_scan(device, &held->scan, held->bucket_starts, settings->bucket_count + 1));
+    TRY(launch_grains_fill_buckets(device, held->count HELD_SPHERES, held->bucket_starts, held->starts, held->filed));
+    TRY(launch_grains_list_neighbours(device, held->count HELD_SPHERES EACH(FROM_HELD, LEDGER_PARAMETERS),
+                                      held->bucket_starts, held->filed, held->has_new_members));
+    if (!settings->collider_count)
+        return TUMBLE_OK;
+    u32 entry_room =
+        MIN(room_of(held->wall_entries.buffer, 1), room_of(held->wall_history.buffer, settings->history_words));
+    TRY(launch_grains_anchor_colliders(device, settings->collider_count, held->colliders));
+    return launch_grains_list_walls(
+        device, held->count, held->settings, held->status, held->exact, held->places, held->velocities,
+        held->identities, held->anchors EACH(FROM_HELD, WALL_PARAMETERS, LEDGER_PARAMETERS), held->nodes,
+        held->wall_slots, held->first_side, room_of(held->near_walls.buffer, 1), entry_room);
+}
+
+static tumble_status queue_rebuild(void *solver) {
+    TRY(queue_ledger(solver));
+    return queue_lists(solver);
+}
+
+static tumble_status reserve_ledger(grain_solver *solver, size_t entries) {
+    TRY(MAKE_ROOM(solver->device, solver->ledger_keys, entries, WHAT));
+    return MAKE_ROOM(solver->device, solver->ledger_springs, entries * solver->ledger_words, WHAT);
+}
+
+static tumble_status reserve_lists(grain_solver *solver, size_t near_walls, size_t wall_entries) {
+    device *device = solver->device;
+    const grain_settings *settings = &solver->host_settings;
+    size_t count = DIVIDE_UP(solver->count, BUNDLE) * BUNDLE, slots = count * settings->list_width;
+    TRY(MAKE_ROOM(device, solver->lists, slots, WHAT));
+    TRY(MAKE_ROOM(device, solver->history, slots * settings->history_words, WHAT));
+    TRY(MAKE_ROOM(device, solver->bucket_starts, settings->bucket_count + 1, WHAT));
+    TRY(MAKE_ROOM(device, solver->starts, count + 1, WHAT));
+    TRY(MAKE_ROOM(device, solver->filed, count, WHAT));
+    TRY(scan_reserve(device, &solver->scan, settings->bucket_count + 1));
+    if (!settings->collider_count)
+        return TUMBLE_OK;
+    TRY(MAKE_ROOM(device, solver->wall_slots, count, WHAT));
+    TRY(MAKE_ROOM(device, solver->near_walls, near_walls, WHAT));
+    TRY(MAKE_ROOM(device, solver->wall_entries, wall_entries, WHAT));
+    return MAKE_ROOM(device, solver->wall_history, solver->wall_entries.buffer->capacity * settings->history_words,
+                     WHAT);
+}
+
+// The ledger takes the words that the lists now hold.
+static tumble_status open_ledger(grain_solver *solver) {
+    if (solver->ledger_words != solver->host_settings.history_words)
+        device_forget_replays(solver->device);
+    solver->ledger_words = solver->host_settings.history_words;
+    return reserve_ledger(solver, solver->ledger_keys.buffer ? solver->ledger_keys.buffer->capacity : 0);
+}
+
+// Gives the status that a halt left, and clears its complaints on the device.
+static tumble_status take_status(grain_solver *solver, grain_status *status) {
+    TRY(grains_read_status(solver, status));
+    grain_status cleared = *status;
+    cleared.longest_list = cleared.ledger_length = cleared.coincident_row = 0;
+    return buffer_write(solver->status.buffer, 0, 1, &cleared);
+}
+
+static size_t with_slack(u32 needed) {
+    return (size_t)needed + needed / 16;
+}
+
+tumble_status grains_drop_lists(grain_solver *solver) {
+    if (solver->lists_state == LISTS_NONE)
+        return TUMBLE_OK;
+    TRY(open_ledger(solver));
+    if (!solver->ledger_words)
+        TRY(buffer_zero(solver->runs.buffer, 0, solver->count));
+    for (;;) {
+        outcome outcome;
+        grain_status status;
+        TRY(device_repeat(solver->device, NULL, (stage){queue_ledger, solver}, 1, &outcome));
+        if (!outcome.reason)
+            break;
+        TRY(take_status(solver, &status));
+        TRY(reserve_ledger(solver, with_slack(status.ledger_length)));
+    }
+    solver->lists_state = LISTS_NONE;
+    return TUMBLE_OK;
+}
+
+static u32 bits_for(u32 count) {
+    return count > 1 ? 32 - (u32)__builtin_clz(count - 1) : 0;
+}
+
+tumble_status grains_sort(grain_solver *held) {
+    device *device = held->device;
+    u32 count = held->count, level_bits = bits_for(held->host_settings.level_count);
+    u32 key_bits = SORT_CELL_BITS + level_bits + bits_for(held->world_count);
+    TRY(MAKE_ROOM(device, held->keys, count, "sorting grains"));
+    TRY(MAKE_ROOM(device, held->filed, count, "sorting grains"));
+    TRY(sort_reserve(device, &held->sort, count));
+    TRY(launch_grains_sort_keys(device, count HELD_SPHERES, held->keys, held->filed, level_bits, (u64)1 << key_bits));
+    TRY(device_sort(device, &held->sort, held->keys, held->filed, count, key_bits + 1));
+    buffer *single[] = {held->exact.buffer, held->identities.buffer, held->runs.buffer};
+    buffer *sided[] = {held->places.buffer, held->velocities.buffer, held->spins.buffer};
+    for (size_t i = 0; i < COUNT_OF(single); i++) {
+        TRY(device_gather(single[i], 0, held->filed, count, &held->history));
+        TRY(device_gather(sided[i], grains_now(held), held->filed, count, &held->history));
+    }
+    held->skin.travel = held->skin.rebuilds = 0;
+    return TUMBLE_OK;
+}
+
+double grains_diameter(const grain_solver *solver) {
+    for (u32 level = 0; level < solver->host_settings.level_count; level++)
+        if (solver->host_settings.levels[level].radius > 0)
+            return 2 * solver->host_settings.levels[level].radius;
+    return 1;
+}
+
+static tumble_status lay_out_grid(grain_solver *solver) {
+    grain_settings *settings = &solver->host_settings;
+    double skin = skin_choose(&solver->skin) * grains_diameter(solver), period[3];
+    solver->has_new_settings |=
+        skin / 2 != settings->leeway.wide || solver->lists_state == LISTS_NONE || is_sheared(settings);
+    settings->leeway = either_of(skin / 2);
+    settings->listed_time = time_after(settings, 0);
+    settings->list_width = MAX(settings->list_width, FIRST_WIDTH);
+    settings->bucket_count = 1U << MIN(bits_for(MAX(solver->count + solver->count / 2, 256)), 31);
+    vec3_store(period, settings->period);
+    for (u32 level = 0; level < settings->level_count; level++) {
+        grid_level *grid = &settings->levels[level];
+        double least = 1.001 * (2 * grid->radius + settings->margin.wide + skin), inverse[3];
+        for (int axis = 0; axis < 3; axis++) {
+            grid->cells[axis] = period[axis] > 0 ? (u32)fmin(fmax(floor(period[axis] / least), 1), 0x1p30) : 0;
+            inverse[axis] = period[axis] > 0 ? grid->cells[axis] / period[axis] : 1 / least;
+        }
+        grid->inverse_cell = vec3_load(inverse);
+    }
+    return grains_send_settings(solver);
+}
+
+// After an overflow while lists were built or, before that, while the ledger was written.
+static tumble_status recover(grain_solver *solver) {
+    grain_status status;
+    TRY(take_status(solver, &status));
+    if (status.ledger_length)
+        return reserve_ledger(solver, with_slack(status.ledger_length));
+    solver->lists_state = LISTS_NONE;
+    solver->has_coincidence = status.coincident_row > 0;
+    solver->coincident_row = status.coincident_row - 1;
+    REQUIRE(!solver->has_coincidence, "two grains are at the same point");
+    REQUIRE(status.longest_list <= LONGEST_LIST,
+            "a grain has %u neighbours, and the limit is %d: the grains lie within each other", status.longest_list,
+            LONGEST_LIST);
+    if (status.longest_list) {
+        solver->host_settings.list_width = status.longest_list + status.longest_list / 16;
+        solver->has_new_settings = true;
+    }
+    TRY(reserve_lists(solver, 2 * with_slack(status.near_wall_count), 2 * with_slack(status.wall_entry_count)));
+    return grains_send_settings(solver);
+}
+
+static tumble_status prepare_new_lists(grain_solver *solver) {
+    TRY(grains_sort(solver));
+    if (solver->has_clumps)
+        TRY(launch_grains_index_members(solver->device, solver->count, solver->identities, solver->spins,
+                                        solver->member_starts, solver->member_places, grains_now(solver)));
+    return reserve_lists(solver, FIRST_NEAR_WALLS, FIRST_NEAR_WALLS);
+}
+
+tumble_status grains_refresh_lists(grain_solver *solver) {
+    if (solver->lists_state == LISTS_GOOD || solver->count == 0)
+        return TUMBLE_OK;
+    if (skin_wants_sort(&solver->skin))
+        TRY(grains_drop_lists(solver));
+    TRY(lay_out_grid(solver));
+    TRY(solver->lists_state == LISTS_NONE ? prepare_new_lists(solver) : open_ledger(solver));
+    for (;;) {
+        outcome outcome;
+        if (solver->lists_state == LISTS_NONE)
+            TRY(device_repeat(solver->device, NULL, (stage){queue_lists, solver}, 1, &outcome));
+        else
+            TRY(device_repeat(solver->device, &solver->rebuilds[solver->first_side], (stage){queue_rebuild, solver}, 1,
+                              &outcome));
+        if (!outcome.reason)
+            break;
+        TRY(recover(solver));
+    }
+    solver->lists_state = LISTS_GOOD;
+    solver->has_new_members = false;
+    return TUMBLE_OK;
+}

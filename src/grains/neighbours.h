@@ -1,0 +1,99 @@
+// Adding up a sphere's contacts with the spheres on its list.
+#pragma once
+
+#include "grains/report.h"
+
+PORTABLE springs load_springs(GLOBAL const real *words, u32 spacing, law_kind kind, bool was_touching) {
+    springs found = {real3_all(0), real3_all(0), 0};
+    if (was_touching && kind.model != MODEL_SPRING)
+        found.slide = real3_of(words[0], words[spacing], words[2 * spacing]);
+    if (was_touching && kind.has_rolling) {
+        found.roll = real3_of(words[3 * spacing], words[4 * spacing], words[5 * spacing]);
+        found.twist = words[6 * spacing];
+    }
+    return found;
+}
+
+PORTABLE void store_springs(GLOBAL real *words, u32 spacing, law_kind kind, springs springs) {
+    if (kind.model != MODEL_SPRING)
+        words[0] = springs.slide.x, words[spacing] = springs.slide.y, words[2 * spacing] = springs.slide.z;
+    if (kind.has_rolling) {
+        words[3 * spacing] = springs.roll.x, words[4 * spacing] = springs.roll.y, words[5 * spacing] = springs.roll.z;
+        words[6 * spacing] = springs.twist;
+    }
+}
+
+PORTABLE GLOBAL const pair_constants *constants_of(const spheres *all, u32 own_tag, u32 other_material) {
+    return &all->pairs[(own_tag & TAG_MATERIAL) * all->settings->material_count + other_material];
+}
+
+PORTABLE void add_push(load *total, contact_push push, real arm) {
+    total->force = real3_add(total->force, push.force);
+    total->torque = real3_add_scaled(total->torque, push.turning, arm);
+}
+
+// What a kernel is specialised for, beyond the law. A plain one has one level, one material and no shear.
+typedef struct pass_kind {
+    law_kind law;
+    bool is_plain;
+    bool observes;
+} pass_kind;
+
+PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind kind, u32 sphere, sphere_state own) {
+    GLOBAL const grain_settings *settings = all->settings;
+    u32 listed = all->anchors[sphere].neighbours, count = listed & ~NEAR_WALL, words = history_words_of(kind.law);
+    load total = listed & NEAR_WALL ? stored_load(all, sphere) : no_load();
+    sliding_image image = kind.is_plain ? no_sliding_image() : sliding_image_after(settings, all->pass);
+    GLOBAL u32 *slot = all->lists + list_place(settings->list_width, sphere, 0);
+    GLOBAL real *history = all->history + history_place(settings->list_width, words, sphere, 0);
+    real margin = kind.law.has_cohesion ? REAL_OF(settings->margin) : 0, elapsed = REAL_OF(settings->elapsed);
+    pair_constants pair = *constants_of(all, own.spin.tag, own.spin.tag & TAG_MATERIAL);
+
+    u32 following = count ? *slot : 0;
+    for (u32 i = 0; i < count; i++, slot += BUNDLE, history += words * BUNDLE) {
+        u32 entry = following, other = entry & ENTRY_SPHERE;
+        following = i + 1 < count ? slot[BUNDLE] : 0; // a step ahead, as the rest waits on it
+        bool was_touching = entry & ENTRY_TOUCHING;
+        place other_place = all->places[all->now + other];
+        real3 offset = separation(settings, image, other_place, own.place);
+        real square = real3_square_plus(offset, 0),
+             reach = own.place.radius + other_place.radius + (was_touching ? margin : 0);
+        bool is_touching = square < reach * real_abs(reach);
+        if (is_touching) {
+            real4 other_velocity = all->velocities[all->now + other];
+            tagged_spin other_spin = all->spins[all->now + other];
+            springs springs = load_springs(history, BUNDLE, kind.law, was_touching);
+            if (!kind.is_plain)
+                pair = *constants_of(all, own.spin.tag, other_spin.tag & TAG_MATERIAL);
+            touch touch;
+            meet_spheres(kind.law, &touch, offset, square, own.place.radius, other_place.radius);
+            touch.velocity = real3_sub(real4_xyz(own.velocity), real4_xyz(other_velocity));
+            if (image.is_on)
+                touch.velocity.x -= (real)image_between(settings, other_place, own.place) * image.speed;
+            touch.own_spin = spin_of(own.spin), touch.other_spin = spin_of(other_spin);
+            touch.inverse_mass = own.velocity.w + other_velocity.w;
+            if (margin > 0)
+                is_touching = holds_on(&pair, touch.overlap, touch.effective_radius, was_touching);
+            if (is_touching) {
+                contact_push push = push_of(kind.law, &pair, &touch, &springs, elapsed);
+                add_push(&total, push, touch.own_arm);
+                if (kind.law.has_rolling)
+                    total.torque = real3_add(total.torque, push.couple);
+                bool is_one_sided = !kind.is_plain && entry & ENTRY_ONE_SIDED;
+                if (is_one_sided) {
+                    load back = {real3_scale(push.force, -1),
+                                 real3_sub(real3_scale(push.turning, touch.other_arm), push.couple)};
+                    push_larger(all, other, other_place.radius, other_velocity.w, back);
+                }
+                if (!kind.observes)
+                    store_springs(history, BUNDLE, kind.law, springs);
+                else if (is_one_sided || all->identities[sphere].key < all->identities[other].key)
+                    report_contact(all, report, sphere, all->identities[other], all->exact[other].position, &touch,
+                                   push.force, own.place.radius, real_smaller(own.place.radius, other_place.radius));
+            }
+        }
+        if (!kind.observes && words && is_touching != was_touching)
+            *slot = entry ^ ENTRY_TOUCHING;
+    }
+    return total;
+}

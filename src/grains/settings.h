@@ -1,0 +1,89 @@
+// What the host tells the grain kernels, and what they tell it.
+#pragma once
+
+#include "device/kernel.h"
+
+// A level holds radii up to this many times its least. The smaller of two spheres on different levels computes their
+// contact for both, so that no list or search is long.
+#define LEVEL_RATIO 2.05
+enum { MOST_LEVELS = 16 };
+
+typedef struct grid_level {
+    vec3 inverse_cell;
+    double radius; // the largest there is; 0 for an empty level
+    u32 cells[3];  // across a periodic axis; 0 for an open one
+    u32 unused;
+} grid_level;
+
+typedef struct grain_settings {
+    // Between these a grain needs neither wrapping nor removing.
+    vec3 low, high;
+    vec3 origin, period; // 0 on an axis that is not periodic
+    vec3 inverse_period;
+    vec3 per_quantum; // see `coordinate`
+    either quantum[3];
+
+    either time_step, elapsed; // the coming step, and the last: 0 at the start
+    either leeway;             // how far anything may move before the lists are stale: half of the skin
+    either margin;             // how far apart two grains may be and still hold on
+    double epoch_time, first_step, listed_time; // the step is counted from the epoch
+    double shear_speed, shear_start, shear_start_time;
+    double per_acceleration, per_force, per_torque; // to fixed point
+    double per_mass;
+
+    u32 model, material_count, history_words;
+    u32 has_cohesion;
+    u32 stride;     // between the two sides of the double buffers
+    u32 list_width; // slots for each sphere
+    u32 is_batch, has_row_pulls, is_damped, group_count;
+    u32 flow_plane_count, collider_count;
+    u32 stops_on_wrap, stops_on_removal;
+    u32 level_count, bucket_count;
+    double least_radius;
+    grid_level levels[MOST_LEVELS];
+} grain_settings;
+
+typedef struct grain_status {
+    u32 moved[2]; // by side: if not 0, the bits of the largest displacement past the leeway
+    u32 near_wall_count, wall_entry_count;
+    u32 longest_list, ledger_length; // set when they overflow
+    u32 coincident_row;              // plus one
+    u32 contact_count;
+    u32 gone_grains, gone_spheres;
+    u32 level_radii[MOST_LEVELS]; // as bits
+} grain_status;
+
+typedef struct flow_plane {
+    vec3 point, normal;
+    u64 count, mass; // signed, and the mass in fixed point
+    u32 world, unused;
+} flow_plane;
+
+BUFFER_ELEMENT(grain_settings)
+BUFFER_ELEMENT(grain_status)
+BUFFER_ELEMENT(flow_plane)
+
+PORTABLE double time_after(GLOBAL const grain_settings *settings, u32 steps) {
+    return settings->epoch_time + (settings->first_step + steps) * settings->time_step.wide;
+}
+
+// How far along x the image above in y has slid.
+PORTABLE double shear_offset_at(GLOBAL const grain_settings *settings, double time) {
+    double slid = settings->shear_start + settings->shear_speed * (time - settings->shear_start_time);
+    return slid - settings->period.x * floor(slid * settings->inverse_period.x);
+}
+
+PORTABLE bool is_sheared(GLOBAL const grain_settings *settings) {
+    return settings->shear_speed != 0 || settings->shear_start != 0;
+}
+
+PORTABLE u32 level_of(GLOBAL const grain_settings *settings, double radius) {
+    u32 level = 0;
+    for (double top = settings->least_radius * LEVEL_RATIO; radius > top && level < MOST_LEVELS - 1; top *= LEVEL_RATIO)
+        level++;
+    return level;
+}
+
+PORTABLE u64 to_fixed_point(double value) {
+    return (u64)(i64)rint(fmax(-0x1p62, fmin(value, 0x1p62)));
+}

@@ -1,0 +1,45 @@
+// A step of the spheres: contacts, kick and drift in one kernel, so that each is read and written once.
+#pragma once
+
+#include "grains/neighbours.h"
+#include "grains/step_twins.h"
+
+PORTABLE void step_sphere(const spheres *all, halt_line halt, u32 sphere, law_kind law, bool is_plain) {
+    if (must_wait(all, halt, sphere))
+        return;
+    sphere_state own = state_of(all, sphere);
+    if (own.spin.tag & TAG_GONE) {
+        keep_gone(all, sphere, own);
+        return;
+    }
+    pass_kind kind = {law, is_plain, false};
+    load total = sum_contacts(all, 0, kind, sphere, own);
+    if (own.spin.tag & TAG_DEFERRED)
+        store_load(all, sphere, total);
+    else
+        advance_sphere(all, halt, sphere, own, total, !is_plain);
+}
+
+#define STEP_KERNEL(name, model, has_rolling, has_cohesion, is_plain) \
+    COSTLY_KERNEL(name, 256, SPHERE_PARAMETERS) {                     \
+        spheres all = SPHERES_IN_PASS(halt_pass(halt));               \
+        law_kind law = {model, has_rolling, has_cohesion};            \
+        step_sphere(&all, halt, item, law, is_plain);                 \
+    }
+
+STEP_KERNEL(grains_step_hertz, MODEL_HERTZ, false, false, true)
+STEP_KERNEL(grains_step_hertz_rolling, MODEL_HERTZ, true, false, true)
+STEP_KERNEL(grains_step_hooke, MODEL_HOOKE, false, false, true)
+STEP_KERNEL(grains_step_spring, MODEL_SPRING, false, false, true)
+STEP_KERNEL(grains_step_any, settings->model, settings->history_words == ROLLING_WORDS, settings->has_cohesion != 0,
+            false)
+
+// For lone spheres above the lowest level.
+COSTLY_KERNEL(grains_step_larger, 1024, SPHERE_PARAMETERS) {
+    spheres all = SPHERES_IN_PASS(halt_pass(halt));
+    u32 tag = spins[all.now + item].tag;
+    if (!(tag & TAG_LEVEL) || tag & (TAG_IN_CLUMP | TAG_GONE))
+        return;
+    sphere_state own = state_of(&all, item);
+    advance_sphere(&all, halt, item, own, take_load(&all, item, own), true);
+}

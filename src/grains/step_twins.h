@@ -1,0 +1,4 @@
+// The tuned twins of the step.
+#pragma once
+
+#include "grains/spheres.h"

@@ -1,0 +1,41 @@
+// Bodies, and the table of their colliders.
+#pragma once
+
+#include "core/name_list.h"
+#include "tumble/bodies.h"
+#include "world/bodies.kernels.h"
+
+typedef struct body {
+    tumble_id id;
+    u32 motion; // a tumble_motion, but never the automatic one
+    u32 world, material;
+} body;
+
+typedef struct body_table {
+    // State, by body, then by collider, and what those point into.
+    name_list names;
+    body *bodies;
+    body_motion *motions;
+    double_buffer impulses;
+    collider *colliders; // but for what move_colliders fills in
+    triangle *triangles;
+    tree_node *nodes;
+    waypoint *waypoints;
+    size_t count, collider_count, triangle_count, node_count, waypoint_count;
+    size_t capacities[6];
+
+    body_motion_buffer device_motions;
+    waypoint_buffer device_waypoints;
+    double_buffer loads; // at this step
+} body_table;
+
+// bodies.c
+tumble_status bodies_make_room(tumble_world *world, size_t bodies, size_t colliders, size_t triangles, size_t nodes,
+                               size_t waypoints);
+void bodies_release(body_table *table);
+
+// colliders.c
+tumble_status bodies_refresh_colliders(tumble_world *world);
+tumble_status bodies_refresh_motion(tumble_world *world);
+tumble_status bodies_queue_step(tumble_world *world);  // after the grains'
+tumble_status bodies_queue_loads(tumble_world *world); // after the grains were observed

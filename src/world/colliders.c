@@ -1,0 +1,79 @@
+// Keeping the device's table of colliders.
+#include "world/world.h"
+
+static bool turns(const body_table *table, const body_motion *motion) {
+    const waypoint *path = table->waypoints + motion->first_waypoint;
+    for (u32 i = 1; i < motion->waypoint_count; i++)
+        if (vec3_reach(
+                quaternion_product(path[i].pose.orientation, quaternion_inverse(path[0].pose.orientation)).axis) >
+            1e-15)
+            return true;
+    return vec3_reach(motion->spin) > 0;
+}
+
+tumble_status bodies_refresh_colliders(tumble_world *world) {
+    body_table *table = &world->bodies;
+    grain_solver *solver = &world->granular.solver;
+    device *device = world->device;
+    if (table->count == 0)
+        return TUMBLE_OK;
+    u32 features = 0;
+    for (collider *own = table->colliders; own < table->colliders + table->collider_count; own++) {
+        own->world = table->bodies[own->body].world;
+        own->material = table->bodies[own->body].material;
+        own->is_near_all = own->solid.kind == SOLID_PLANE && turns(table, &table->motions[own->body]);
+        own->first_feature = features;
+        features += own->solid.kind == SOLID_MESH ? own->triangle_count : solid_face_count(own->solid);
+    }
+    TRY(UPLOAD(device, solver->colliders, table->colliders, table->collider_count, "colliders"));
+    TRY(UPLOAD(device, solver->triangles, table->triangles, table->triangle_count, "colliders"));
+    TRY(UPLOAD(device, solver->nodes, table->nodes, table->node_count, "colliders"));
+    TRY(UPLOAD(device, table->device_waypoints, table->waypoints, table->waypoint_count, "colliders"));
+    TRY(RESERVE(device, solver->body_loads, load_place((u32)table->count, 0, 0), "colliders"));
+    return RESERVE(device, table->loads, table->count * LOAD_WORDS, "colliders");
+}
+
+static tumble_status queue_motion(tumble_world *world, bool ahead) {
+    const body_table *table = &world->bodies;
+    const grain_solver *solver = &world->granular.solver;
+    return launch_move_colliders(world->device, (u32)table->collider_count, solver->colliders, table->device_motions,
+                                 table->device_waypoints, solver->settings, ahead);
+}
+
+tumble_status bodies_refresh_motion(tumble_world *world) {
+    body_table *table = &world->bodies;
+    grain_solver *solver = &world->granular.solver;
+    if (table->count == 0 || !world->granular.has_grains)
+        return TUMBLE_OK;
+    bool any_changes = false;
+    for (size_t i = 0; i < table->count; i++)
+        any_changes |= table->bodies[i].motion == TUMBLE_MOTION_DRIVEN || isfinite(table->motions[i].active_from) ||
+                       isfinite(table->motions[i].active_until);
+    if (any_changes != solver->has_moving_walls)
+        device_forget_replays(world->device);
+    solver->has_moving_walls = any_changes;
+    solver->has_new_settings = true;
+    granular_set_clock(world);
+    TRY(grains_send_settings(solver));
+    TRY(UPLOAD(world->device, table->device_motions, table->motions, table->count, "colliders"));
+    return queue_motion(world, false);
+}
+
+static tumble_status queue_collection(tumble_world *world, bool adds_impulse) {
+    const body_table *table = &world->bodies;
+    const grain_solver *solver = &world->granular.solver;
+    return launch_collect_loads(world->device, (u32)table->count * LOAD_WORDS, solver->body_loads,
+                                adds_impulse ? table->impulses : table->loads, solver->settings, adds_impulse);
+}
+
+tumble_status bodies_queue_step(tumble_world *world) {
+    TRY(queue_collection(world, true));
+    if (!world->granular.solver.has_moving_walls)
+        return TUMBLE_OK;
+    TRY(queue_motion(world, true));
+    return grains_queue_collider_watch(&world->granular.solver);
+}
+
+tumble_status bodies_queue_loads(tumble_world *world) {
+    return queue_collection(world, false);
+}

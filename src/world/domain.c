@@ -1,0 +1,80 @@
+// The domain, and the planes that count what flows through it.
+#include "core/sized.h"
+#include "world/world.h"
+
+static const char AXES[] = "xyz";
+
+tumble_status domain_check_width(const tumble_domain_def *domain, double diameter) {
+    for (int axis = 0; axis < 3; axis++)
+        REQUIRE(!domain->periodic[axis] || domain->max[axis] - domain->min[axis] >= 2 * diameter,
+                "the periodic domain is %g wide in %c, which is under two diameters of the largest grain, %g",
+                domain->max[axis] - domain->min[axis], AXES[axis], 2 * diameter);
+    return TUMBLE_OK;
+}
+
+tumble_status tumble_set_domain(tumble_world *world, const tumble_domain_def *def) {
+    tumble_domain_def whole = tumble_default_domain();
+    REQUIRE(world, "the world is NULL");
+    TRY(sized_read(&whole, def, "tumble_domain_def"));
+    for (int axis = 0; axis < 3; axis++) {
+        REQUIRE(whole.min[axis] < whole.max[axis],
+                "the domain's min must be below its max, and in %c they are %g and %g", AXES[axis], whole.min[axis],
+                whole.max[axis]);
+        REQUIRE(!whole.periodic[axis] || isfinite(whole.max[axis] - whole.min[axis]),
+                "the domain is periodic in %c, and so needs a finite min and max", AXES[axis]);
+    }
+    bool can_shear = whole.periodic[0] && whole.periodic[1];
+    REQUIRE(isfinite(whole.strain_rate), "the strain rate must be finite, not %g", whole.strain_rate);
+    REQUIRE(whole.strain_rate == 0 || can_shear, "a strain rate needs a domain that is periodic in x and y");
+    REQUIRE(!world->particles.point_masses || !domain_is_bounded(&whole),
+            "particles cannot be in a domain that wraps or removes");
+    granular *own = &world->granular;
+    TRY(domain_check_width(&whole, own->extremes.largest_diameter));
+    own->shear_start = can_shear ? tumble_shear_offset(world) : 0;
+    own->shear_start_time = tumble_time(world);
+    own->domain = whole;
+    world->stale |= AFTER_CONDITIONS;
+    return granular_count_departures(world);
+}
+
+double tumble_shear_offset(const tumble_world *world) {
+    if (!world)
+        return NAN;
+    const granular *own = &world->granular;
+    if (!own->domain.periodic[0] || !own->domain.periodic[1])
+        return 0;
+    double width = own->domain.max[0] - own->domain.min[0],
+           speed = own->domain.strain_rate * (own->domain.max[1] - own->domain.min[1]);
+    double slid = own->shear_start + speed * (tumble_time(world) - own->shear_start_time);
+    return slid - width * floor(slid / width);
+}
+
+tumble_status tumble_add_flow_plane(tumble_world *world, int32_t world_index, const double point[3],
+                                    const double normal[3], uint32_t *plane) {
+    world_range range;
+    REQUIRE(world_index != TUMBLE_ALL_WORLDS, "a flow plane is in one world");
+    TRY(world_select(world, world_index, &range));
+    REQUIRE(point && normal && plane, "a flow plane needs a point, a normal and a place for its number");
+    flow_plane made = {vec3_load(point), vec3_load(normal), .world = range.first};
+    REQUIRE(vec3_is_finite(made.point) && vec3_is_finite(made.normal) && vec3_reach(made.normal) > 0,
+            "a flow plane's point and normal must be finite, and the normal not zero");
+    granular *own = &world->granular;
+    REQUIRE(own->flow_plane_count < TUMBLE_MAX_FLOW_PLANES, "a world holds at most %d flow planes",
+            TUMBLE_MAX_FLOW_PLANES);
+    TRY(RESERVE(world->device, own->solver.flow_planes, TUMBLE_MAX_FLOW_PLANES, "flow planes"));
+    TRY(buffer_write(own->solver.flow_planes.buffer, own->flow_plane_count, 1, &made));
+    *plane = own->flow_plane_count++;
+    world->stale |= DERIVED_SETTINGS;
+    return TUMBLE_OK;
+}
+
+tumble_status tumble_get_flow(tumble_world *world, uint32_t plane, int64_t *count, double *mass) {
+    REQUIRE(world && count && mass, "the world or a place for the flow is NULL");
+    const granular *own = &world->granular;
+    REQUIRE(plane < own->flow_plane_count, "there is no flow plane %u: the world has %u", plane, own->flow_plane_count);
+    flow_plane found;
+    TRY(buffer_read(own->solver.flow_planes.buffer, plane, 1, &found));
+    *count = (i64)found.count;
+    *mass = found.mass ? (double)(i64)found.mass / own->extremes.per_mass : 0;
+    return TUMBLE_OK;
+}
