@@ -27,15 +27,23 @@ static tumble_status print_group(tumble_world *world, uint32_t group, tumble_id 
     return TUMBLE_OK;
 }
 
-static tumble_status print_counts(const tumble_scene *scene, tumble_world *world) {
-    printf("particles      %" PRIu64 "\n", tumble_count(world));
+// Groups of particles come before those of grains.
+static tumble_status print_counts(tumble_world *world, const tumble_scene_report *report) {
     tumble_status status = TUMBLE_OK;
     tumble_id next = 0;
-    for (uint32_t group = 0; group < tumble_group_count(world) && !status; group++)
-        status = print_group(world, group, &next);
-    printf("steps          %" PRIu64 " of %.10g\n", tumble_scene_steps(scene), tumble_time_step(world));
-    printf("device         %s\n", describe_device(world).text);
-    (void)fflush(stdout); // the forces may take a while
+    uint32_t group = 0;
+    if (report->particles)
+        printf("particles      %" PRIu64 "\n", report->particles);
+    while (next < report->particles && !status)
+        status = print_group(world, group++, &next);
+    if (report->grains || !report->particles)
+        printf("grains         %" PRIu64 "\n", report->grains);
+    while (group < tumble_group_count(world) && !status)
+        status = print_group(world, group++, &next);
+    if (report->grains_to_pour)
+        printf("to pour        about %" PRIu64 "\n", report->grains_to_pour);
+    if (report->walls)
+        printf("walls          %" PRIu64 "\n", report->walls);
     return status;
 }
 
@@ -55,17 +63,20 @@ static tumble_status check_scene(const tumble_scene *scene, const tumble_device_
     tumble_scene_report report = {.size = sizeof report};
     tumble_status status = tumble_scene_build(scene, device, &world);
     if (!status)
-        status = print_counts(scene, world);
-    if (!status)
         status = tumble_scene_check(scene, world, &report);
     if (!status)
+        status = print_counts(world, &report);
+    if (!status) {
+        printf("steps          %" PRIu64 " of %.10g\n", tumble_scene_steps(scene), tumble_time_step(world));
+        printf("device         %s\n", describe_device(world).text);
         print_needs(&report, tumble_time_step(world));
+    }
     tumble_world_destroy(world);
     return status;
 }
 
 int command_check(int argc, char **argv) {
-    scene_options typed = {0};
+    scene_options typed = {.skip_settling = true};
     const command_option options[] = {SCENE_OPTIONS(typed), {0}};
     const command_usage usage = {
         "SCENE", 1, 1, "Validates a scene and its files, and prints counts, memory needed and the largest stable step.",

@@ -33,7 +33,7 @@ static void catch_stop_signals(void) {
 
 typedef struct watcher {
     bool on_terminal;
-    progress_bar bar;
+    progress_bar *bar;
     device_text device; // empty until the run has reached its first step
 } watcher;
 
@@ -42,40 +42,40 @@ static bool watch(const tumble_world *world, const tumble_run_report *report, vo
     if (!*self->device.text)
         self->device = describe_device(world);
     if (self->on_terminal)
-        progress_draw(&self->bar, report);
+        progress_draw(self->bar, report);
     return !stop_signal;
 }
 
 static void print_summary(const tumble_run_report *report, const char *device, const char *output) {
     double rate = steps_per_second(report), change = report->energy - report->initial_energy;
-    printf("Ran %" PRIu64 " particle%s to step %" PRIu64 ", time %.10g", report->count, report->count == 1 ? "" : "s",
-           report->step, report->time);
+    printf("Ran %" PRIu64 " %s%s to step %" PRIu64 ", time %.10g", report->count,
+           report->has_grains ? "grain" : "particle", report->count == 1 ? "" : "s", report->step, report->time);
     if (report->first_step)
         printf(", resuming at step %" PRIu64, report->first_step);
     printf("\n  device   %s\n  took     %s", device, describe_duration(report->seconds).text);
     if (rate > 0)
         printf(", %.*f steps/s", rate < 100 ? 2 : 0, rate);
     printf("\n  energy   %.10g to %.10g", report->initial_energy, report->energy);
-    if (report->initial_energy != 0)
+    if (report->initial_energy != 0 && !report->has_grains)
         printf(", a relative drift of %.2e", change / fabs(report->initial_energy));
     printf("\n  results  %s\n", output);
 }
 
-static int run_scene(const tumble_scene *scene, tumble_run_def def, bool quiet) {
-    watcher self = {.on_terminal = !quiet && isatty(STDERR_FILENO)};
+static int run_scene(const tumble_scene *scene, tumble_run_def def, const scene_options *typed) {
+    watcher self = {.on_terminal = !typed->quiet && isatty(STDERR_FILENO), .bar = typed->bar};
     tumble_run_report report = {.size = sizeof report};
     def.progress = watch;
     def.context = &self;
     catch_stop_signals();
     tumble_status status = tumble_run(scene, &def, &report);
-    progress_erase(&self.bar);
+    progress_erase(self.bar);
     if (status == TUMBLE_INTERRUPTED)
         return report_error(EXIT_AFTER_SIGNAL + stop_signal, "%s and wrote a checkpoint in %s; go on with --resume",
                             tumble_last_error(), def.output);
     if (status && *self.device.text)
         return report_error(EXIT_FAILED, "%s; the results up to step %" PRIu64 " are in %s", tumble_last_error(),
                             report.step, def.output);
-    if (!status && !quiet)
+    if (!status && !typed->quiet)
         print_summary(&report, self.device.text, def.output);
     return report_status(status);
 }
@@ -88,15 +88,16 @@ static void name_output(const char *scene_path, char output[PATH_MAX]) {
 }
 
 int command_run(int argc, char **argv) {
-    scene_options typed = {0};
+    progress_bar bar = {0};
+    scene_options typed = {.bar = &bar};
     tumble_run_def def = tumble_default_run(NULL);
-    bool resume = false, overwrite = false, quiet = false;
+    bool resume = false, overwrite = false;
     const command_option options[] = {
         {"--output", "DIR", "where results go (default: the scene's name plus .out)", .value = &def.output},
         SCENE_OPTIONS(typed),
         {"--resume", NULL, "go on from the checkpoint, or from the beginning if there is none", .flag = &resume},
         {"--overwrite", NULL, "replace earlier results", .flag = &overwrite},
-        {"--quiet", NULL, "print nothing but errors", .flag = &quiet},
+        {"--quiet", NULL, "print nothing but warnings and errors", .flag = &typed.quiet},
         {0},
     };
     const command_usage usage = {"SCENE", 1, 1, "Simulates a scene. Ctrl-C writes a checkpoint and stops.", options};
@@ -115,7 +116,7 @@ int command_run(int argc, char **argv) {
     tumble_scene *scene = NULL;
     exit_status = load_scene(operands.words[0], &typed, &scene, &def.device);
     if (exit_status == EXIT_DONE)
-        exit_status = run_scene(scene, def, quiet);
+        exit_status = run_scene(scene, def, &typed);
     tumble_scene_destroy(scene);
     return exit_status;
 }

@@ -1,6 +1,15 @@
 #include "scene_options.h"
 
-int load_scene(const char *path, const scene_options *typed, tumble_scene **scene, tumble_device_def *device) {
+static void print_notice(tumble_notice_kind kind, const char *message, void *context) {
+    const scene_options *typed = context;
+    if (kind == TUMBLE_NOTE && typed->quiet)
+        return;
+    if (typed->bar)
+        progress_erase(typed->bar);
+    (void)report_error(EXIT_DONE, "%s: %s", kind == TUMBLE_NOTE ? "note" : "warning", message);
+}
+
+int load_scene(const char *path, scene_options *typed, tumble_scene **scene, tumble_device_def *device) {
     tumble_precision precision = TUMBLE_PRECISION_MIXED;
     if (!read_device_options(&typed->device, device) ||
         (typed->precision && !read_precision(typed->precision, &precision)))
@@ -10,6 +19,9 @@ int load_scene(const char *path, const scene_options *typed, tumble_scene **scen
     tumble_scene_def def = tumble_default_scene(path);
     def.settings = settings;
     def.setting_count = typed->settings.count;
+    def.notice = print_notice;
+    def.notice_context = typed;
+    def.skip_settling = typed->skip_settling;
     if (typed->precision)
         settings[def.setting_count++] = precision == TUMBLE_PRECISION_DOUBLE ? "precision=double" : "precision=mixed";
     return report_status(tumble_scene_load(&def, scene));

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "command.h"
+#include "progress.h"
 
 typedef struct scene_options {
     device_options device;
     const char *precision;
     word_list settings;
+    bool quiet, skip_settling;
+    progress_bar *bar; // to erase before a notice; may be NULL
 } scene_options;
 
 // clang-format off
@@ -17,7 +20,7 @@ typedef struct scene_options {
 // clang-format on
 
 // Returns an exit status, and has printed the error if there was one.
-int load_scene(const char *path, const scene_options *typed, tumble_scene **scene, tumble_device_def *device);
+int load_scene(const char *path, scene_options *typed, tumble_scene **scene, tumble_device_def *device);
 
 typedef struct device_text {
     char text[256];

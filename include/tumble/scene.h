@@ -11,12 +11,23 @@ extern "C" {
 // Never changes once loaded, so threads may share one.
 typedef struct tumble_scene tumble_scene;
 
+typedef enum tumble_notice_kind {
+    TUMBLE_NOTE = 0,    // a choice that was made, such as the time step
+    TUMBLE_WARNING = 1, // something that may spoil the results
+} tumble_notice_kind;
+
+// Called on the thread that is loading, building, stepping or running the scene. The message lasts for the call.
+typedef void tumble_notice_callback(tumble_notice_kind kind, const char *message, void *context);
+
 typedef struct tumble_scene_def {
     size_t size;
     const char *path;            // names the scene in messages; relative paths inside start from its folder
     const char *text;            // YAML or JSON to read instead of the file, and then `path` may be NULL
     const char *const *settings; // each "KEY.PATH=VALUE", applied in order
     size_t setting_count;
+    tumble_notice_callback *notice; // may be NULL; the scene keeps it, and its context
+    void *notice_context;
+    bool skip_settling; // leave fills as they are placed, for a quick look at the world
 } tumble_scene_def;
 
 static inline tumble_scene_def tumble_default_scene(const char *path) {
@@ -27,7 +38,8 @@ static inline tumble_scene_def tumble_default_scene(const char *path) {
     return def;
 }
 
-// Checks every key and value. The files that the scene names are not opened until it is built.
+// Checks every key and value, and reads meshes, clumps and paths. Snapshots are not opened until the scene is built,
+// unless it leaves its time step to be chosen.
 tumble_status tumble_scene_load(const tumble_scene_def *def, tumble_scene **scene);
 void tumble_scene_destroy(tumble_scene *scene); // NULL is allowed
 
@@ -40,7 +52,7 @@ uint64_t tumble_scene_steps(const tumble_scene *scene);
 // Makes the scene's world, at step 0, on `device` (NULL: the default).
 tumble_status tumble_scene_build(const tumble_scene *scene, const tumble_device_def *device, tumble_world **world);
 
-// As tumble_step on a world built from the scene, or restored from a save of one, with the scene's events applied.
+// As tumble_step on a world built from the scene, or restored from a save of one, with its events and pours.
 tumble_status tumble_scene_step(const tumble_scene *scene, tumble_world *world, uint64_t steps);
 
 typedef struct tumble_scene_report {
@@ -48,6 +60,8 @@ typedef struct tumble_scene_report {
     uint64_t memory_bytes; // on the device; an upper estimate
     double stable_step;    // an estimate of the largest; infinite when nothing limits it
     char stable_step_basis[256];
+    uint64_t particles, grains, walls;
+    uint64_t grains_to_pour; // about, over the whole run
 } tumble_scene_report;
 
 // Looks over a world built from the scene, which costs about three steps and changes nothing.
@@ -70,6 +84,7 @@ typedef struct tumble_run_report {
     uint64_t count;
     double initial_energy; // at step 0
     double energy;         // in the latest log row that this call wrote, or NaN
+    bool has_grains;       // so contacts take energy away
 } tumble_run_report;
 
 // Called at the start, then several times a second, or after each step if steps take longer.

@@ -17,6 +17,9 @@ extern const csv_heading csv_headings[CSV_HEADINGS];
 // In any letter case, with or without a unit in brackets. NULL for a name that is not Tumble's.
 const csv_heading *csv_heading_named(const char *name);
 
+// Whether a heading, spelt in any of those ways, is `name`.
+bool csv_name_means(const char *typed, const char *name);
+
 enum { CSV_RECORD_BYTES = 1 << 16, CSV_MAX_FIELDS = 1024 };
 
 // One row. Fields are unquoted and trimmed.

@@ -23,7 +23,7 @@ static const csv_heading short_headings[] = {{"m", COLUMN_MASS, 0}, {"r", COLUMN
 static const char JOINERS[] = " _-";
 
 // "v_x", "Source ID" and "mass (kg)" all match. "x[0]" does not: it is part of a vector.
-static bool means(const char *typed, const char *name) {
+bool csv_name_means(const char *typed, const char *name) {
     for (; *name; name++) {
         if (*name == '_')
             continue;
@@ -37,10 +37,10 @@ static bool means(const char *typed, const char *name) {
 
 const csv_heading *csv_heading_named(const char *name) {
     for (size_t i = 0; i < CSV_HEADINGS; i++)
-        if (means(name, csv_headings[i].name))
+        if (csv_name_means(name, csv_headings[i].name))
             return &csv_headings[i];
     for (size_t i = 0; i < COUNT_OF(short_headings); i++)
-        if (means(name, short_headings[i].name))
+        if (csv_name_means(name, short_headings[i].name))
             return &short_headings[i];
     return NULL;
 }

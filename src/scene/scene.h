@@ -1,35 +1,36 @@
 // A scene as plain values. read/ fills it from a document, build/ makes and drives its world, run/ writes results.
 #pragma once
 
-#include "core/vector.h"
-#include "scene/document/document.h"
-#include "tumble/tumble.h"
+#include "core/quaternion.h"
+#include "scene/granular.h"
 
 // docs/scenes.md states these.
 enum { SCENE_MAX_FIELDS = 64, SCENE_MAX_GROUPS = 1000, SCENE_MAX_EVENTS = 1000, SCENE_MAX_NAME = 200 };
 #define SCENE_MAX_STEPS 1000000000000000U // half steps are still exact in a double
 
-// The numbers that events may change.
+// The gravity and damping that events may change.
 typedef struct scene_forces {
     double uniform[3];
     double G, softening;
-    double damping;
+    double damping, angular_damping;
     tumble_field_def fields[SCENE_MAX_FIELDS];
 } scene_forces;
 
-typedef enum group_source { SOURCE_FILE, SOURCE_LIST, SOURCE_GENERATE } group_source;
+typedef enum group_source { SOURCE_FILE, SOURCE_LIST, SOURCE_GENERATE, SOURCE_FILL, SOURCE_POUR } group_source;
 
 typedef struct file_source {
     const char *path; // absolute
     tumble_format format;
     uint64_t *types; // those to take; none means all
     size_t type_count;
+    const node *groups; // the names of those to take, or NULL for all
     uint64_t tiles[3];
 } file_source;
 
 typedef struct list_source {
     size_t count;
     double *positions, *velocities, *masses;
+    double *radii, *spins, *orientations; // of grains; a radius or mass of 0 is not stated
 } list_source;
 
 // Other mass that a generated group is in equilibrium with. One of the two is set.
@@ -51,6 +52,9 @@ typedef struct scene_group {
     file_source file;
     list_source list;
     generated_source generated;
+    region_source region;
+    bool is_grains;
+    grain_kind grains;
     double length_unit, mass_unit, velocity_unit;
     double orientation[4]; // of length 1
     double position[3], velocity[3], spin[3];
@@ -58,16 +62,19 @@ typedef struct scene_group {
     bool softening_from_file;
 } scene_group;
 
-typedef enum event_kind { EVENT_FORCE, EVENT_VELOCITY, EVENT_SPIN } event_kind;
+// The first four set numbers in a definition, and the last two steer a group.
+typedef enum event_kind { EVENT_FORCE, EVENT_MATERIAL, EVENT_PAIR, EVENT_BODY, EVENT_VELOCITY, EVENT_SPIN } event_kind;
 
 typedef struct scene_event {
-    const node *target; // the key that it sets
+    const node *entry, *target; // its own, and the key that it sets
     event_kind kind;
-    size_t offset, width;     // of a force: where in scene_forces, and how many numbers
-    const scene_group *group; // of a velocity or spin
-    uint64_t start, end;      // steps; equal unless it ramps
-    uint64_t replaced_at;     // the start of the next event on the same key
-    double from[3], to[3];    // a velocity or spin starts from whatever it then is
+    size_t owner;           // the number of its material, pair, body or group
+    const void *definition; // as it is at the start; NULL for a group
+    size_t offset, width;   // where in that, and how many numbers
+    double at, over;
+    uint64_t start, end;   // steps; equal unless it ramps
+    uint64_t replaced_at;  // the start of the next event on the same key
+    double from[3], to[3]; // a velocity or spin starts from whatever it then is
 } scene_event;
 
 typedef struct cadence {
@@ -75,18 +82,39 @@ typedef struct cadence {
     bool follows_end; // it is the default, which depends on the length of the run
 } cadence;
 
+typedef struct scene_probe {
+    const node *entry;
+    const char *name;
+    probe_type type;
+    cadence when;
+    double position[3], normal[3]; // of a flow's plane
+    uint32_t plane;                // the world's number for it
+    tumble_shape_def shape;        // of a region
+} scene_probe;
+
 typedef struct scene_output {
-    cadence log, snapshots;
+    cadence log, snapshots, contacts, track;
     tumble_format format;
     uint64_t fields; // TUMBLE_COLUMN_ bits
+    bool coordination, stress;
+    size_t *tracked; // bodies
+    size_t tracked_count;
+    scene_probe *probes;
+    size_t probe_count;
     double checkpoint_minutes;
 } scene_output;
 
 struct tumble_scene {
-    document document; // owns all that is pointed to from here, but for `text`
+    document document; // owns all that is pointed to from here, but for `text` and the meshes
     node *root;
     char *text;
     const char *folder; // where relative paths start
+    tumble_notice_callback *notice;
+    void *notice_context;
+    bool skips_settling;
+    bool skips_assets; // so it can be compared with another scene, but not built
+    scene_asset *assets;
+    size_t asset_count;
 
     double time_step;
     uint64_t steps, seed;
@@ -97,26 +125,69 @@ struct tumble_scene {
     bool mutual, softening_from_files;
     tumble_softening_kernel kernel;
     tumble_gravity_method method;
-    tumble_damping_def damping; // its rate is in `forces`
+    tumble_damping_def damping; // its rates are in `forces`
 
-    scene_group *groups;
-    size_t group_count;
+    tumble_domain_def domain;
+    tumble_contact_def contact;
+    scene_material *materials;
+    size_t material_count;
+    scene_pair *pairs;
+    size_t pair_count;
+    scene_body *bodies;
+    size_t body_count, wall_count; // each copy of a body is a wall
+
+    scene_group *groups; // particles, then grains
+    size_t group_count, particle_group_count;
     scene_event *events; // in order of start
     size_t event_count;
     scene_output output;
 };
 
-// The forces at a time counted in steps. An event that starts at that very time has not acted yet.
+#define EACH_GROUP(group, scene) \
+    for (const scene_group *(group) = (scene)->groups; (group) < (scene)->groups + (scene)->group_count; (group)++)
+
+static inline bool scene_has_grains(const tumble_scene *scene) {
+    return scene->group_count > scene->particle_group_count;
+}
+
+// NULL for none.
+static inline const scene_group *scene_find_group(const tumble_scene *scene, const char *name) {
+    EACH_GROUP (group, scene)
+        if (strcmp(group->name, name) == 0)
+            return group;
+    return NULL;
+}
+
+// As tumble_scene_load, but opening no other file, for a scene that is only to be compared.
+tumble_status scene_load_without_assets(const tumble_scene_def *def, tumble_scene **scene);
+
+// Passes "FILE: line N: KEY.PATH: MESSAGE" to the scene's callback. It replaces the latest error message.
+void scene_notify(const tumble_scene *scene, tumble_notice_kind kind, const node *place, const char *format, ...)
+    PRINTF_LIKE(4);
+
+// Copies one of the scene's definitions as it is at a time counted in steps. An event that starts at that very time has
+// not acted yet.
+void scene_definition_at(const tumble_scene *scene, const void *definition, size_t bytes, double step, void *copy);
 void scene_forces_at(const tumble_scene *scene, double step, scene_forces *forces);
 
-// What an event on a force has made of it by then.
+// What an event on a definition has made of it by then.
 void scene_event_value(const scene_event *event, double step, double *value);
 
-// How many steps from `now` run with no event acting between them.
+// Whether a group inserts grains before the step that starts at `now`.
+bool scene_pours_at(const scene_group *group, uint64_t now);
+
+// How many steps from `now` run with no event or pour acting between them.
 uint64_t scene_steady_steps(const tumble_scene *scene, uint64_t now);
 
 // A vector of the group's source, turned by the group's orientation.
 static inline vec3 scene_group_turn(const scene_group *group, vec3 v) {
-    vec3 axis = vec3_load(group->orientation + 1), twice_across = vec3_scale(vec3_cross(axis, v), 2);
-    return vec3_add(vec3_add_scaled(v, twice_across, group->orientation[0]), vec3_cross(axis, twice_across));
+    return quaternion_turn(quaternion_load(group->orientation), v);
+}
+
+// The steady shear's velocity at a place. The domain's middle is at rest.
+static inline vec3 scene_flow_at(const tumble_scene *scene, vec3 place) {
+    const tumble_domain_def *domain = &scene->domain;
+    if (domain->strain_rate == 0)
+        return vec3_of(0, 0, 0);
+    return vec3_of(domain->strain_rate * (place.y - (domain->min[1] + domain->max[1]) / 2), 0, 0);
 }

@@ -1,4 +1,4 @@
-// The forces as a function of time alone, so that neither batching nor a restart can change them.
+// What events and pours do as a function of time alone, so that neither batching nor a restart can change them.
 #include "scene/scene.h"
 
 void scene_event_value(const scene_event *event, double step, double *value) {
@@ -8,14 +8,31 @@ void scene_event_value(const scene_event *event, double step, double *value) {
         value[i] = arrived ? event->to[i] : event->from[i] + part * (event->to[i] - event->from[i]);
 }
 
-void scene_forces_at(const tumble_scene *scene, double step, scene_forces *forces) {
-    *forces = scene->forces;
+void scene_definition_at(const tumble_scene *scene, const void *definition, size_t bytes, double step, void *copy) {
+    memcpy(copy, definition, bytes);
     for (size_t i = 0; i < scene->event_count && (double)scene->events[i].start < step; i++)
-        if (scene->events[i].kind == EVENT_FORCE)
-            scene_event_value(&scene->events[i], step, (double *)((char *)forces + scene->events[i].offset));
+        if (scene->events[i].definition == definition)
+            scene_event_value(&scene->events[i], step, (double *)((char *)copy + scene->events[i].offset));
 }
 
-uint64_t scene_steady_steps(const tumble_scene *scene, uint64_t now) {
+void scene_forces_at(const tumble_scene *scene, double step, scene_forces *forces) {
+    scene_definition_at(scene, &scene->forces, sizeof *forces, step, forces);
+}
+
+// The first step from `earliest` on, or UINT64_MAX.
+static uint64_t next_insertion(const scene_group *group, uint64_t earliest) {
+    const region_source *pour = &group->region;
+    if (group->source != SOURCE_POUR)
+        return UINT64_MAX;
+    uint64_t step = pour->from + DIVIDE_UP(MAX(earliest, pour->from) - pour->from, pour->every) * pour->every;
+    return step < pour->until ? step : UINT64_MAX;
+}
+
+bool scene_pours_at(const scene_group *group, uint64_t now) {
+    return next_insertion(group, now) == now;
+}
+
+static uint64_t steps_between_events(const tumble_scene *scene, uint64_t now) {
     for (size_t i = 0; i < scene->event_count; i++) {
         const scene_event *event = &scene->events[i];
         if (event->start > now)
@@ -24,4 +41,13 @@ uint64_t scene_steady_steps(const tumble_scene *scene, uint64_t now) {
             return 1;
     }
     return UINT64_MAX;
+}
+
+uint64_t scene_steady_steps(const tumble_scene *scene, uint64_t now) {
+    uint64_t steps = steps_between_events(scene, now);
+    EACH_GROUP (group, scene) {
+        uint64_t next = next_insertion(group, now + 1);
+        steps = MIN(steps, next - now);
+    }
+    return steps;
 }

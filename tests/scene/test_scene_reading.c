@@ -189,27 +189,18 @@ static void ignores_no_key(void **state) {
 static void names_what_is_not_in_this_version(void **state) {
     (void)state;
     static const char *const settings[] = {
-        "grains=[]",
-        "bodies=[]",
         "joints=[]",
         "robots=[]",
-        "materials={}",
-        "contact={}",
         "solver={}",
-        "domain={}",
-        "pairs=[]",
         "worlds=2",
         "time.blocks=2",
         "gravity.mutual.method=fmm",
         "gravity.mutual.tolerance=1e-3",
         "gravity.mutual.every=2",
-        "damping.angular=1",
-        "output.track={}",
         "output.pictures={}",
-        "output.probes=[]",
         "particles.a.list.0.radius=1",
         "particles.a.list.0.spin=[0,0,1]",
-        "events=[{at: 0, set: damping.angular, to: 1}]",
+        "events=[{at: 0, set: time.blocks, to: 1}]",
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         tumble_scene *scene;

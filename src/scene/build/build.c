@@ -1,74 +1,103 @@
-// From a scene to its world.
-#include "scene/build/build.h"
-
+// From a scene to its world: particles, then grains, then bodies, so that ids run in the scene's order.
 #include "core/memory.h"
+#include "scene/build/grains.h"
 
 #include <inttypes.h>
 
-tumble_world_def scene_world_def(const tumble_scene *scene, tumble_device_def device) {
-    tumble_world_def def = tumble_default_world();
-    def.device = device;
-    def.precision = scene->precision;
-    def.time_step = scene->time_step;
-    memcpy(def.gravity.uniform, scene->forces.uniform, sizeof def.gravity.uniform);
-    def.gravity.mutual = scene->mutual;
-    def.gravity.G = scene->forces.G;
-    def.gravity.softening = scene->forces.softening;
-    def.gravity.kernel = scene->kernel;
-    def.gravity.method = scene->method;
-    return def;
-}
-
 typedef struct builder {
+    const tumble_scene *scene;
     tumble_world_def def;
     tumble_world *world;
+    const scene_group *group; // being added
+    scene_load load;
 } builder;
 
 // Refuses at once what would otherwise fill the memory chunk by chunk.
 static tumble_status require_room(void *context, uint64_t more) {
     const double gibibyte = 1 << 30;
     const builder *self = context;
+    const char *what = self->group->is_grains ? "grains" : "particles";
     uint64_t count = tumble_count(self->world) + more, needed;
-    REQUIRE(count <= TUMBLE_MAX_PARTICLES, "%" PRIu64 " particles are more than the limit of %u", count,
+    REQUIRE(count <= TUMBLE_MAX_PARTICLES, "%" PRIu64 " %s are more than the limit of %u", count, what,
             TUMBLE_MAX_PARTICLES);
     tumble_device_info device = {.size = sizeof device};
     TRY(tumble_world_device(self->world, &device));
-    TRY(tumble_estimate_memory(&self->def, count, &needed));
+    TRY(scene_estimate_memory(self->scene, &self->def, scene_load_with(self->load, self->group, more), &needed));
     uint64_t room = self->def.device.memory == TUMBLE_MEMORY_MAPPED ? memory_limit() : device.memory_bytes;
     if (needed > room)
-        return FAIL(TUMBLE_NO_MEMORY, "too little memory: %" PRIu64 " particles need %.1f GiB, and %s has %.1f GiB",
-                    count, (double)needed / gibibyte, device.name, (double)room / gibibyte);
+        return FAIL(TUMBLE_NO_MEMORY, "too little memory: %" PRIu64 " %s need %.1f GiB, and %s has %.1f GiB", count,
+                    what, (double)needed / gibibyte, device.name, (double)room / gibibyte);
     return TUMBLE_OK;
 }
 
-static tumble_status add_particles(void *context, const tumble_particles_def *particles) {
-    TRY(require_room(context, particles->count));
-    return tumble_add_particles(((builder *)context)->world, particles, NULL);
+static tumble_status add_chunk(void *context, const group_chunk *chunk) {
+    builder *self = context;
+    TRY(require_room(context, chunk->points.count));
+    self->load = scene_load_with(self->load, self->group, chunk->points.count);
+    return self->group->is_grains ? scene_add_grains(self->world, self->group, chunk, NULL)
+                                  : tumble_add_particles(self->world, &chunk->points, NULL);
 }
 
-static tumble_status add_group(const tumble_scene *scene, const scene_group *group, builder *self) {
-    particle_sink sink = {require_room, add_particles, self};
-    TRY(scene_stream_group(scene, group, tumble_count(self->world), sink));
+static tumble_status add_fill(builder *self) {
+    const tumble_scene *scene = self->scene;
+    const scene_group *group = self->group;
+    uint64_t before = tumble_count(self->world), expected;
+    TRY(tumble_estimate_fill(&group->grains.fill, &expected));
+    TRY(require_room(self, expected));
+    TRY(scene_fill(scene, group, &self->def.device, self->world));
+    self->load = scene_load_with(self->load, group, tumble_count(self->world) - before);
+    return TUMBLE_OK;
+}
+
+// So that one which cannot work is refused now, and not when it begins.
+static tumble_status check_pour(const scene_group *group) {
+    tumble_fill_def def = group->grains.fill;
+    uint64_t count;
+    def.count = 1;
+    return tumble_estimate_fill(&def, &count);
+}
+
+static tumble_status add_group(builder *self, const scene_group *group) {
+    self->group = group;
+    if (group->source == SOURCE_POUR)
+        return check_pour(group);
+    particle_sink sink = {require_room, add_chunk, self};
+    TRY(group->source == SOURCE_FILL ? add_fill(self)
+                                     : scene_stream_group(self->scene, group, tumble_count(self->world), sink));
     vec3 spin = vec3_load(group->spin);
-    return vec3_reach(spin) > 0 ? scene_group_add_spin(self->world, group->name, spin) : TUMBLE_OK;
+    return vec3_reach(spin) > 0 ? scene_group_add_spin(self->world, group, spin) : TUMBLE_OK;
+}
+
+// The domain comes last, so that no grain is wrapped or removed while groups are placed and spun.
+static tumble_status surround_grains(const tumble_scene *scene, tumble_world *world) {
+    scene_ledger ledger = {.first_wall = tumble_count(world)};
+    TRY(scene_add_walls(scene, world));
+    if (node_find(scene->root, "domain"))
+        TRY_AT(node_find(scene->root, "domain"), tumble_set_domain(world, &scene->domain));
+    for (const scene_probe *probe = scene->output.probes; probe < scene->output.probes + scene->output.probe_count;
+         probe++) {
+        uint32_t plane;
+        if (probe->type == PROBE_FLOW)
+            TRY_AT(probe->entry, tumble_add_flow_plane(world, 0, probe->position, probe->normal, &plane));
+    }
+    return scene_write_ledger(scene, world, &ledger);
 }
 
 static tumble_status fill_world(const tumble_scene *scene, builder *self) {
-    const node *field = node_find(node_find(scene->root, "gravity"), "fields")->first;
-    for (size_t i = 0; i < scene->field_count; i++, field = field->next)
-        TRY_AT(field, tumble_add_field(self->world, &scene->forces.fields[i], NULL));
-    for (size_t i = 0; i < scene->group_count; i++)
-        TRY_AT(scene->groups[i].entry, add_group(scene, &scene->groups[i], self));
-    tumble_damping_def damping = scene->damping;
-    damping.linear = scene->forces.damping;
-    TRY_AT(node_find(scene->root, "damping"), tumble_set_damping(self->world, TUMBLE_ALL_WORLDS, &damping));
+    TRY(scene_add_fields(scene, self->world));
+    TRY(scene_add_materials(scene, self->world));
+    EACH_GROUP (group, scene)
+        TRY_AT(group->entry, add_group(self, group));
+    if (scene_has_grains(scene))
+        TRY(surround_grains(scene, self->world));
+    TRY_AT(node_find(scene->root, "damping"), scene_apply_damping(scene, self->world, 0));
     return TUMBLE_OK;
 }
 
 tumble_status tumble_scene_build(const tumble_scene *scene, const tumble_device_def *device, tumble_world **world) {
     REQUIRE(scene && world, "the scene, or the place for its world, is NULL");
     *world = NULL;
-    builder self = {scene_world_def(scene, device ? *device : tumble_default_device()), NULL};
+    builder self = {scene, .def = scene_world_def(scene, device ? *device : tumble_default_device())};
     TRY(tumble_world_create(&self.def, &self.world));
     tumble_status status = fill_world(scene, &self);
     if (status)

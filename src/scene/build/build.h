@@ -3,10 +3,16 @@
 
 #include "scene/scene.h"
 
-// Takes a group's particles a chunk at a time, in the scene's units and frame.
+// Members of a group. The last three arrays are for grains; spins and orientations may be NULL.
+typedef struct group_chunk {
+    tumble_particles_def points;
+    const double *radii, *spins, *orientations;
+} group_chunk;
+
+// Takes a group's members a chunk at a time, in the scene's units and frame.
 typedef struct particle_sink {
     tumble_status (*expect)(void *context, uint64_t count); // may be NULL; the count is the least that will follow
-    tumble_status (*take)(void *context, const tumble_particles_def *particles);
+    tumble_status (*take)(void *context, const group_chunk *chunk);
     void *context;
 } particle_sink;
 
@@ -18,12 +24,47 @@ tumble_status scene_stream_group(const tumble_scene *scene, const scene_group *g
 tumble_status scene_make_generator(const tumble_scene *scene, const scene_group *group, tumble_id first_id,
                                    tumble_generator **generator);
 
+// What any world made from the scene starts with (setup.c)
+
 tumble_world_def scene_world_def(const tumble_scene *scene, tumble_device_def device);
+tumble_status scene_add_fields(const tumble_scene *scene, tumble_world *world);
+tumble_status scene_add_materials(const tumble_scene *scene, tumble_world *world); // and the contact model and clumps
+tumble_status scene_apply_damping(const tumble_scene *scene, tumble_world *world, double step);
+tumble_status scene_add_grains(tumble_world *world, const scene_group *group, const group_chunk *chunk,
+                               tumble_id *first_id);
+
+// The world's number for a group, or -1 while it has none, as before the first grains of a pour.
+int64_t world_group_named(const tumble_world *world, const char *name);
+
+// Sizes and masses of grains (measures.c)
+
+// Replaces the radii that are 0 with the group's own.
+tumble_status scene_draw_radii(const tumble_scene *scene, const scene_group *group, tumble_id first_id, size_t count,
+                               double *radii);
+tumble_status scene_require_density(const scene_group *group);
+double scene_grain_mass(const scene_group *group, double radius);
+double scene_grain_reach(const scene_group *group, double radius); // from its centre; `group` may be NULL
+double scene_shape_volume(const tumble_shape_def *def);
+
+// What the scene needs of the device (needs.c)
+
+typedef struct scene_load {
+    uint64_t particles, spheres; // each of a clump's counts
+} scene_load;
+
+scene_load scene_load_with(scene_load load, const scene_group *group, uint64_t more_members);
+tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_world_def *def, scene_load load,
+                                    uint64_t *bytes);
+
+// The grains' stable step over the whole run, from the scene alone; and from its world too, which saves reading files.
+tumble_status scene_stable_step(const tumble_scene *scene, double *limit);
+tumble_status scene_stable_step_in(const tumble_scene *scene, tumble_world *world, double *limit);
 
 // Refuses a start that cannot be simulated, such as two unsoftened particles at one point, by its line in the scene.
 tumble_status scene_check_start(const tumble_scene *scene, tumble_world *world);
 
-// Rigid motions of a whole group. A `part` of 1 reaches the target, and less moves that share of the way.
-tumble_status scene_group_add_spin(tumble_world *world, const char *group, vec3 spin);
-tumble_status scene_group_steer_spin(tumble_world *world, const char *group, vec3 target, double part);
-tumble_status scene_group_steer_velocity(tumble_world *world, const char *group, vec3 target, double part);
+// Rigid motions of a whole group, own spins included. A `part` of 1 reaches the target, and less moves that share of
+// the way.
+tumble_status scene_group_add_spin(tumble_world *world, const scene_group *group, vec3 spin);
+tumble_status scene_group_steer_spin(tumble_world *world, const scene_group *group, vec3 target, double part);
+tumble_status scene_group_steer_velocity(tumble_world *world, const scene_group *group, vec3 target, double part);

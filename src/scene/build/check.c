@@ -5,7 +5,7 @@
 // |a|, which for an orbit about a point mass is the radius.
 #include "core/memory.h"
 #include "core/sized.h"
-#include "scene/build/build.h"
+#include "scene/build/grains.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -38,8 +38,8 @@ static void consider(survey *self, size_t slot, tumble_id id) {
 }
 
 static tumble_status find_stable_step(survey *self, tumble_world *world) {
-    for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
-        tumble_selection chunk = tumble_range(first, MIN(tumble_count(world) - first, CHUNK));
+    for (tumble_id first = 0; first < self->report.particles; first += CHUNK) {
+        tumble_selection chunk = tumble_range(first, MIN(self->report.particles - first, CHUNK));
         TRY(tumble_get_positions(world, chunk, (double *)self->positions));
         TRY(tumble_get_potentials(world, chunk, self->potentials));
         TRY(tumble_get_accelerations(world, chunk, (double *)self->accelerations));
@@ -50,19 +50,54 @@ static tumble_status find_stable_step(survey *self, tumble_world *world) {
     return TUMBLE_OK;
 }
 
+static tumble_status count_load(const tumble_scene *scene, tumble_world *world, tumble_scene_report *report,
+                                scene_load *load) {
+    grain_census census = {0};
+    tumble_status status = scene_take_census(scene, world, &census);
+    report->particles = load->particles = census.first;
+    report->grains = census.count;
+    report->walls = scene->wall_count;
+    for (size_t i = 0; i < census.count && !status; i++)
+        load->spheres += census.groups[i] ? MAX(census.groups[i]->grains.fill.clump_sphere_count, 1) : 1;
+    scene_free_census(&census);
+    TRY(status);
+    EACH_GROUP (group, scene) {
+        uint64_t count = group->source == SOURCE_POUR ? scene_count_pour(scene, group) : 0;
+        report->grains_to_pour += count;
+        *load = scene_load_with(*load, group, count);
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status consider_contacts(const tumble_scene *scene, tumble_world *world, tumble_scene_report *report) {
+    double limit;
+    TRY(scene_stable_step_in(scene, world, &limit));
+    if (limit < report->stable_step || !report->particles) {
+        report->stable_step = limit;
+        (void)snprintf(report->stable_step_basis, sizeof report->stable_step_basis, "%s",
+                       isinf(limit) ? "no grain moves"
+                                    : "the contacts of densely packed grains; a quarter of it is a good step");
+    }
+    return TUMBLE_OK;
+}
+
 static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_world *world) {
     scene_forces forces;
     scene_forces_at(scene, (double)tumble_steps_taken(world), &forces);
     self->uniform = vec3_load(forces.uniform);
     self->softened = scene->mutual;
-    self->report = (tumble_scene_report){sizeof self->report, 0, INFINITY, "no particle feels a pull that varies"};
+    self->report = (tumble_scene_report){sizeof self->report, 0, INFINITY,
+                                         .stable_step_basis = "no particle feels a pull that varies"};
     tumble_device_info device = {.size = sizeof device};
     TRY(tumble_world_device(world, &device));
     tumble_world_def def = scene_world_def(scene, tumble_default_device());
     def.device.backend = device.backend;
     def.device.index = device.index;
-    TRY(tumble_estimate_memory(&def, tumble_count(world), &self->report.memory_bytes));
-    return find_stable_step(self, world);
+    scene_load load = {0};
+    TRY(count_load(scene, world, &self->report, &load));
+    TRY(scene_estimate_memory(scene, &def, load, &self->report.memory_bytes));
+    TRY(find_stable_step(self, world));
+    return scene_has_grains(scene) ? consider_contacts(scene, world, &self->report) : TUMBLE_OK;
 }
 
 tumble_status tumble_scene_check(const tumble_scene *scene, tumble_world *world, tumble_scene_report *report) {

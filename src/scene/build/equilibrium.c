@@ -21,7 +21,8 @@ typedef struct company {
     gathered particles;
 } company;
 
-static tumble_status gather(void *context, const tumble_particles_def *chunk) {
+static tumble_status gather(void *context, const group_chunk *members) {
+    const tumble_particles_def *chunk = &members->points;
     gathered *all = context;
     const char *what = "the particles that a group is in equilibrium with";
     TRY(GROW(all->positions, all->position_room, all->count + chunk->count, what));

@@ -6,26 +6,27 @@ typedef struct members {
     size_t count;
     tumble_id *ids;
     vec3 *offsets; // from the centre of mass
-    vec3 *velocities;
+    vec3 *velocities, *spins;
+    double *radii;
     double *weights; // masses as shares of the whole; equal in a group that has no mass
     vec3 mean_velocity;
 } members;
 
 static tumble_status find_ids(tumble_world *world, const char *name, members *group) {
     enum { CHUNK = 4096 };
-    uint32_t wanted = 0, groups[CHUNK];
-    while (tumble_group_name(world, wanted) && strcmp(tumble_group_name(world, wanted), name) != 0)
-        wanted++;
+    int64_t wanted = world_group_named(world, name);
+    uint32_t groups[CHUNK];
+    tumble_id ids[CHUNK];
     size_t room = 0;
     for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
         size_t count = MIN(tumble_count(world) - first, CHUNK);
         TRY(tumble_get_groups(world, tumble_range(first, count), groups));
+        TRY(tumble_get_ids(world, tumble_range(first, count), ids));
         TRY(GROW(group->ids, room, group->count + count, "a group's ids"));
         for (size_t i = 0; i < count; i++)
             if (groups[i] == wanted)
-                group->ids[group->count++] = first + i;
+                group->ids[group->count++] = ids[i];
     }
-    REQUIRE(group->count, "the world has no group named '%s', so it is not this scene's", name);
     return TUMBLE_OK;
 }
 
@@ -44,8 +45,13 @@ static void centre(members *group) {
         group->offsets[i] = vec3_sub(group->offsets[i], mean);
 }
 
-static tumble_status fetch(tumble_world *world, const char *name, members *group) {
-    TRY(find_ids(world, name, group));
+// Grains may be yet to be poured, or all removed.
+static tumble_status fetch(tumble_world *world, const scene_group *source, members *group) {
+    TRY(find_ids(world, source->name, group));
+    REQUIRE(group->count || source->is_grains, "the world has no group named '%s', so it is not this scene's",
+            source->name);
+    if (!group->count)
+        return TUMBLE_OK;
     TRY(ALLOCATE(group->offsets, group->count, "a group's positions"));
     TRY(ALLOCATE(group->velocities, group->count, "a group's velocities"));
     TRY(ALLOCATE(group->weights, group->count, "a group's masses"));
@@ -54,7 +60,12 @@ static tumble_status fetch(tumble_world *world, const char *name, members *group
     TRY(tumble_get_velocities(world, selection, (double *)group->velocities));
     TRY(tumble_get_masses(world, selection, group->weights));
     centre(group);
-    return TUMBLE_OK;
+    if (!source->is_grains)
+        return TUMBLE_OK;
+    TRY(ALLOCATE(group->spins, group->count, "a group's spins"));
+    TRY(ALLOCATE(group->radii, group->count, "a group's radii"));
+    TRY(tumble_get_spins(world, selection, (double *)group->spins));
+    return tumble_get_radii(world, selection, group->radii);
 }
 
 // Solves inertia * spin = momentum, given as the rows [inertia | momentum]. A group on a line has no inertia about
@@ -82,17 +93,19 @@ static vec3 solve_spin(double rows[3][4]) {
     return vec3_load(spin);
 }
 
-// Of the rigid rotation that has the group's angular momentum.
+// Of the rigid rotation that has the group's angular momentum. A clump's own counts as that of a sphere of its volume.
 static vec3 measure_spin(const members *group) {
     double rows[3][4] = {{0}};
     for (size_t member = 0; member < group->count; member++) {
         vec3 arm = group->offsets[member];
         double offset[3], momentum[3], weight = group->weights[member];
         vec3_store(offset, arm);
-        vec3_store(momentum, vec3_cross(arm, vec3_sub(group->velocities[member], group->mean_velocity)));
+        double own_inertia = group->spins ? 0.4 * group->radii[member] * group->radii[member] : 0;
+        vec3 orbital = vec3_cross(arm, vec3_sub(group->velocities[member], group->mean_velocity));
+        vec3_store(momentum, group->spins ? vec3_add_scaled(orbital, group->spins[member], own_inertia) : orbital);
         for (int i = 0; i < 3; i++) {
             for (int j = 0; j < 3; j++)
-                rows[i][j] += weight * ((i == j ? vec3_dot(arm, arm) : 0) - offset[i] * offset[j]);
+                rows[i][j] += weight * ((i == j ? vec3_dot(arm, arm) + own_inertia : 0) - offset[i] * offset[j]);
             rows[i][3] += weight * momentum[i];
         }
     }
@@ -102,16 +115,23 @@ static vec3 measure_spin(const members *group) {
 static tumble_status add_motion(tumble_world *world, members *group, vec3 velocity, vec3 spin) {
     for (size_t i = 0; i < group->count; i++)
         group->velocities[i] = vec3_add(group->velocities[i], vec3_add(velocity, vec3_cross(spin, group->offsets[i])));
-    return tumble_set_velocities(world, tumble_list(group->ids, group->count), (const double *)group->velocities);
+    tumble_selection selection = tumble_list(group->ids, group->count);
+    TRY(tumble_set_velocities(world, selection, (const double *)group->velocities));
+    if (!group->spins || vec3_reach(spin) == 0)
+        return TUMBLE_OK;
+    for (size_t i = 0; i < group->count; i++)
+        group->spins[i] = vec3_add(group->spins[i], spin);
+    return tumble_set_spins(world, selection, (const double *)group->spins);
 }
 
 typedef enum change { ADD_SPIN, STEER_SPIN, STEER_VELOCITY } change;
 
-static tumble_status change_motion(tumble_world *world, const char *name, change kind, vec3 value, double part) {
+static tumble_status change_motion(tumble_world *world, const scene_group *source, change kind, vec3 value,
+                                   double part) {
     const vec3 none = {0, 0, 0};
     members group = {0};
-    tumble_status status = fetch(world, name, &group);
-    if (!status) {
+    tumble_status status = fetch(world, source, &group);
+    if (!status && group.count) {
         vec3 now = kind == STEER_VELOCITY ? group.mean_velocity : kind == STEER_SPIN ? measure_spin(&group) : none;
         vec3 added = vec3_scale(vec3_sub(value, now), part);
         status =
@@ -120,18 +140,20 @@ static tumble_status change_motion(tumble_world *world, const char *name, change
     free(group.ids);
     free(group.offsets);
     free(group.velocities);
+    free(group.spins);
+    free(group.radii);
     free(group.weights);
     return status;
 }
 
-tumble_status scene_group_add_spin(tumble_world *world, const char *group, vec3 spin) {
+tumble_status scene_group_add_spin(tumble_world *world, const scene_group *group, vec3 spin) {
     return change_motion(world, group, ADD_SPIN, spin, 1);
 }
 
-tumble_status scene_group_steer_spin(tumble_world *world, const char *group, vec3 target, double part) {
+tumble_status scene_group_steer_spin(tumble_world *world, const scene_group *group, vec3 target, double part) {
     return change_motion(world, group, STEER_SPIN, target, part);
 }
 
-tumble_status scene_group_steer_velocity(tumble_world *world, const char *group, vec3 target, double part) {
+tumble_status scene_group_steer_velocity(tumble_world *world, const scene_group *group, vec3 target, double part) {
     return change_motion(world, group, STEER_VELOCITY, target, part);
 }

@@ -38,7 +38,7 @@ static tumble_status blame_body(const tumble_scene *scene, tumble_world *world, 
 // With fixed potentials, mutual gravity may be there only to give them its G.
 static tumble_status require_mass(const tumble_scene *scene, tumble_world *world) {
     enum { CHUNK = 1024 };
-    if (!scene->mutual || scene->field_count)
+    if (!scene->mutual || scene->field_count || scene_has_grains(scene))
         return TUMBLE_OK;
     for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
         double masses[CHUNK];
@@ -56,7 +56,8 @@ static tumble_status require_mass(const tumble_scene *scene, tumble_world *world
 tumble_status scene_check_start(const tumble_scene *scene, tumble_world *world) {
     TRY(require_mass(scene, world));
     world->culprit = UINT32_MAX;
-    tumble_status status = world_refresh(world, DERIVED_ACCELERATION);
+    tumble_status status =
+        world_refresh(world, DERIVED_ACCELERATION | (scene_has_grains(scene) ? DERIVED_GRAIN_STATE : 0));
     return status == TUMBLE_BAD_INPUT && world->culprit != UINT32_MAX ? blame_body(scene, world, world->culprit)
                                                                       : status;
 }

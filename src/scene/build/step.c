@@ -1,8 +1,8 @@
-// Stepping a world through its scene's events. Times here are counted in steps.
+// Stepping a world through its scene's events and pours. Times here are counted in steps.
 //
 // A step runs under the forces of its middle, and ends with those of its end in place for whoever looks. Events keep
 // no state and reach the world only when a value changes, so it sees the same calls however the steps are split.
-#include "scene/build/build.h"
+#include "scene/build/grains.h"
 
 static bool differ(const double *a, const double *b, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -29,38 +29,69 @@ static tumble_status change_forces(const tumble_scene *scene, tumble_world *worl
     for (uint32_t i = 0; i < scene->field_count; i++)
         if (fields_differ(&before.fields[i], &after.fields[i]))
             TRY(tumble_set_field(world, i, &after.fields[i]));
-    tumble_damping_def damping = scene->damping;
-    damping.linear = after.damping;
-    return before.damping != after.damping ? tumble_set_damping(world, TUMBLE_ALL_WORLDS, &damping) : TUMBLE_OK;
+    bool damping_changes = before.damping != after.damping || before.angular_damping != after.angular_damping;
+    return damping_changes ? scene_apply_damping(scene, world, to) : TUMBLE_OK;
+}
+
+static tumble_status change_body(const tumble_scene *scene, const scene_event *event, tumble_world *world, double to) {
+    const scene_body *body = &scene->bodies[event->owner];
+    tumble_body_def def;
+    scene_ledger ledger;
+    scene_definition_at(scene, event->definition, sizeof def, to, &def);
+    TRY(scene_read_ledger(scene, world, &ledger));
+    for (size_t copy = 0; copy < body->wall_count; copy++) {
+        tumble_id id = ledger.first_wall + body->first_wall + copy;
+        TRY(event->offset == offsetof(tumble_body_def, surface_velocity)
+                ? tumble_set_surface_velocity(world, id, def.surface_velocity)
+                : tumble_set_body_velocity(world, id, def.velocity, def.spin));
+    }
+    return TUMBLE_OK;
 }
 
 // A ramp closes the gap that is left in proportion to the time that is left, which is a straight line if nothing else
 // acts, and ends on target if something does.
-static tumble_status change_motion(const scene_event *event, tumble_world *world, double from, double to) {
+static tumble_status apply_event(const tumble_scene *scene, const scene_event *event, tumble_world *world, double from,
+                                 double to) {
     bool jumps = event->start == event->end && (double)event->start == from;
     bool ramps = (double)event->start <= from && from < (double)MIN(event->end, event->replaced_at);
     if (!jumps && !ramps)
         return TUMBLE_OK;
     double part = jumps ? 1 : (to - from) / ((double)event->end - from);
-    if (event->kind == EVENT_SPIN)
-        return scene_group_steer_spin(world, event->group->name, vec3_load(event->to), part);
-    return scene_group_steer_velocity(world, event->group->name, vec3_load(event->to), part);
+    tumble_material_def material;
+    tumble_pair_def pair;
+    switch (event->kind) {
+    case EVENT_MATERIAL:
+        scene_definition_at(scene, event->definition, sizeof material, to, &material);
+        return tumble_set_material(world, &material);
+    case EVENT_PAIR:
+        scene_definition_at(scene, event->definition, sizeof pair, to, &pair);
+        return tumble_set_pair(world, &pair);
+    case EVENT_BODY:
+        return change_body(scene, event, world, to);
+    case EVENT_SPIN:
+        return scene_group_steer_spin(world, &scene->groups[event->owner], vec3_load(event->to), part);
+    default:
+        return scene_group_steer_velocity(world, &scene->groups[event->owner], vec3_load(event->to), part);
+    }
 }
 
 static tumble_status pass_half_step(const tumble_scene *scene, tumble_world *world, double from) {
     TRY(change_forces(scene, world, from, from + 0.5));
     for (size_t i = 0; i < scene->event_count; i++)
         if (scene->events[i].kind != EVENT_FORCE)
-            TRY(change_motion(&scene->events[i], world, from, from + 0.5));
+            TRY_AT(scene->events[i].entry, apply_event(scene, &scene->events[i], world, from, from + 0.5));
     return TUMBLE_OK;
 }
 
 tumble_status tumble_scene_step(const tumble_scene *scene, tumble_world *world, uint64_t steps) {
     REQUIRE(scene && world, "the scene or its world is NULL");
-    if (!scene->event_count)
+    if (!scene->event_count && !scene_has_grains(scene))
         return tumble_step(world, steps);
     while (steps) {
         uint64_t now = tumble_steps_taken(world), steady = scene_steady_steps(scene, now), batch = MIN(steps, steady);
+        EACH_GROUP (group, scene)
+            if (scene_pours_at(group, now))
+                TRY_AT(group->entry, scene_pour(scene, group, world));
         TRY(pass_half_step(scene, world, (double)now));
         TRY(tumble_step(world, batch));
         TRY(pass_half_step(scene, world, (double)(now + batch) - 0.5));

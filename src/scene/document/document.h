@@ -73,7 +73,7 @@ typedef struct key_path {
 } key_path;
 
 key_path node_path(const node *value);    // "particles.halo.generate"
-key_path node_pattern(const node *value); // "particles[].generate"
+key_path node_pattern(const node *value); // "particles[].generate", and "materials[].friction" too
 
 // Follows "KEY.PATH" as far as it leads, and leaves `*path` at the rest. List entries go by name, else by position.
 node *node_follow(node *root, const char **path);

@@ -12,7 +12,10 @@ static void write_path(const node *value, bool as_pattern, key_path *path) {
     write_path(value->parent, as_pattern, path);
     size_t used = strlen(path->text), room = sizeof path->text - used;
     const char *dot = used ? "." : "", *label = value->key ? value->key : node_name(value);
-    if (as_pattern && !value->key)
+    // Materials are named by their keys.
+    bool is_material =
+        value->parent->key && !value->parent->parent->parent && strcmp(value->parent->key, "materials") == 0;
+    if (as_pattern && (!value->key || is_material))
         (void)snprintf(path->text + used, room, "[]");
     else if (label)
         (void)snprintf(path->text + used, room, "%s%s", dot, label);

@@ -1,6 +1,7 @@
 // Kinds of value that several sections of a scene hold.
 #include "scene/read/read.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,36 @@ tumble_status scene_steps_in(const tumble_scene *scene, const node *value, doubl
     REQUIRE_AT(value, count <= (double)SCENE_MAX_STEPS, "is %g steps, more than the limit of %g", count,
                (double)SCENE_MAX_STEPS);
     *steps = (uint64_t)count;
+    return TUMBLE_OK;
+}
+
+tumble_status scene_take_cadence(const tumble_scene *scene, node *map, cadence fallback, cadence *when) {
+    TRY(take_at_most_one(map, "every", "interval"));
+    if (node_find(map, "interval")) {
+        double interval;
+        TRY(take_number(map, "interval", REQUIRED, POSITIVE, &interval));
+        TRY(scene_steps_in(scene, node_find(map, "interval"), interval, &when->every));
+        when->every = MAX(when->every, 1);
+        return TUMBLE_OK;
+    }
+    char every[24];
+    (void)snprintf(every, sizeof every, "%" PRIu64, fallback.every);
+    when->follows_end = fallback.follows_end && !node_find(map, "every");
+    return take_count(map, "every", every, 1, SCENE_MAX_STEPS, &when->every);
+}
+
+tumble_status scene_take_orientation(node *map, double orientation[4]) {
+    TRY(take_vector(map, "orientation", "[1, 0, 0, 0]", 4, orientation));
+    double length = hypot(hypot(orientation[0], orientation[1]), hypot(orientation[2], orientation[3]));
+    REQUIRE_AT(node_find(map, "orientation"), isnormal(length),
+               "a quaternion of length %g is no rotation; [1, 0, 0, 0] leaves things as they are", length);
+    for (int i = 0; i < 4; i++)
+        orientation[i] /= length;
+    return TUMBLE_OK;
+}
+
+tumble_status scene_require_grains(const tumble_scene *scene, const node *key) {
+    REQUIRE_AT(key, !key || node_find(scene->root, "grains"), "has no effect without grains");
     return TUMBLE_OK;
 }
 

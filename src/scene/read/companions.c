@@ -41,6 +41,7 @@ static tumble_status find_companion(const tumble_scene *scene, node *entry, comp
         REQUIRE_AT(entry, strcmp(earlier->text, name) != 0, "'%s' is listed twice", name);
     const node *group = scene_find_named(node_find(scene->root, "particles"), name);
     const node *field = scene_find_named(node_find(node_find(scene->root, "gravity"), "fields"), name);
+    REQUIRE_AT(entry, group || !scene_find_group(scene, name), "a model cannot be in equilibrium with grains");
     REQUIRE_AT(entry, group || field, "no group or field is named '%s'", name);
     *found = group ? (companion){.group = &scene->groups[node_position(group)]}
                    : (companion){.field = &scene->forces.fields[node_position(field)]};

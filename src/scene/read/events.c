@@ -1,8 +1,13 @@
-// The `events` section. It is read last but for the output, so the keys that events set are there with their defaults.
+// The `events` section. It is read after the keys that events set, so those are there with their defaults.
 #include "core/memory.h"
 #include "scene/read/read.h"
 
 #define IN_FIELD(member) offsetof(scene_forces, fields[0].member)
+// A material's and a pair's.
+#define IN_BOTH(key, member, range)                                                          \
+    {"materials[]." key, EVENT_MATERIAL, range, 1, offsetof(tumble_material_def, member)}, { \
+        "pairs[]." key, EVENT_PAIR, range, 1, offsetof(tumble_pair_def, member)              \
+    }
 
 static const struct settable {
     const char *pattern;
@@ -19,9 +24,53 @@ static const struct settable {
     {"gravity.fields[].scale_height", EVENT_FORCE, POSITIVE, 1, IN_FIELD(scale_height)},
     {"gravity.fields[].position", EVENT_FORCE, ANY_NUMBER, 3, IN_FIELD(position)},
     {"damping.linear", EVENT_FORCE, NOT_NEGATIVE, 1, offsetof(scene_forces, damping)},
+    {"damping.angular", EVENT_FORCE, NOT_NEGATIVE, 1, offsetof(scene_forces, angular_damping)},
+    {"materials[].young", EVENT_MATERIAL, POSITIVE, 1, offsetof(tumble_material_def, young)},
+    {"materials[].poisson", EVENT_MATERIAL, POISSON_RATIO, 1, offsetof(tumble_material_def, poisson)},
+    IN_BOTH("restitution", restitution, FRACTION),
+    IN_BOTH("friction", friction, NOT_NEGATIVE),
+    IN_BOTH("rolling_friction", rolling_friction, NOT_NEGATIVE),
+    IN_BOTH("twisting_friction", twisting_friction, NOT_NEGATIVE),
+    IN_BOTH("cohesion.surface_energy", surface_energy, NOT_NEGATIVE),
+    IN_BOTH("cohesion.strength", cohesion_strength, NOT_NEGATIVE),
+    {"bodies[].velocity", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, velocity)},
+    {"bodies[].spin", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, spin)},
+    {"bodies[].surface_velocity", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, surface_velocity)},
     {"particles[].velocity", EVENT_VELOCITY, ANY_NUMBER, 3, 0},
     {"particles[].spin", EVENT_SPIN, ANY_NUMBER, 3, 0},
+    {"grains[].velocity", EVENT_VELOCITY, ANY_NUMBER, 3, 0},
+    {"grains[].spin", EVENT_SPIN, ANY_NUMBER, 3, 0},
 };
+
+// The material, pair, body or group that holds a key.
+static const node *owner_of(const node *target) {
+    while (target->parent->parent->parent)
+        target = target->parent;
+    return target;
+}
+
+static void find_definition(const tumble_scene *scene, scene_event *event) {
+    const node *owner = owner_of(event->target);
+    event->owner = node_position(owner);
+    switch (event->kind) {
+    case EVENT_FORCE:
+        event->definition = &scene->forces;
+        if (!event->target->parent->key)
+            event->offset += node_position(event->target->parent) * sizeof(tumble_field_def);
+        break;
+    case EVENT_MATERIAL:
+        event->definition = &scene->materials[event->owner].def;
+        break;
+    case EVENT_PAIR:
+        event->definition = &scene->pairs[event->owner].def;
+        break;
+    case EVENT_BODY:
+        event->definition = &scene->bodies[event->owner].def;
+        break;
+    default:
+        event->owner = (size_t)(scene_find_group(scene, node_name(owner)) - scene->groups);
+    }
+}
 
 static tumble_status find_target(tumble_scene *scene, const char *path, scene_event *event, number_range *range) {
     const node *target = node_follow(scene->root, &path);
@@ -32,36 +81,43 @@ static tumble_status find_target(tumble_scene *scene, const char *path, scene_ev
         row++;
     REQUIRE(row < settables + COUNT_OF(settables),
             "an event cannot set %s; it can set gravity.uniform, gravity.mutual.G and softening, a field's numbers, "
-            "damping.linear, and a group's velocity and spin",
+            "the damping rates, a material's or pair's constants but density, a group's or driven body's velocity "
+            "and spin, and a body's surface_velocity",
             node_path(target).text);
     REQUIRE(strcmp(target->text, "file") != 0, "the softening comes from files, so an event cannot set it");
     *event = (scene_event){.target = target, .kind = row->kind, .offset = row->offset, .width = row->width};
     *range = row->range;
-    if (row->kind != EVENT_FORCE)
-        event->group = &scene->groups[node_position(target->parent)];
-    else if (strchr(row->pattern, '['))
-        event->offset += node_position(target->parent) * sizeof(tumble_field_def);
+    find_definition(scene, event);
     return TUMBLE_OK;
 }
 
 static tumble_status read_event(tumble_scene *scene, node *entry, scene_event *event) {
     const char *path;
-    double at, over;
+    double at;
     number_range range = ANY_NUMBER;
     TRY(keys_expect(entry, "at set to over"));
     TRY(take_number(entry, "at", REQUIRED, NOT_NEGATIVE, &at));
     TRY(take_text(entry, "set", &path));
     TRY_AT(node_find(entry, "set"), find_target(scene, path, event, &range));
+    event->entry = entry;
+    event->at = at;
     TRY(event->width == 1 ? take_number(entry, "to", REQUIRED, range, event->to)
                           : take_vector(entry, "to", REQUIRED, event->width, event->to));
-    TRY(take_number(entry, "over", "0", NOT_NEGATIVE, &over));
-    TRY(scene_steps_in(scene, node_find(entry, "at"), at, &event->start));
-    return scene_steps_in(scene, node_find(entry, "over"), at + over, &event->end);
+    return take_number(entry, "over", "0", NOT_NEGATIVE, &event->over);
+}
+
+tumble_status scene_read_events(tumble_scene *scene) {
+    node *list;
+    TRY(take_list(scene->root, "events", "[]", 0, SCENE_MAX_EVENTS, &list));
+    TRY(DOCUMENT_ALLOCATE(&scene->document, scene->events, list->count));
+    EACH_CHILD (entry, list)
+        TRY(read_event(scene, entry, &scene->events[scene->event_count++]));
+    return TUMBLE_OK;
 }
 
 // Events that start together keep the scene's order.
-static void insert_by_start(tumble_scene *scene, scene_event event) {
-    size_t place = scene->event_count++;
+static void move_back_by_start(tumble_scene *scene, size_t place) {
+    scene_event event = scene->events[place];
     for (; place && scene->events[place - 1].start > event.start; place--)
         scene->events[place] = scene->events[place - 1];
     scene->events[place] = event;
@@ -76,20 +132,18 @@ static void chain_event(tumble_scene *scene, size_t position) {
     event->replaced_at = UINT64_MAX;
     if (before)
         before->replaced_at = event->start;
-    if (event->kind == EVENT_FORCE && before)
+    if (event->definition && before)
         scene_event_value(before, (double)event->start, event->from);
-    else if (event->kind == EVENT_FORCE)
-        memcpy(event->from, (const char *)&scene->forces + event->offset, event->width * sizeof(double));
+    else if (event->definition)
+        memcpy(event->from, (const char *)event->definition + event->offset, event->width * sizeof(double));
 }
 
-tumble_status scene_read_events(tumble_scene *scene) {
-    node *list;
-    TRY(take_list(scene->root, "events", "[]", 0, SCENE_MAX_EVENTS, &list));
-    TRY(DOCUMENT_ALLOCATE(&scene->document, scene->events, list->count));
-    EACH_CHILD (entry, list) {
-        scene_event event = {0};
-        TRY(read_event(scene, entry, &event));
-        insert_by_start(scene, event);
+tumble_status scene_schedule_events(tumble_scene *scene) {
+    for (size_t i = 0; i < scene->event_count; i++) {
+        scene_event *event = &scene->events[i];
+        TRY(scene_steps_in(scene, node_find(event->entry, "at"), event->at, &event->start));
+        TRY(scene_steps_in(scene, node_find(event->entry, "over"), event->at + event->over, &event->end));
+        move_back_by_start(scene, i);
     }
     for (size_t i = 0; i < scene->event_count; i++)
         chain_event(scene, i);

@@ -60,8 +60,7 @@ static tumble_status read_damped_groups(tumble_scene *scene, node *damping) {
     EACH_CHILD (entry, list) {
         const char **name = &names[scene->damping.group_count++];
         TRY(value_text(entry, name));
-        REQUIRE_AT(entry, scene_find_named(node_find(scene->root, "particles"), *name), "no group is named '%s'",
-                   *name);
+        REQUIRE_AT(entry, scene_find_group(scene, *name), "no group is named '%s'", *name);
     }
     return TUMBLE_OK;
 }
@@ -69,8 +68,11 @@ static tumble_status read_damped_groups(tumble_scene *scene, node *damping) {
 tumble_status scene_read_damping(tumble_scene *scene) {
     node *damping;
     scene->damping = tumble_default_damping();
-    TRY(take_map(scene->root, "damping", "{}", "linear internal groups", &damping));
+    TRY(take_map(scene->root, "damping", "{}", "linear angular internal groups", &damping));
     TRY(take_number(damping, "linear", "0", NOT_NEGATIVE, &scene->forces.damping));
+    TRY(scene_require_grains(scene, node_find(damping, "angular")));
+    if (scene_has_grains(scene))
+        TRY(take_number(damping, "angular", "0", NOT_NEGATIVE, &scene->forces.angular_damping));
     TRY(take_flag(damping, "internal", "false", &scene->damping.internal));
     return node_find(damping, "groups") ? read_damped_groups(scene, damping) : TUMBLE_OK;
 }

@@ -8,34 +8,32 @@
 #include <stdio.h>
 #include <string.h>
 
-// Keys of the scene language that this version refuses: always, with one `value`, or with any value `but` one.
+// Keys of the scene language that this version refuses: always, with some `values`, or with any value `but` one.
 static const struct planned_key {
-    const char *parent, *key, *value, *but;
+    const char *parent, *key, *values, *but;
 } planned_keys[] = {
-    {"", .key = "grains"},
-    {"", .key = "bodies"},
     {"", .key = "joints"},
     {"", .key = "robots"},
-    {"", .key = "materials"},
-    {"", .key = "pairs"},
-    {"", .key = "contact"},
     {"", .key = "solver"},
-    {"", .key = "domain"},
     {"", "worlds", .but = "1"},
     {"time", .key = "blocks"},
-    {"gravity.mutual", "method", .value = "fmm"},
+    {"gravity.mutual", "method", .values = "fmm"},
     {"gravity.mutual", .key = "tolerance"},
     {"gravity.mutual", "every", .but = "1"},
-    {"damping", .key = "angular"},
+    {"domain", .key = "orbit"},
+    {"domain", .key = "ghosts"},
+    {"bodies[]", "motion", .values = "dynamic"},
+    {"bodies[]", .key = "mass"},
+    {"bodies[]", .key = "inertia"},
+    {"bodies[]", .key = "force"},
+    {"bodies[]", .key = "torque"},
+    {"bodies[]", .key = "prescribe"},
     {"particles[]", .key = "radius"},
     {"particles[].list[]", .key = "radius"},
     {"particles[].list[]", .key = "spin"},
-    {"output", .key = "track"},
     {"output", .key = "pictures"},
-    {"output", .key = "probes"},
+    {"output.probes[]", "type", .values = "clusters wheel"},
 };
-
-#define NOT_IN_THIS_VERSION "is not in this version of Tumble (%s), which simulates particles under gravity"
 
 static const struct planned_key *find_planned(const node *map, const char *key) {
     for (size_t i = 0; i < COUNT_OF(planned_keys); i++)
@@ -47,8 +45,8 @@ static const struct planned_key *find_planned(const node *map, const char *key) 
 tumble_status keys_refuse_planned(const node *value) {
     const struct planned_key *planned = value->key ? find_planned(value->parent, value->key) : NULL;
     if (planned) {
-        REQUIRE_AT(value, planned->value || planned->but, "this key " NOT_IN_THIS_VERSION, tumble_version());
-        REQUIRE_AT(value, !planned->value || strcmp(value->text, planned->value) != 0, "'%s' " NOT_IN_THIS_VERSION,
+        REQUIRE_AT(value, planned->values || planned->but, "this key " NOT_IN_THIS_VERSION, tumble_version());
+        REQUIRE_AT(value, !planned->values || words_find(planned->values, value->text) < 0, "'%s' " NOT_IN_THIS_VERSION,
                    value->text, tumble_version());
         REQUIRE_AT(value, !planned->but || strcmp(value->text, planned->but) == 0,
                    "a value other than %s " NOT_IN_THIS_VERSION, planned->but, tumble_version());

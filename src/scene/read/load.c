@@ -1,16 +1,31 @@
 // From text to a scene: parse, apply the settings, then read each section.
 #include "core/memory.h"
 #include "core/sized.h"
+#include "scene/build/build.h"
 #include "scene/read/read.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 
-static tumble_status read_time(tumble_scene *scene) {
-    node *time;
-    TRY(take_map(scene->root, "time", REQUIRED, "step steps end", &time));
-    TRY(take_number(time, "step", REQUIRED, POSITIVE, &scene->time_step));
+// Three digits, rounded down, so that the choice reads well.
+static tumble_status choose_step(tumble_scene *scene, node *time) {
+    double limit = INFINITY;
+    if (scene_has_grains(scene))
+        TRY(scene_stable_step(scene, &limit));
+    REQUIRE_AT(time, isfinite(limit), "the key 'step' is missing; one is chosen only for grains that move");
+    int exponent = (int)floor(log10(limit / 4)) - 2;
+    char step[32];
+    (void)snprintf(step, sizeof step, "%de%d", (int)(limit / 4 / pow(10, exponent)), exponent);
+    TRY(take_number(time, "step", step, POSITIVE, &scene->time_step));
+    scene_notify(scene, TUMBLE_NOTE, time, "chose a step of %g, a quarter of the grains' stable limit",
+                 scene->time_step);
+    return TUMBLE_OK;
+}
+
+static tumble_status read_time(tumble_scene *scene, node *time) {
+    TRY(node_find(time, "step") ? take_number(time, "step", REQUIRED, POSITIVE, &scene->time_step)
+                                : choose_step(scene, time));
     TRY(take_at_most_one(time, "steps", "end"));
     if (node_find(time, "steps"))
         return take_count(time, "steps", REQUIRED, 0, SCENE_MAX_STEPS, &scene->steps);
@@ -20,22 +35,41 @@ static tumble_status read_time(tumble_scene *scene) {
     return scene_steps_in(scene, node_find(time, "end"), end, &scene->steps);
 }
 
+static tumble_status read_contents(tumble_scene *scene) {
+    TRY(scene_read_domain(scene));
+    TRY(scene_read_gravity(scene));
+    TRY(scene_read_materials(scene));
+    TRY(scene_read_groups(scene));
+    TRY(scene_read_bodies(scene));
+    TRY(scene_check_constants(scene));
+    TRY(scene_read_damping(scene));
+    return scene_read_events(scene);
+}
+
+// The step may follow from the contents, and all that is counted in steps follows from it.
+static tumble_status read_schedule(tumble_scene *scene, node *time) {
+    TRY(read_time(scene, time));
+    TRY(scene_schedule_events(scene));
+    for (size_t i = 0; i < scene->group_count; i++)
+        if (scene->groups[i].source == SOURCE_POUR)
+            TRY(scene_schedule_pour(scene, &scene->groups[i]));
+    return scene_read_output(scene);
+}
+
 static tumble_status read_sections(tumble_scene *scene) {
-    node *root = scene->root;
+    node *root = scene->root, *time;
     uint64_t worlds;
     int precision;
     TRY(keys_refuse_planned(root));
-    TRY(keys_expect(root, "time seed precision worlds gravity particles damping events output"));
-    TRY(read_time(scene));
+    TRY(keys_expect(root, "time seed precision worlds domain gravity materials pairs contact particles grains bodies "
+                          "damping events output"));
+    TRY(take_map(root, "time", REQUIRED, "step steps end", &time));
     TRY(take_count(root, "seed", "0", 0, UINT64_MAX, &scene->seed));
     TRY(take_choice(root, "precision", "mixed", "mixed double", &precision));
     scene->precision = (tumble_precision)precision;
     TRY(take_count(root, "worlds", "1", 1, 1, &worlds));
-    TRY(scene_read_gravity(scene));
-    TRY(scene_read_groups(scene));
-    TRY(scene_read_damping(scene));
-    TRY(scene_read_events(scene));
-    TRY(scene_read_output(scene));
+    TRY(read_contents(scene));
+    TRY(read_schedule(scene, time));
     return keys_require_used(root, "this scene");
 }
 
@@ -62,6 +96,9 @@ static tumble_status parse(tumble_scene *scene, const tumble_scene_def *def) {
 }
 
 static tumble_status load(tumble_scene *scene, const tumble_scene_def *def) {
+    scene->notice = def->notice;
+    scene->notice_context = def->notice_context;
+    scene->skips_settling = def->skip_settling;
     TRY(parse(scene, def));
     // Before the settings, so that setting one output does not switch the default snapshots off.
     if (!node_find(scene->root, "output")) {
@@ -77,12 +114,13 @@ static tumble_status load(tumble_scene *scene, const tumble_scene_def *def) {
     return document_print(scene->root, &scene->text);
 }
 
-tumble_status tumble_scene_load(const tumble_scene_def *def, tumble_scene **scene) {
+static tumble_status create(const tumble_scene_def *def, bool skips_assets, tumble_scene **scene) {
     REQUIRE(scene, "the place for the scene is NULL");
     *scene = NULL;
     tumble_scene_def whole = tumble_default_scene(NULL);
     TRY(sized_read(&whole, def, "tumble_scene_def"));
     TRY(ALLOCATE(*scene, 1, "a scene"));
+    (*scene)->skips_assets = skips_assets;
     tumble_status status = load(*scene, &whole);
     if (status) {
         tumble_scene_destroy(*scene);
@@ -91,9 +129,19 @@ tumble_status tumble_scene_load(const tumble_scene_def *def, tumble_scene **scen
     return status;
 }
 
+tumble_status tumble_scene_load(const tumble_scene_def *def, tumble_scene **scene) {
+    return create(def, false, scene);
+}
+
+tumble_status scene_load_without_assets(const tumble_scene_def *def, tumble_scene **scene) {
+    return create(def, true, scene);
+}
+
 void tumble_scene_destroy(tumble_scene *scene) {
     if (!scene)
         return;
+    for (size_t i = 0; i < scene->asset_count; i++)
+        tumble_mesh_destroy(scene->assets[i].mesh);
     document_free(&scene->document);
     free(scene->text);
     free(scene);

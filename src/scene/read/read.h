@@ -7,19 +7,52 @@
 // Applies one "KEY.PATH=VALUE" to a document that has not been read yet.
 tumble_status scene_apply_setting(node *root, const char *setting);
 
+tumble_status scene_read_domain(tumble_scene *scene);
 tumble_status scene_read_gravity(tumble_scene *scene);
+tumble_status scene_read_materials(tumble_scene *scene); // with `pairs` and `contact`
 tumble_status scene_read_groups(tumble_scene *scene);
+tumble_status scene_read_bodies(tumble_scene *scene);
+tumble_status scene_check_constants(const tumble_scene *scene); // those that the contact model needs of the materials
 tumble_status scene_read_damping(tumble_scene *scene);
 tumble_status scene_read_events(tumble_scene *scene);
+// These need the time step.
+tumble_status scene_schedule_events(tumble_scene *scene);
+tumble_status scene_schedule_pour(const tumble_scene *scene, scene_group *group);
 tumble_status scene_read_output(tumble_scene *scene);
+tumble_status scene_read_grain_outputs(tumble_scene *scene, node *output);
 
 // A group's `file`, `list` or `generate`, with the keys that go with it.
 tumble_status scene_read_source(tumble_scene *scene, scene_group *group);
 
+// A group of grains' `material`, `clump`, `radius` and `fixed`, then its `fill` or `pour`, once its pose is known.
+tumble_status scene_read_grain_kind(tumble_scene *scene, scene_group *group);
+tumble_status scene_read_region(tumble_scene *scene, scene_group *group);
+
 // Its `equilibrium_with`, once every group has been read.
 tumble_status scene_read_companions(tumble_scene *scene, scene_group *group);
 
+// A wall's shape, with its pose in the body; or that of a region, with its lengths multiplied by `scale`. (shapes.c)
+tumble_status scene_read_wall_shape(tumble_scene *scene, node *map, tumble_shape_def *def);
+tumble_status scene_take_region_shape(tumble_scene *scene, node *owner, double scale, tumble_shape_def *def);
+
+// Files that are read with the scene (assets.c). Each is left empty in a scene that skips its assets.
+tumble_status scene_take_mesh(tumble_scene *scene, node *shape, double scale, const tumble_mesh **mesh);
+tumble_status scene_take_clump(tumble_scene *scene, node *group, grain_kind *grains);
+tumble_status scene_take_motion_path(tumble_scene *scene, node *body, tumble_body_def *def);
+
+// The material that `map` names, or else the one named "default", which need not be in the scene. (materials.c)
+tumble_status scene_take_material(const tumble_scene *scene, node *map, const tumble_material_def **material);
+
 // Shared by those (common.c)
+
+// `every` or `interval`.
+tumble_status scene_take_cadence(const tumble_scene *scene, node *map, cadence fallback, cadence *when);
+
+// A quaternion, normalised.
+tumble_status scene_take_orientation(node *map, double orientation[4]);
+
+// Refuses a key (which may be NULL) in a scene that has no grains.
+tumble_status scene_require_grains(const tumble_scene *scene, const node *key);
 
 // The whole number of steps nearest to a duration that `value` gave.
 tumble_status scene_steps_in(const tumble_scene *scene, const node *value, double duration, uint64_t *steps);

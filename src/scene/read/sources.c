@@ -1,4 +1,5 @@
 // A group's `file`, `list` or `generate`.
+#include "core/memory.h"
 #include "scene/read/read.h"
 
 #include <ctype.h>
@@ -22,12 +23,24 @@ static tumble_status read_types(node *entry, file_source *file) {
     return TUMBLE_OK;
 }
 
+static tumble_status read_group_names(node *entry, file_source *file) {
+    node *list;
+    const char *name;
+    TRY(take_list(entry, "groups", REQUIRED, 1, SCENE_MAX_GROUPS, &list));
+    EACH_CHILD (group, list)
+        TRY(value_text(group, &name));
+    file->groups = list;
+    return TUMBLE_OK;
+}
+
 static tumble_status read_file(const tumble_scene *scene, node *entry, file_source *file) {
     TRY(scene_take_path(scene, entry, "file", &file->path));
     if (node_find(entry, "format"))
         TRY(scene_take_format(entry, REQUIRED, &file->format));
     if (node_find(entry, "types"))
         TRY(read_types(entry, file));
+    if (node_find(entry, "groups"))
+        TRY(read_group_names(entry, file));
     enum { MOST_TILES = 1000 };
     node *tiles;
     uint64_t *count = file->tiles;
@@ -37,26 +50,43 @@ static tumble_status read_file(const tumble_scene *scene, node *entry, file_sour
     return TUMBLE_OK;
 }
 
+static tumble_status read_grain(node *entry, list_source *list, size_t index) {
+    if (node_find(entry, "radius"))
+        TRY(take_number(entry, "radius", REQUIRED, POSITIVE, &list->radii[index]));
+    if (node_find(entry, "spin"))
+        TRY(take_vector(entry, "spin", REQUIRED, 3, &list->spins[3 * index]));
+    list->orientations[4 * index] = 1;
+    if (!node_find(entry, "orientation"))
+        return TUMBLE_OK;
+    REQUIRE_AT(node_find(entry, "orientation"), node_find(entry->parent->parent, "clump"), "applies only to clumps");
+    return scene_take_orientation(entry, &list->orientations[4 * index]);
+}
+
 // Defaults are not written in, since lists may be long.
-static tumble_status read_particle(node *entry, list_source *list) {
+static tumble_status read_particle(node *entry, bool is_grain, list_source *list) {
     size_t index = list->count++;
-    TRY(keys_expect(entry, "position velocity mass"));
+    TRY(keys_expect(entry, is_grain ? "position velocity mass radius spin orientation" : "position velocity mass"));
     TRY(take_vector(entry, "position", REQUIRED, 3, &list->positions[3 * index]));
     if (node_find(entry, "velocity"))
         TRY(take_vector(entry, "velocity", REQUIRED, 3, &list->velocities[3 * index]));
     if (node_find(entry, "mass"))
-        TRY(take_number(entry, "mass", REQUIRED, NOT_NEGATIVE, &list->masses[index]));
-    return TUMBLE_OK;
+        TRY(take_number(entry, "mass", REQUIRED, is_grain ? POSITIVE : NOT_NEGATIVE, &list->masses[index]));
+    return is_grain ? read_grain(entry, list, index) : TUMBLE_OK;
 }
 
-static tumble_status read_list(node *entry, list_source *list) {
+static tumble_status read_list(node *entry, bool is_grains, list_source *list) {
     node *particles;
     TRY(take_list(entry, "list", REQUIRED, 1, DOCUMENT_MAX_VALUES, &particles));
     TRY(DOCUMENT_ALLOCATE(entry->document, list->positions, 3 * (size_t)particles->count));
     TRY(DOCUMENT_ALLOCATE(entry->document, list->velocities, 3 * (size_t)particles->count));
     TRY(DOCUMENT_ALLOCATE(entry->document, list->masses, particles->count));
+    if (is_grains) {
+        TRY(DOCUMENT_ALLOCATE(entry->document, list->radii, particles->count));
+        TRY(DOCUMENT_ALLOCATE(entry->document, list->spins, 3 * (size_t)particles->count));
+        TRY(DOCUMENT_ALLOCATE(entry->document, list->orientations, 4 * (size_t)particles->count));
+    }
     EACH_CHILD (particle, particles)
-        TRY(read_particle(particle, list));
+        TRY(read_particle(particle, is_grains, list));
     return TUMBLE_OK;
 }
 
@@ -84,11 +114,22 @@ static tumble_status read_generator(node *entry, tumble_generator_def *def) {
 
 tumble_status scene_read_source(tumble_scene *scene, scene_group *group) {
     node *entry = group->entry;
-    bool from_file = node_find(entry, "file"), listed = node_find(entry, "list");
-    bool generated = node_find(entry, "generate");
-    REQUIRE_AT(entry, from_file + listed + generated == 1, "a group needs exactly one of file, list and generate");
-    group->source = from_file ? SOURCE_FILE : listed ? SOURCE_LIST : SOURCE_GENERATE;
-    if (from_file)
+    static const char *const keys[] = {[SOURCE_FILE] = "file",
+                                       [SOURCE_LIST] = "list",
+                                       [SOURCE_GENERATE] = "generate",
+                                       [SOURCE_FILL] = "fill",
+                                       [SOURCE_POUR] = "pour"};
+    int found = 0;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (node_find(entry, keys[i])) {
+            group->source = (group_source)i;
+            found++;
+        }
+    REQUIRE_AT(entry, found == 1, "a group needs exactly one of %s",
+               group->is_grains ? "file, list, fill and pour" : "file, list and generate");
+    if (group->source == SOURCE_FILE)
         return read_file(scene, entry, &group->file);
-    return listed ? read_list(entry, &group->list) : read_generator(entry, &group->generated.def);
+    if (group->source == SOURCE_LIST)
+        return read_list(entry, group->is_grains, &group->list);
+    return group->source == SOURCE_GENERATE ? read_generator(entry, &group->generated.def) : TUMBLE_OK;
 }

@@ -37,6 +37,10 @@ tumble_status value_number(node *value, number_range range, double *number) {
         return refuse_value(value, "a finite number");
     REQUIRE_AT(value, range != NOT_NEGATIVE || *number >= 0, "must not be negative, but is %s", value->text);
     REQUIRE_AT(value, range != POSITIVE || *number > 0, "must be positive, but is %s", value->text);
+    REQUIRE_AT(value, range != FRACTION || (*number >= 0 && *number <= 1), "must be from 0 to 1, but is %s",
+               value->text);
+    REQUIRE_AT(value, range != POISSON_RATIO || (*number > -1 && *number <= 0.5),
+               "must be above -1 and at most 0.5, but is %s", value->text);
     return respell_number(value, *number);
 }
 
@@ -107,6 +111,10 @@ tumble_status take_number(node *map, const char *key, const char *fallback, numb
     node *value;
     TRY(take_value(map, key, fallback, &value));
     return value_number(value, range, number);
+}
+
+tumble_status take_number_if_given(node *map, const char *key, number_range range, double *number) {
+    return node_find(map, key) ? take_number(map, key, REQUIRED, range, number) : TUMBLE_OK;
 }
 
 tumble_status take_number_or_keep(node *map, const char *key, number_range range, double *number) {

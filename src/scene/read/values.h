@@ -4,7 +4,7 @@
 
 #include "scene/read/keys.h"
 
-typedef enum number_range { ANY_NUMBER, NOT_NEGATIVE, POSITIVE } number_range;
+typedef enum number_range { ANY_NUMBER, NOT_NEGATIVE, POSITIVE, FRACTION, POISSON_RATIO } number_range;
 
 // A `fallback` is the default as YAML, or this.
 #define REQUIRED NULL
@@ -25,6 +25,9 @@ tumble_status take_vector(node *map, const char *key, const char *fallback, size
 tumble_status take_choice(node *map, const char *key, const char *fallback, const char *choices, int *position);
 tumble_status take_flag(node *map, const char *key, const char *fallback, bool *flag);
 tumble_status take_text(node *map, const char *key, const char **text);
+
+// Takes a number if it is there, and otherwise leaves `*number` and the mapping alone.
+tumble_status take_number_if_given(node *map, const char *key, number_range range, double *number);
 
 // Takes a number whose default is what `*number` holds.
 tumble_status take_number_or_keep(node *map, const char *key, number_range range, double *number);

@@ -31,33 +31,56 @@ tumble_status run_fingerprint_file(const char *path, uint64_t *fingerprint) {
     return TUMBLE_OK;
 }
 
+static void print_counts(FILE *stream, const char *key, const uint64_t *counts, size_t count) {
+    (void)fprintf(stream, "%s:\n", key);
+    for (size_t i = 0; i < count; i++)
+        (void)fprintf(stream, "- %" PRIu64 "\n", counts[i]);
+}
+
+static size_t other_table_count(const tumble_scene *scene) {
+    return scene_has_grains(scene) ? FIRST_PROBE_TABLE - TRACK_TABLE + scene->output.probe_count : 0;
+}
+
 tumble_status run_save_checkpoint(const char *path, const tumble_scene *scene, const run_state *state,
                                   tumble_world *world) {
-    char text[256 + SCENE_MAX_GROUPS * 24], energy[NUMBER_TEXT_BYTES];
-    size_t used =
-        (size_t)snprintf(text, sizeof text, "version: %d\nlog_bytes: %" PRIu64 "\ninitial_energy: %s\nfingerprints:\n",
-                         STATE_VERSION, state->log_bytes, text_from_double(state->initial_energy, energy));
-    for (size_t i = 0; i < scene->group_count; i++)
-        used += (size_t)snprintf(text + used, sizeof text - used, "- %" PRIu64 "\n", state->fingerprints[i]);
-    TRY(tumble_attach(world, "run", text, used));
+    char *text = NULL, energy[NUMBER_TEXT_BYTES];
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    if (stream) {
+        (void)fprintf(stream, "version: %d\nlog_bytes: %" PRIu64 "\ninitial_energy: %s\n", STATE_VERSION,
+                      state->table_bytes[LOG_TABLE], text_from_double(state->initial_energy, energy));
+        print_counts(stream, "fingerprints", state->fingerprints, scene->group_count + scene->asset_count);
+        if (other_table_count(scene))
+            print_counts(stream, "table_bytes", state->table_bytes + TRACK_TABLE, other_table_count(scene));
+    }
+    tumble_status status = stream && fclose(stream) == 0 ? tumble_attach(world, "run", text, length)
+                                                         : FAIL(TUMBLE_NO_MEMORY, "out of memory for the run's state");
+    free(text);
+    TRY(status);
     TRY(tumble_attach(world, "scene", scene->text, strlen(scene->text) + 1));
     return tumble_world_save(world, path);
 }
 
-static tumble_status read_state(document *owner, document_source source, size_t group_count, run_state *state) {
-    node *root, *energy, *fingerprints;
-    uint64_t version, *fingerprint = state->fingerprints;
+static tumble_status take_counts(node *root, const char *key, size_t count, uint64_t *counts) {
+    node *list;
+    TRY(take_list(root, key, "[]", count, count, &list));
+    EACH_CHILD (entry, list)
+        TRY(value_count(entry, 0, UINT64_MAX, counts++));
+    return TUMBLE_OK;
+}
+
+static tumble_status read_state(document *owner, document_source source, const tumble_scene *scene, run_state *state) {
+    node *root, *energy;
+    uint64_t version;
     TRY(document_parse(owner, source, &root));
     REQUIRE_AT(root, root->kind == NODE_MAP, "the run's state is damaged");
     TRY(take_count(root, "version", REQUIRED, 1, UINT32_MAX, &version));
     REQUIRE_AT(root, version <= STATE_VERSION, "written by a newer Tumble than this one (%s)", tumble_version());
-    TRY(take_count(root, "log_bytes", REQUIRED, 1, INT64_MAX, &state->log_bytes));
+    TRY(take_count(root, "log_bytes", REQUIRED, 1, INT64_MAX, &state->table_bytes[LOG_TABLE]));
     TRY(take_value(root, "initial_energy", REQUIRED, &energy));
     REQUIRE_AT(energy, text_to_double(energy->text, &state->initial_energy), "not a number");
-    TRY(take_list(root, "fingerprints", REQUIRED, group_count, group_count, &fingerprints));
-    EACH_CHILD (entry, fingerprints)
-        TRY(value_count(entry, 0, UINT64_MAX, fingerprint++));
-    return TUMBLE_OK;
+    TRY(take_counts(root, "fingerprints", scene->group_count + scene->asset_count, state->fingerprints));
+    return take_counts(root, "table_bytes", other_table_count(scene), state->table_bytes + TRACK_TABLE);
 }
 
 tumble_status run_read_checkpoint(const char *path, const tumble_world *world, tumble_scene **scene, run_state *state) {
@@ -68,9 +91,9 @@ tumble_status run_read_checkpoint(const char *path, const tumble_world *world, t
     source.text = tumble_attachment(world, "run", &source.length);
     REQUIRE(source.text && def.text && scene_bytes && !def.text[scene_bytes - 1],
             "%s holds a world, but was not written by a run", path);
-    TRY(tumble_scene_load(&def, scene));
+    TRY(scene_load_without_assets(&def, scene));
     document owner = {0};
-    tumble_status status = read_state(&owner, source, (*scene)->group_count, state);
+    tumble_status status = read_state(&owner, source, *scene, state);
     document_free(&owner);
     return status;
 }

@@ -6,10 +6,12 @@
 
 #include "scene/scene.h"
 
+enum { LOG_TABLE, TRACK_TABLE, FIRST_PROBE_TABLE, MAX_TABLES = FIRST_PROBE_TABLE + SCENE_MAX_PROBES };
+
 typedef struct run_state {
-    uint64_t log_bytes; // before this step's row
+    uint64_t table_bytes[MAX_TABLES]; // before this step's rows; 0 for a table that is off
     double initial_energy;
-    uint64_t fingerprints[SCENE_MAX_GROUPS]; // of each group's file, or 0
+    uint64_t fingerprints[SCENE_MAX_GROUPS + SCENE_MAX_ASSETS]; // of each group's file, or 0; then of each asset
 } run_state;
 
 // Tells one content from another; no defence against forgery. It is 0 for no file, as when a set goes by its stem.

@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 // In the order of deletion: without its checkpoint, a half-cleared folder cannot be resumed by mistake.
-static const char *const result_files[] = {CHECKPOINT_FILE, SERIES_FILE, LOG_FILE};
+static const char *const result_files[] = {CHECKPOINT_FILE, SERIES_FILE, LOG_FILE, TRACK_FILE};
+static const char *const result_folders[] = {SNAPSHOT_FOLDER, CONTACTS_FOLDER, PROBES_FOLDER};
 static const char *const partial_files[] = {"." CHECKPOINT_FILE ".partial", "." SERIES_FILE ".partial",
                                             "." SCENE_FILE ".partial"};
 static const char scene_heading[] = "# The scene as Tumble ran it, with defaults filled in.";
@@ -56,6 +57,13 @@ tumble_status folder_make(output_folder *folder) {
     return TUMBLE_OK;
 }
 
+tumble_status folder_make_inner(const output_folder *folder, const char *name) {
+    if (mkdirat(folder->lock, name, 0777) == 0 || errno == EEXIST)
+        return TUMBLE_OK;
+    int cause = errno;
+    return write_failure(folder_file(folder, name).text, cause);
+}
+
 void folder_release(output_folder *folder) {
     if (folder->lock >= 0)
         (void)close(folder->lock);
@@ -91,16 +99,36 @@ static bool is_leftover(const char *name) {
     return skip(&name, ".") && is_snapshot(name, ".partial", &step);
 }
 
-static bool has_snapshots(const output_folder *folder) {
-    DIR *snapshots = opendir(folder_file(folder, SNAPSHOT_FOLDER).text);
-    if (!snapshots)
+// Probes have the user's names, so theirs are told by their headers.
+static bool is_probe(DIR *inner, const char *name) {
+    const char *extension = strrchr(name, '.');
+    int file = extension && strcmp(extension, ".csv") == 0
+                   ? openat(dirfd(inner), name, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
+                   : -1;
+    if (file < 0)
         return false;
+    char start[sizeof TABLE_START] = "";
+    bool found = read(file, start, sizeof start - 1) > 0 && strcmp(start, TABLE_START) == 0;
+    (void)close(file);
+    return found;
+}
+
+// Whether a file in one of the result folders is a result from `first_step` on.
+static bool is_result(const char *inner_name, DIR *inner, const char *name, uint64_t first_step) {
     uint64_t step;
-    const struct dirent *entry = readdir(snapshots);
-    while (entry && !is_snapshot(entry->d_name, "", &step))
-        entry = readdir(snapshots);
+    return strcmp(inner_name, PROBES_FOLDER) == 0 ? is_probe(inner, name)
+                                                  : is_snapshot(name, "", &step) && step >= first_step;
+}
+
+static bool has_results(const output_folder *folder, const char *inner_name) {
+    DIR *inner = opendir(folder_file(folder, inner_name).text);
+    if (!inner)
+        return false;
+    const struct dirent *entry = readdir(inner);
+    while (entry && !is_result(inner_name, inner, entry->d_name, 0))
+        entry = readdir(inner);
     bool found = entry != NULL;
-    (void)closedir(snapshots);
+    (void)closedir(inner);
     return found;
 }
 
@@ -108,14 +136,19 @@ const char *folder_find_result(const output_folder *folder) {
     for (size_t i = 0; i < COUNT_OF(result_files); i++)
         if (folder_has(folder, result_files[i]))
             return result_files[i];
-    if (has_snapshots(folder))
-        return SNAPSHOT_FOLDER;
+    for (size_t i = 0; i < COUNT_OF(result_folders); i++)
+        if (has_results(folder, result_folders[i]))
+            return result_folders[i];
     return folder_has(folder, SCENE_FILE) ? SCENE_FILE : NULL;
 }
 
-bool folder_holds_snapshot(const output_folder *folder, const char *path) {
-    char file[PATH_MAX], snapshots[PATH_MAX];
-    if (!realpath(path, file) || !realpath(folder_file(folder, SNAPSHOT_FOLDER).text, snapshots))
+bool folder_holds_result(const output_folder *folder, const char *path) {
+    char file[PATH_MAX], snapshots[PATH_MAX], track[PATH_MAX];
+    if (!realpath(path, file))
+        return false;
+    if (realpath(folder_file(folder, TRACK_FILE).text, track) && strcmp(file, track) == 0)
+        return true;
+    if (!realpath(folder_file(folder, SNAPSHOT_FOLDER).text, snapshots))
         return false;
     size_t length = strlen(snapshots);
     uint64_t step;
@@ -128,40 +161,43 @@ static tumble_status delete_file(int parent, const char *parent_path, const char
     return TUMBLE_OK;
 }
 
-tumble_status folder_trim(const output_folder *folder, uint64_t step) {
-    for (size_t i = 0; i < COUNT_OF(partial_files); i++)
-        TRY(delete_file(folder->lock, folder->path, partial_files[i]));
-    file_path path = folder_file(folder, SNAPSHOT_FOLDER);
-    DIR *snapshots = opendir(path.text);
-    if (!snapshots)
+static tumble_status trim_inner(const output_folder *folder, const char *inner_name, uint64_t first_step) {
+    file_path path = folder_file(folder, inner_name);
+    DIR *inner = opendir(path.text);
+    if (!inner)
         return TUMBLE_OK;
     tumble_status status = TUMBLE_OK;
-    for (const struct dirent *entry = readdir(snapshots); entry && !status; entry = readdir(snapshots)) {
-        const char *name = entry->d_name;
-        uint64_t its_step;
-        if ((is_snapshot(name, "", &its_step) && its_step >= step) || is_leftover(name))
-            status = delete_file(dirfd(snapshots), path.text, name);
-    }
-    (void)fsync(dirfd(snapshots));
-    (void)closedir(snapshots);
+    for (const struct dirent *entry = readdir(inner); entry && !status; entry = readdir(inner))
+        if (is_result(inner_name, inner, entry->d_name, first_step) || is_leftover(entry->d_name))
+            status = delete_file(dirfd(inner), path.text, entry->d_name);
+    (void)fsync(dirfd(inner));
+    (void)closedir(inner);
     return status;
+}
+
+tumble_status folder_trim(const output_folder *folder, uint64_t snapshot_step, uint64_t contacts_step) {
+    for (size_t i = 0; i < COUNT_OF(partial_files); i++)
+        TRY(delete_file(folder->lock, folder->path, partial_files[i]));
+    TRY(trim_inner(folder, SNAPSHOT_FOLDER, snapshot_step));
+    return trim_inner(folder, CONTACTS_FOLDER, contacts_step);
 }
 
 tumble_status folder_clear(const output_folder *folder) {
     for (size_t i = 0; i < COUNT_OF(result_files); i++)
         TRY(delete_file(folder->lock, folder->path, result_files[i]));
     (void)fsync(folder->lock);
-    TRY(folder_trim(folder, 0));
-    (void)unlinkat(folder->lock, SNAPSHOT_FOLDER, AT_REMOVEDIR);
+    TRY(folder_trim(folder, 0, 0));
+    TRY(trim_inner(folder, PROBES_FOLDER, 0));
+    for (size_t i = 0; i < COUNT_OF(result_folders); i++)
+        (void)unlinkat(folder->lock, result_folders[i], AT_REMOVEDIR);
     return TUMBLE_OK;
 }
 
 void folder_undo(const output_folder *folder) {
     if (!folder->made || folder->lock < 0)
         return;
-    (void)unlinkat(folder->lock, LOG_FILE, 0);
+    (void)folder_clear(folder);
     (void)unlinkat(folder->lock, SCENE_FILE, 0);
-    (void)unlinkat(folder->lock, SNAPSHOT_FOLDER, AT_REMOVEDIR);
     (void)rmdir(folder->path);
 }
 

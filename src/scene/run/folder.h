@@ -11,7 +11,11 @@
 #define SCENE_FILE "scene.yaml"
 #define CHECKPOINT_FILE "checkpoint.h5"
 #define SERIES_FILE "snapshots.vtkhdf.series"
+#define TRACK_FILE "track.csv"
 #define SNAPSHOT_FOLDER "snapshots"
+#define CONTACTS_FOLDER "contacts"
+#define PROBES_FOLDER "probes"
+#define TABLE_START "step,time," // of every table's header
 #define SNAPSHOT_DIGITS 9
 
 typedef struct output_folder {
@@ -30,21 +34,22 @@ bool folder_has(const output_folder *folder, const char *name);
 // Keeps other runs out until it is released or the process ends. An absent folder is left absent and unlocked.
 tumble_status folder_lock(output_folder *folder);
 tumble_status folder_make(output_folder *folder);
+tumble_status folder_make_inner(const output_folder *folder, const char *name);
 void folder_release(output_folder *folder);
 
 // The name of one of the results in the folder, or NULL when there are none.
 const char *folder_find_result(const output_folder *folder);
 
-// Whether `path` is one of the snapshots that clearing the folder would delete.
-bool folder_holds_snapshot(const output_folder *folder, const char *path);
+// Whether `path` is a snapshot or a track that clearing the folder would delete.
+bool folder_holds_result(const output_folder *folder, const char *path);
 
-// Deletes the snapshots from `step` on, and what a killed run left half written.
-tumble_status folder_trim(const output_folder *folder, uint64_t step);
+// Deletes the snapshots and contacts from these steps on, and what a killed run left half written.
+tumble_status folder_trim(const output_folder *folder, uint64_t snapshot_step, uint64_t contacts_step);
 
 // Deletes every result but the scene, which says whose they were until it is replaced.
 tumble_status folder_clear(const output_folder *folder);
 
-// Deletes the folder if this run made it and it holds nothing else. Keeps the current error message.
+// Deletes the folder if this run made it and it holds nothing but results.
 void folder_undo(const output_folder *folder);
 
 // scene.yaml. Its first line tells it from a user's own scene, which is never replaced.

@@ -6,22 +6,43 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#define FREE_KEYS "time.steps time.end output.checkpoint"
+#define FILE_KEYS                                                                                                \
+    "particles[].file grains[].file grains[].clump grains[].fill.shape.mesh.file grains[].pour.shape.mesh.file " \
+    "bodies[].path bodies[].shape.mesh.file bodies[].shapes[].mesh.file output.probes[].shape.mesh.file"
+
+typedef struct kept_spacings {
+    char texts[4 + SCENE_MAX_PROBES][64 + SCENE_MAX_NAME];
+    const char *settings[4 + SCENE_MAX_PROBES];
+    size_t count;
+} kept_spacings;
+
+static void keep(kept_spacings *kept, const char *key, const char *name, cadence before, cadence now) {
+    if (!now.follows_end || !before.every)
+        return;
+    char *text = kept->texts[kept->count];
+    (void)snprintf(text, sizeof kept->texts[0], "output.%s%s.every=%" PRIu64, key, name, before.every);
+    kept->settings[kept->count++] = text;
+}
+
 static tumble_status keep_spacing(const tumble_scene *earlier, const tumble_scene *scene, tumble_scene **continued) {
-    const struct {
-        const char *key;
-        cadence before, now;
-    } outputs[] = {{"log", earlier->output.log, scene->output.log},
-                   {"snapshots", earlier->output.snapshots, scene->output.snapshots}};
-    char texts[2][64];
-    const char *settings[] = {texts[0], texts[1]};
+    const scene_output *before = &earlier->output, *now = &scene->output;
+    kept_spacings kept = {0};
+    keep(&kept, "log", "", before->log, now->log);
+    keep(&kept, "snapshots", "", before->snapshots, now->snapshots);
+    keep(&kept, "contacts", "", before->contacts, now->contacts);
+    keep(&kept, "track", "", before->track, now->track);
+    for (size_t i = 0; i < MIN(before->probe_count, now->probe_count); i++)
+        keep(&kept, "probes.", now->probes[i].name, before->probes[i].when, now->probes[i].when);
     tumble_scene_def def = tumble_default_scene(NULL);
     def.text = scene->text;
-    def.settings = settings;
-    for (size_t i = 0; i < 2; i++)
-        if (outputs[i].now.follows_end && outputs[i].before.every)
-            (void)snprintf(texts[def.setting_count++], sizeof texts[0], "output.%s.every=%" PRIu64, outputs[i].key,
-                           outputs[i].before.every);
-    return tumble_scene_load(&def, continued);
+    def.settings = kept.settings;
+    def.setting_count = kept.count;
+    TRY(tumble_scene_load(&def, continued));
+    // Only now, since what loading has to say has been said.
+    (*continued)->notice = scene->notice;
+    (*continued)->notice_context = scene->notice_context;
+    return TUMBLE_OK;
 }
 
 // `free_keys` are the patterns of those that may differ.
@@ -47,25 +68,30 @@ static tumble_status compare(const node *before, const node *now, const char *fr
     return TUMBLE_OK;
 }
 
+static tumble_status require_content(const node *path, uint64_t fingerprint_before) {
+    uint64_t fingerprint;
+    TRY(run_fingerprint_file(path->text, &fingerprint));
+    REQUIRE(fingerprint == fingerprint_before, "%s, %s, does not hold what the run started from", node_path(path).text,
+            path->text);
+    return TUMBLE_OK;
+}
+
 // The checkpoint has all that a file held, so one that is simply gone does no harm.
 static tumble_status compare_file(const scene_group *before, uint64_t fingerprint_before, const scene_group *now) {
     if (now->source != SOURCE_FILE || before->source != SOURCE_FILE)
         return TUMBLE_OK;
     if (strcmp(before->file.path, now->file.path) == 0 && access(now->file.path, F_OK) != 0)
         return TUMBLE_OK;
-    uint64_t fingerprint;
-    TRY(run_fingerprint_file(now->file.path, &fingerprint));
-    REQUIRE(fingerprint == fingerprint_before, "particles.%s.file, %s, does not hold what the run started from",
-            now->name, now->file.path);
-    return TUMBLE_OK;
+    return require_content(node_find(now->entry, "file"), fingerprint_before);
 }
 
 tumble_status run_match_scenes(const tumble_scene *earlier, const run_state *state, const tumble_scene *scene,
                                tumble_scene **continued) {
     TRY(keep_spacing(earlier, scene, continued));
-    const char *free_keys =
-        state ? "time.steps time.end output.checkpoint particles[].file" : "time.steps time.end output.checkpoint";
-    TRY(compare(earlier->root, (*continued)->root, free_keys));
+    TRY(compare(earlier->root, (*continued)->root, state ? FREE_KEYS " " FILE_KEYS : FREE_KEYS));
+    REQUIRE(earlier->asset_count == scene->asset_count, "a clump or a path has been added or removed");
+    for (size_t i = 0; state && i < scene->asset_count; i++)
+        TRY(require_content(scene->assets[i].key, state->fingerprints[scene->group_count + i]));
     for (size_t i = 0; state && i < scene->group_count; i++)
         TRY(compare_file(&earlier->groups[i], state->fingerprints[i], &scene->groups[i]));
     return TUMBLE_OK;

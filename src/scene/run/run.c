@@ -30,33 +30,27 @@ static tumble_status update_series(scene_run *run, pacing *pace) {
     return TUMBLE_OK;
 }
 
-static tumble_status write_log_row(scene_run *run) {
-    tumble_diagnostics totals = {.size = sizeof totals};
-    TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
-    run->report.energy = total_energy(&totals);
-    return run_log_write(&run->log, tumble_steps_taken(run->world), tumble_time(run->world), &totals);
-}
-
 // The report's step is the latest one whose outputs are all written.
 static tumble_status write_outputs(scene_run *run, pacing *pace) {
     const tumble_scene *scene = run->scene;
     uint64_t step = tumble_steps_taken(run->world);
-    run->state.log_bytes = run->log.bytes;
-    if (output_is_due(scene, scene->output.log, step))
-        TRY(write_log_row(run));
+    TRY(run_write_rows(run));
+    if (output_is_due(scene, scene->output.contacts, step))
+        TRY(run_write_contacts(scene, run->world, &run->folder));
     if (output_is_due(scene, scene->output.snapshots, step)) {
         TRY(run_write_snapshot(scene, run->world, &run->folder));
         pace->series_is_behind = true;
     }
     run->report.step = step;
+    run->report.count = tumble_count(run->world);
     run->report.time = tumble_time(run->world);
     run->report.seconds = wall_time() - pace->started;
     return wall_time() - pace->series_written >= series_seconds ? update_series(run, pace) : TUMBLE_OK;
 }
 
-// Snapshots are on the disk when they appear, so only the log has to be made to last first.
+// Snapshots are on the disk when they appear, so only the tables have to be made to last first.
 static tumble_status write_checkpoint(scene_run *run, pacing *pace) {
-    TRY(run_log_sync(&run->log));
+    TRY(run_secure_tables(run));
     TRY(run_save_checkpoint(folder_file(&run->folder, CHECKPOINT_FILE).text, run->scene, &run->state, run->world));
     pace->checkpoint_written = wall_time();
     return TUMBLE_OK;
@@ -69,7 +63,9 @@ static uint64_t steps_to_next(cadence when, uint64_t step) {
 static tumble_status take_batch(scene_run *run, pacing *pace) {
     const tumble_scene *scene = run->scene;
     uint64_t step = run->report.step, steps = MIN(pace->batch, scene->steps - step);
-    steps = MIN(steps, steps_to_next(scene->output.log, step));
+    for (size_t table = 0; table < MAX_TABLES; table++)
+        steps = MIN(steps, steps_to_next(run_table_cadence(scene, table), step));
+    steps = MIN(steps, steps_to_next(scene->output.contacts, step));
     steps = MIN(steps, steps_to_next(scene->output.snapshots, step));
     steps = MIN(steps, scene_steady_steps(scene, step));
     double before = wall_time();
@@ -126,14 +122,15 @@ static tumble_status start_and_run(scene_run *run) {
 
 tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, tumble_run_report *report) {
     REQUIRE(scene, "the scene is NULL");
-    scene_run run = {.scene = scene, .def = tumble_default_run(NULL), .log.file = -1};
-    run.report = (tumble_run_report){.size = sizeof run.report, .last_step = scene->steps};
+    scene_run run = {.scene = scene, .def = tumble_default_run(NULL)};
+    run.report = (tumble_run_report){
+        .size = sizeof run.report, .last_step = scene->steps, .has_grains = scene_has_grains(scene)};
     TRY(sized_read(&run.def, def, "tumble_run_def"));
     if (report)
         TRY(sized_write(report, &run.report, "tumble_run_report"));
     run.folder = (output_folder){.path = run.def.output, .lock = -1};
     tumble_status status = start_and_run(&run);
-    run_log_close(&run.log);
+    run_close_tables(&run);
     folder_release(&run.folder);
     tumble_world_destroy(run.world);
     tumble_scene_destroy(run.continued);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "scene/run/checkpoint.h"
-#include "scene/run/log.h"
 #include "scene/run/snapshots.h"
+#include "scene/run/table.h"
 
 typedef struct scene_run {
     const tumble_scene *scene;
@@ -11,13 +11,28 @@ typedef struct scene_run {
     tumble_run_def def;
     tumble_world *world;
     output_folder folder;
-    run_log log;
+    run_table *tables; // MAX_TABLES of them
+    // The totals at each table's latest row, from which the next takes its means; and as they were before this step.
+    double *marks, *earlier_marks;
+    size_t mark_count;
+    bool has_warned_of_overlap;
     run_state state;
     tumble_run_report report;
 } scene_run;
 
 // Makes or restores the world and readies the folder. Nothing is written or deleted until all has been checked.
 tumble_status run_start(scene_run *run);
+
+// The log, the track and the probes (tables.c)
+
+cadence run_table_cadence(const tumble_scene *scene, size_t table); // off for a table that the scene lacks
+
+// Makes room for them. From a checkpoint, it takes up its marks and checks that the files have all their rows.
+tumble_status run_prepare_tables(scene_run *run, bool from_checkpoint);
+tumble_status run_open_tables(scene_run *run);
+tumble_status run_write_rows(scene_run *run);    // those that are due
+tumble_status run_secure_tables(scene_run *run); // for a checkpoint
+void run_close_tables(scene_run *run);
 
 static inline double total_energy(const tumble_diagnostics *totals) {
     return totals->kinetic + totals->rotational + totals->potential;

@@ -1,13 +1,13 @@
 #include "scene/run/snapshots.h"
 
 #include "core/memory.h"
-#include "formats/atomic_file.h"
+#include "scene/build/build.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
+#include <stdio.h>
 
-enum { CHUNK = 65536 };
+enum { CHUNK = 65536, STRESSES = 6 };
+static const char *const extra_names[1 + STRESSES] = {"coordination", "sxx", "syy", "szz", "syz", "szx", "sxy"};
 
 typedef struct snapshot_name {
     char text[48];
@@ -22,11 +22,15 @@ static snapshot_name name_of(const tumble_scene *scene, uint64_t step) {
 
 typedef struct staging {
     const char *group_names[SCENE_MAX_GROUPS];
+    uint32_t scene_groups[SCENE_MAX_GROUPS]; // by the world's numbers, which a pour takes only when it begins
     tumble_id ids[CHUNK];
     uint64_t source_ids[CHUNK];
     uint32_t groups[CHUNK], types[CHUNK];
     double positions[3 * CHUNK], velocities[3 * CHUNK], accelerations[3 * CHUNK];
     double masses[CHUNK], softenings[CHUNK], potentials[CHUNK];
+    double radii[CHUNK], spins[3 * CHUNK], orientations[4 * CHUNK];
+    uint32_t coordination[CHUNK];
+    double stresses[STRESSES * CHUNK], extras[1 + STRESSES][CHUNK];
 } staging;
 
 static tumble_selection chunk_from(const tumble_world *world, tumble_id first) {
@@ -44,29 +48,82 @@ static tumble_status add_source_id_column(tumble_world *world, staging *arrays, 
     return TUMBLE_OK;
 }
 
+static void describe_grains(const tumble_scene *scene, tumble_snapshot_def *def) {
+    def->columns |= TUMBLE_COLUMN_RADIUS | TUMBLE_COLUMN_SPIN;
+    EACH_GROUP (group, scene)
+        def->columns |= group->grains.fill.clump_spheres ? TUMBLE_COLUMN_ORIENTATION : 0;
+    def->extra_names = extra_names + !scene->output.coordination;
+    def->extra_count = scene->output.coordination + STRESSES * scene->output.stress;
+    // A dump's box must hold every grain, and only a face that wraps or removes is sure to.
+    for (int axis = 0; axis < 3; axis++)
+        if (scene->domain.periodic[axis] || scene->domain.remove_outside) {
+            def->box_min[axis] = scene->domain.min[axis];
+            def->box_max[axis] = scene->domain.max[axis];
+            def->periodic[axis] = scene->domain.periodic[axis];
+        }
+}
+
 // CSV has fixed columns, and others only on request. The other formats keep all that the particles came with.
 static tumble_status describe(const tumble_scene *scene, tumble_world *world, staging *arrays,
                               tumble_snapshot_def *def) {
     def->format = scene->output.format;
     def->count = tumble_count(world);
     def->time = tumble_time(world);
+    def->step = tumble_steps_taken(world);
     def->columns = TUMBLE_COLUMN_ID | TUMBLE_COLUMN_GROUP | TUMBLE_COLUMN_POSITION | TUMBLE_COLUMN_VELOCITY |
                    TUMBLE_COLUMN_MASS | scene->output.fields;
     def->group_count = (uint32_t)scene->group_count;
     def->group_names = arrays->group_names;
-    for (size_t i = 0; i < scene->group_count; i++)
+    for (uint32_t i = 0; i < scene->group_count; i++) {
         arrays->group_names[i] = scene->groups[i].name;
+        int64_t number = world_group_named(world, scene->groups[i].name);
+        if (number >= 0)
+            arrays->scene_groups[number] = i;
+    }
+    if (scene_has_grains(scene))
+        describe_grains(scene, def);
     if (def->format == TUMBLE_FORMAT_CSV)
         return TUMBLE_OK;
-    def->columns |= TUMBLE_COLUMN_TYPE | TUMBLE_COLUMN_SOFTENING;
+    def->columns |= TUMBLE_COLUMN_TYPE | (scene->particle_group_count || scene->mutual ? TUMBLE_COLUMN_SOFTENING : 0);
     return add_source_id_column(world, arrays, &def->columns);
 }
 
-static tumble_status fetch(tumble_world *world, tumble_selection bodies, uint64_t columns, staging *arrays) {
-    for (size_t i = 0; i < bodies.count; i++)
-        arrays->ids[i] = bodies.first + i;
+static tumble_status fetch_grains(const scene_output *output, tumble_world *world, tumble_selection bodies,
+                                  staging *arrays) {
+    TRY(tumble_get_radii(world, bodies, arrays->radii));
+    TRY(tumble_get_spins(world, bodies, arrays->spins));
+    TRY(tumble_get_orientations(world, bodies, arrays->orientations));
+    if (output->coordination)
+        TRY(tumble_get_coordination(world, bodies, arrays->coordination));
+    if (output->stress)
+        TRY(tumble_get_stresses(world, bodies, arrays->stresses));
+    for (size_t i = 0; i < bodies.count; i++) {
+        arrays->extras[0][i] = arrays->coordination[i];
+        for (size_t part = 0; part < STRESSES && output->stress; part++)
+            arrays->extras[1 + part][i] = arrays->stresses[STRESSES * i + part];
+    }
+    return TUMBLE_OK;
+}
+
+// A dump has no groups, so there a group that brought no types of its own takes its number as one.
+static tumble_status fetch_labels(const tumble_scene *scene, tumble_world *world, tumble_selection bodies,
+                                  staging *arrays) {
+    TRY(tumble_get_ids(world, bodies, arrays->ids));
     TRY(tumble_get_groups(world, bodies, arrays->groups));
     TRY(tumble_get_types(world, bodies, arrays->types));
+    for (size_t i = 0; i < bodies.count; i++) {
+        arrays->groups[i] = arrays->scene_groups[arrays->groups[i]];
+        if (scene->output.format == TUMBLE_FORMAT_LAMMPS && scene->groups[arrays->groups[i]].source != SOURCE_FILE)
+            arrays->types[i] = arrays->groups[i] + 1;
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status fetch(const tumble_scene *scene, tumble_world *world, tumble_selection bodies, uint64_t columns,
+                           staging *arrays) {
+    TRY(fetch_labels(scene, world, bodies, arrays));
+    if (columns & TUMBLE_COLUMN_RADIUS)
+        TRY(fetch_grains(&scene->output, world, bodies, arrays));
     TRY(tumble_get_source_ids(world, bodies, arrays->source_ids));
     TRY(tumble_get_positions(world, bodies, arrays->positions));
     TRY(tumble_get_velocities(world, bodies, arrays->velocities));
@@ -79,7 +136,11 @@ static tumble_status fetch(tumble_world *world, tumble_selection bodies, uint64_
     return TUMBLE_OK;
 }
 
-static tumble_status add_chunks(tumble_world *world, uint64_t columns, staging *arrays, tumble_writer *writer) {
+static tumble_status add_chunks(const tumble_scene *scene, tumble_world *world, uint64_t columns, staging *arrays,
+                                tumble_writer *writer) {
+    const double *extras[1 + STRESSES];
+    for (size_t i = 0; i < COUNT_OF(extras); i++)
+        extras[i] = arrays->extras[i];
     tumble_chunk chunk = {.size = sizeof chunk,
                           .ids = arrays->ids,
                           .groups = arrays->groups,
@@ -90,11 +151,15 @@ static tumble_status add_chunks(tumble_world *world, uint64_t columns, staging *
                           .masses = arrays->masses,
                           .softenings = arrays->softenings,
                           .accelerations = arrays->accelerations,
-                          .potentials = arrays->potentials};
+                          .potentials = arrays->potentials,
+                          .radii = arrays->radii,
+                          .spins = arrays->spins,
+                          .orientations = arrays->orientations,
+                          .extras = extras + !scene->output.coordination};
     for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
         tumble_selection bodies = chunk_from(world, first);
         chunk.count = bodies.count;
-        TRY(fetch(world, bodies, columns, arrays));
+        TRY(fetch(scene, world, bodies, columns, arrays));
         TRY(tumble_writer_add(writer, &chunk));
     }
     return TUMBLE_OK;
@@ -105,7 +170,7 @@ static tumble_status write_through(const tumble_scene *scene, tumble_world *worl
     tumble_writer *writer;
     TRY(describe(scene, world, arrays, &def));
     TRY(tumble_writer_begin(path, &def, &writer));
-    tumble_status status = add_chunks(world, def.columns, arrays, writer);
+    tumble_status status = add_chunks(scene, world, def.columns, arrays, writer);
     if (!status)
         return tumble_writer_finish(writer);
     tumble_writer_abandon(writer);
@@ -113,10 +178,7 @@ static tumble_status write_through(const tumble_scene *scene, tumble_world *worl
 }
 
 tumble_status run_write_snapshot(const tumble_scene *scene, tumble_world *world, const output_folder *folder) {
-    if (mkdirat(folder->lock, SNAPSHOT_FOLDER, 0777) != 0 && errno != EEXIST) {
-        int cause = errno;
-        return write_failure(folder_file(folder, SNAPSHOT_FOLDER).text, cause);
-    }
+    TRY(folder_make_inner(folder, SNAPSHOT_FOLDER));
     staging *arrays;
     TRY(ALLOCATE(arrays, 1, "a chunk of a snapshot"));
     file_path path = folder_file(folder, name_of(scene, tumble_steps_taken(world)).text);

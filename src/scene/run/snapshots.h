@@ -1,4 +1,4 @@
-// A run's snapshots, and the index by which ParaView opens them together.
+// The files that a run writes for a step, and the index by which ParaView opens its snapshots together.
 #pragma once
 
 #include "scene/run/folder.h"
@@ -10,6 +10,9 @@ static inline bool output_is_due(const tumble_scene *scene, cadence when, uint64
 }
 
 tumble_status run_write_snapshot(const tumble_scene *scene, tumble_world *world, const output_folder *folder);
+
+tumble_status run_write_contacts(const tumble_scene *scene, tumble_world *world,
+                                 const output_folder *folder); // contacts.c
 
 // Lists the snapshots up to and including `step`. Does nothing for a format that has no index.
 tumble_status run_write_series(const tumble_scene *scene, const output_folder *folder, uint64_t step);

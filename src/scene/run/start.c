@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+#define IN_THE_WAY "%s is among the results that this run would replace; choose another output folder"
+
 static tumble_status explain_refusal(const scene_run *run, tumble_status status) {
     if (status == TUMBLE_BAD_INPUT) {
         error_set("%s (--overwrite starts afresh)", tumble_last_error());
@@ -26,15 +28,16 @@ static tumble_status restore(scene_run *run) {
     uint64_t step = tumble_steps_taken(run->world);
     REQUIRE(step <= run->scene->steps,
             "time: the scene ends at step %" PRIu64 ", before the checkpoint's step %" PRIu64, run->scene->steps, step);
-    return run_log_require_length(&run->folder, run->state.log_bytes);
+    return run_prepare_tables(run, true);
 }
 
 static tumble_status resume(scene_run *run) {
     TRY(explain_refusal(run, restore(run)));
     uint64_t step = tumble_steps_taken(run->world);
     TRY(folder_write_scene(&run->folder, run->scene->text));
-    TRY(folder_trim(&run->folder, step + output_is_due(run->scene, run->scene->output.snapshots, step)));
-    return run_log_open(&run->log, &run->folder, run->state.log_bytes);
+    TRY(folder_trim(&run->folder, step + output_is_due(run->scene, run->scene->output.snapshots, step),
+                    step + output_is_due(run->scene, run->scene->output.contacts, step)));
+    return run_open_tables(run);
 }
 
 // Results with no checkpoint are redone, but only if they are this scene's.
@@ -42,7 +45,7 @@ static tumble_status require_same_scene(const scene_run *run) {
     file_path path = folder_file(&run->folder, SCENE_FILE);
     tumble_scene_def def = tumble_default_scene(path.text);
     tumble_scene *earlier, *continued = NULL;
-    TRY(tumble_scene_load(&def, &earlier));
+    TRY(scene_load_without_assets(&def, &earlier));
     tumble_status status = run_match_scenes(earlier, NULL, run->scene, &continued);
     tumble_scene_destroy(earlier);
     tumble_scene_destroy(continued);
@@ -60,9 +63,20 @@ static tumble_status require_replaceable(const scene_run *run) {
     if (run->def.earlier_results == TUMBLE_EARLIER_RESUME)
         TRY(explain_refusal(run, require_same_scene(run)));
     for (const scene_group *group = run->scene->groups; group < run->scene->groups + run->scene->group_count; group++)
-        REQUIRE_AT(group->entry, group->source != SOURCE_FILE || !folder_holds_snapshot(&run->folder, group->file.path),
-                   "%s is among the results that this run would replace; choose another output folder",
-                   group->file.path);
+        REQUIRE_AT(group->entry, group->source != SOURCE_FILE || !folder_holds_result(&run->folder, group->file.path),
+                   IN_THE_WAY, group->file.path);
+    for (const scene_asset *asset = run->scene->assets; asset < run->scene->assets + run->scene->asset_count; asset++)
+        REQUIRE_AT(asset->key, !folder_holds_result(&run->folder, asset->path), IN_THE_WAY, asset->path);
+    return TUMBLE_OK;
+}
+
+static tumble_status warn_of_long_step(const tumble_scene *scene, tumble_world *world) {
+    double limit;
+    TRY(scene_stable_step_in(scene, world, &limit));
+    if (scene->time_step > limit)
+        scene_notify(scene, TUMBLE_WARNING, node_find(node_find(scene->root, "time"), "step"),
+                     "%g is above the grains' stable limit of %.3g; leave it out to have one chosen", scene->time_step,
+                     limit);
     return TUMBLE_OK;
 }
 
@@ -71,12 +85,16 @@ static tumble_status build(scene_run *run) {
     tumble_diagnostics totals = {.size = sizeof totals};
     TRY(tumble_scene_build(scene, &run->def.device, &run->world));
     TRY(scene_check_start(scene, run->world));
+    if (scene_has_grains(scene))
+        TRY(warn_of_long_step(scene, run->world));
     TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
     run->state.initial_energy = total_energy(&totals);
     for (size_t i = 0; i < scene->group_count; i++)
         if (scene->groups[i].source == SOURCE_FILE)
             TRY(run_fingerprint_file(scene->groups[i].file.path, &run->state.fingerprints[i]));
-    return TUMBLE_OK;
+    for (size_t i = 0; i < scene->asset_count; i++)
+        TRY(run_fingerprint_file(scene->assets[i].path, &run->state.fingerprints[scene->group_count + i]));
+    return run_prepare_tables(run, false);
 }
 
 // Another run may have come and gone while the world was being built.
@@ -99,7 +117,7 @@ static tumble_status begin(scene_run *run) {
         TRY(claim_new_folder(run));
     TRY(folder_clear(&run->folder));
     TRY(folder_write_scene(&run->folder, run->scene->text));
-    return run_log_open(&run->log, &run->folder, 0);
+    return run_open_tables(run);
 }
 
 tumble_status run_start(scene_run *run) {

@@ -1,0 +1,69 @@
+// Placing a scene's grains and walls.
+#pragma once
+
+#include "scene/build/build.h"
+
+// What a scene has to remember about its world. It is attached to the world, and so saved with it. (ledger.c)
+
+typedef struct pour_account {
+    uint64_t count; // poured so far
+    double volume;
+    uint64_t has_warned; // of falling behind
+} pour_account;
+
+typedef struct scene_ledger {
+    tumble_id first_wall;
+    pour_account pours[SCENE_MAX_GROUPS]; // by group
+} scene_ledger;
+
+tumble_status scene_read_ledger(const tumble_scene *scene, const tumble_world *world, scene_ledger *ledger);
+tumble_status scene_write_ledger(const tumble_scene *scene, tumble_world *world, const scene_ledger *ledger);
+
+// The grains that a world holds now, in order of id. (census.c)
+
+typedef struct grain_census {
+    uint64_t first; // their place among the world's members: particles come before them
+    size_t count;
+    const scene_group **groups; // NULL for a group that is not the scene's
+    vec3 *positions;
+    double *radii;
+} grain_census;
+
+// `census` starts as {0}, and is freed whatever happens.
+tumble_status scene_take_census(const tumble_scene *scene, tumble_world *world, grain_census *census);
+void scene_free_census(grain_census *census);
+
+// Walls (walls.c)
+
+tumble_status scene_add_walls(const tumble_scene *scene, tumble_world *world);
+
+// Those that are there at the start, held still.
+tumble_status scene_add_still_walls(const tumble_scene *scene, tumble_world *world);
+
+// The shapes of the walls that are there now, in the world's axes; with no world, at the start. The caller frees them,
+// even after a failure.
+tumble_status scene_list_wall_shapes(const tumble_scene *scene, tumble_world *world, tumble_shape_def **shapes,
+                                     size_t *count);
+
+// Fills and pours (place.c, settle.c, pour.c)
+
+// Places a group's grains clear of the world's grains, and of the walls as they are in `walls` (NULL: at the start).
+tumble_status scene_place_grains(const tumble_scene *scene, tumble_world *world, tumble_world *walls,
+                                 tumble_fill_def def, tumble_filling *filling);
+
+// Adds them with the group's velocity, its dispersion and the domain's flow. A pour's get its spin too.
+tumble_status scene_add_placed(const tumble_scene *scene, const scene_group *group, const tumble_filling *filling,
+                               tumble_id first_id, tumble_world *world);
+
+tumble_status scene_fill(const tumble_scene *scene, const scene_group *group, const tumble_device_def *device,
+                         tumble_world *world);
+
+// Moves the grains to where they come to rest on the walls and on the grains of `world`, which stays as it is.
+tumble_status scene_settle(const tumble_scene *scene, const scene_group *group, const tumble_device_def *device,
+                           tumble_world *world, tumble_filling *filling);
+
+// Inserts the batch that is due at the world's step.
+tumble_status scene_pour(const tumble_scene *scene, const scene_group *group, tumble_world *world);
+
+// About how many grains it pours in the whole run.
+uint64_t scene_count_pour(const tumble_scene *scene, const scene_group *group);

@@ -1,0 +1,138 @@
+// The memory and the time step that a scene's grains need.
+//
+// The step is that of a scratch world with a few grains from each group: those of the extreme sizes and masses.
+#include "scene/build/build.h"
+
+scene_load scene_load_with(scene_load load, const scene_group *group, uint64_t more_members) {
+    if (group->is_grains)
+        load.spheres += more_members * MAX(group->grains.fill.clump_sphere_count, 1);
+    else
+        load.particles += more_members;
+    return load;
+}
+
+tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_world_def *def, scene_load load,
+                                    uint64_t *bytes) {
+    uint64_t for_grains = 0;
+    bool has_rolling = false;
+    for (size_t i = 0; i < scene->material_count; i++)
+        has_rolling |= scene->materials[i].def.rolling_friction > 0 || scene->materials[i].def.twisting_friction > 0;
+    for (size_t i = 0; i < scene->pair_count; i++)
+        has_rolling |= scene->pairs[i].def.rolling_friction > 0 || scene->pairs[i].def.twisting_friction > 0;
+    if (load.spheres)
+        TRY(tumble_estimate_grain_memory(def, load.spheres, has_rolling, &for_grains));
+    TRY(tumble_estimate_memory(def, load.particles, bytes));
+    *bytes += for_grains;
+    return TUMBLE_OK;
+}
+
+enum { SMALLEST, LARGEST, LIGHTEST, LIGHTEST_FOR_ITS_SIZE, EXTREMES };
+
+typedef struct extremes {
+    bool has_any;
+    double radii[EXTREMES], masses[EXTREMES];
+} extremes;
+
+static double measure(int extreme, double radius, double mass) {
+    const double measures[EXTREMES] = {radius, -radius, mass, mass / radius};
+    return measures[extreme];
+}
+
+static void consider(extremes *found, double radius, double mass) {
+    for (int i = 0; i < EXTREMES; i++)
+        if (!found->has_any || measure(i, radius, mass) < measure(i, found->radii[i], found->masses[i])) {
+            found->radii[i] = radius;
+            found->masses[i] = mass;
+        }
+    found->has_any = true;
+}
+
+static tumble_status consider_chunk(void *context, const group_chunk *chunk) {
+    for (size_t i = 0; i < chunk->points.count; i++)
+        consider(context, chunk->radii[i], chunk->points.masses[i]);
+    return TUMBLE_OK;
+}
+
+// They go in a row along x, from `*row_end` on.
+static tumble_status add_extremes(const tumble_scene *scene, const scene_group *group, tumble_world *world,
+                                  double *row_end) {
+    extremes found = {0};
+    if (group->source == SOURCE_FILL || group->source == SOURCE_POUR) {
+        double least = group->grains.smallest, most = group->grains.largest;
+        consider(&found, least, scene_grain_mass(group, least));
+        consider(&found, most, scene_grain_mass(group, most));
+    } else {
+        scene_group one_tile = *group;
+        one_tile.file.tiles[0] = one_tile.file.tiles[1] = one_tile.file.tiles[2] = 1;
+        TRY(scene_stream_group(scene, &one_tile, 0, (particle_sink){NULL, consider_chunk, &found}));
+    }
+    double positions[EXTREMES][3] = {{0}}, reach = scene_grain_reach(group, found.radii[LARGEST]);
+    for (int i = 0; i < EXTREMES; i++) {
+        positions[i][0] = *row_end + 2 * reach;
+        *row_end += 4 * reach;
+    }
+    group_chunk chunk = {{.count = EXTREMES, .positions = positions[0], .masses = found.masses}, .radii = found.radii};
+    return scene_add_grains(world, group, &chunk, NULL);
+}
+
+// Of a wall, only its material matters.
+static tumble_status add_stand_in(const scene_body *body, tumble_world *world) {
+    tumble_shape_def plane = tumble_default_shape(TUMBLE_SHAPE_PLANE);
+    tumble_body_def def = tumble_default_body();
+    vec3_store(plane.normal, vec3_of(1, 0, 0));
+    def.shapes = &plane;
+    def.material = body->def.material;
+    return tumble_add_body(world, &def, NULL);
+}
+
+// A material may be made stiffer, or a contact more damped, as the run goes on.
+static tumble_status lower_for_events(const tumble_scene *scene, tumble_world *world, double *limit) {
+    for (const scene_event *event = scene->events; event < scene->events + scene->event_count; event++) {
+        if (event->kind != EVENT_MATERIAL)
+            continue;
+        tumble_material_def material = scene->materials[event->owner].def;
+        memcpy((char *)&material + event->offset, event->to, sizeof(double));
+        double then;
+        TRY_AT(event->entry, tumble_set_material(world, &material));
+        TRY_AT(event->entry, tumble_stable_time_step(world, &then));
+        *limit = fmin(*limit, then);
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status find_limit(const tumble_scene *scene, tumble_world *world, double *limit) {
+    double row_end = 0;
+    TRY(scene_add_materials(scene, world));
+    EACH_GROUP (group, scene)
+        if (group->is_grains)
+            TRY_AT(group->entry, add_extremes(scene, group, world, &row_end));
+    for (size_t i = 0; i < scene->body_count; i++)
+        TRY_AT(scene->bodies[i].entry, add_stand_in(&scene->bodies[i], world));
+    TRY_AT(node_find(scene->root, "grains"), tumble_stable_time_step(world, limit));
+    return lower_for_events(scene, world, limit);
+}
+
+tumble_status scene_stable_step(const tumble_scene *scene, double *limit) {
+    tumble_world_def def = tumble_default_world();
+    def.device.backend = TUMBLE_BACKEND_CPU;
+    def.device.threads = 1;
+    tumble_world *world;
+    TRY(tumble_world_create(&def, &world));
+    tumble_status status = find_limit(scene, world, limit);
+    tumble_world_destroy(world);
+    return status;
+}
+
+tumble_status scene_stable_step_in(const tumble_scene *scene, tumble_world *world, double *limit) {
+    bool may_change = false;
+    EACH_GROUP (group, scene)
+        may_change |= group->source == SOURCE_POUR;
+    for (size_t i = 0; i < scene->event_count; i++)
+        may_change |= scene->events[i].kind == EVENT_MATERIAL;
+    double later = INFINITY;
+    if (may_change)
+        TRY(scene_stable_step(scene, &later));
+    TRY(tumble_stable_time_step(world, limit));
+    *limit = fmin(*limit, later);
+    return TUMBLE_OK;
+}

@@ -1,0 +1,79 @@
+// Putting a group's grains in its region, for fills and pours alike.
+#include "core/memory.h"
+#include "core/random.h"
+#include "scene/build/grains.h"
+
+tumble_status scene_place_grains(const tumble_scene *scene, tumble_world *world, tumble_world *walls,
+                                 tumble_fill_def def, tumble_filling *filling) {
+    grain_census census = {0};
+    tumble_shape_def *shapes = NULL;
+    tumble_status status = scene_take_census(scene, world, &census);
+    if (!status)
+        status = scene_list_wall_shapes(scene, walls, &shapes, &def.wall_count);
+    if (!status) {
+        for (size_t i = 0; i < census.count; i++)
+            census.radii[i] = scene_grain_reach(census.groups[i], census.radii[i]);
+        def.obstacle_positions = (const double *)census.positions;
+        def.obstacle_radii = census.radii;
+        def.obstacle_count = census.count;
+        def.walls = shapes;
+        status = tumble_fill(&def, filling);
+    }
+    free(shapes);
+    scene_free_census(&census);
+    return status;
+}
+
+static vec3 velocity_of(const tumble_scene *scene, const scene_group *group, tumble_id id, vec3 position) {
+    // Another seed than that of the sizes, so that speed does not follow size.
+    random_stream random = random_start(~scene->seed, id);
+    double normals[3];
+    for (int axis = 0; axis < 3; axis++)
+        normals[axis] = random_normal(&random);
+    vec3 velocity = vec3_add(vec3_load(group->velocity), scene_flow_at(scene, position));
+    if (group->source == SOURCE_POUR)
+        velocity =
+            vec3_add(velocity, vec3_cross(vec3_load(group->spin), vec3_sub(position, vec3_load(group->position))));
+    return vec3_add_scaled(velocity, vec3_load(normals), group->region.velocity_dispersion * group->velocity_unit);
+}
+
+tumble_status scene_add_placed(const tumble_scene *scene, const scene_group *group, const tumble_filling *filling,
+                               tumble_id first_id, tumble_world *world) {
+    size_t count = filling->count;
+    double *velocities;
+    TRY(ALLOCATE(velocities, 8 * count, "new grains"));
+    double *spins = velocities + 3 * count, *masses = spins + 3 * count, *softenings = masses + count;
+    for (size_t i = 0; i < count; i++) {
+        vec3_store(velocities + 3 * i, velocity_of(scene, group, first_id + i, vec3_load(filling->positions + 3 * i)));
+        if (group->source == SOURCE_POUR)
+            vec3_store(spins + 3 * i, vec3_load(group->spin));
+        masses[i] = scene_grain_mass(group, filling->radii[i]);
+        softenings[i] = group->softening;
+    }
+    group_chunk chunk = {{.count = count,
+                          .positions = filling->positions,
+                          .velocities = velocities,
+                          .masses = masses,
+                          .softenings = softenings},
+                         filling->radii,
+                         spins,
+                         filling->orientations};
+    tumble_status status = scene_add_grains(world, group, &chunk, NULL);
+    free(velocities);
+    return status;
+}
+
+tumble_status scene_fill(const tumble_scene *scene, const scene_group *group, const tumble_device_def *device,
+                         tumble_world *world) {
+    tumble_fill_def def = group->grains.fill;
+    tumble_filling filling = tumble_default_filling();
+    def.first_id = tumble_count(world);
+    TRY(scene_place_grains(scene, world, NULL, def, &filling));
+    tumble_status status = TUMBLE_OK;
+    if (group->region.settle && !scene->skips_settling)
+        status = scene_settle(scene, group, device, world, &filling);
+    if (!status)
+        status = scene_add_placed(scene, group, &filling, def.first_id, world);
+    tumble_filling_free(&filling);
+    return status;
+}

@@ -1,0 +1,159 @@
+// Bringing a fill to rest before time starts, in a scratch world where all else is held still.
+//
+// Speeds are measured against sqrt(g d), and time in units of sqrt(d / g), where d is a typical diameter and g a
+// typical pull. A drag stops what the contacts would not, such as balls rolling on a floor.
+#include "core/memory.h"
+#include "geometry/shape.h"
+#include "scene/build/grains.h"
+
+static const double drag_share = 0.3; // of the fastest grain's weight, so that falling is little slowed
+static const double resting_mean_speed = 1e-3, resting_top_speed = 0.1;
+static const double most_time = 500; // beyond that of the fall
+
+typedef struct settling {
+    const tumble_scene *scene;
+    const scene_group *group;
+    tumble_filling *filling;
+    tumble_world *world;
+    uint64_t first; // the fill's place, after the grains that hold still
+    double mass, diameter, pull;
+    double height; // no less than any grain can fall
+} settling;
+
+static tumble_status copy_run_as_fixed(tumble_world *from, const grain_census *census, size_t start, size_t count,
+                                       tumble_world *to) {
+    double *masses;
+    TRY(ALLOCATE(masses, 5 * count, "the grains beneath a fill"));
+    scene_group held = *census->groups[start];
+    held.grains.fixed = true;
+    group_chunk chunk = {{.count = count, .positions = (const double *)(census->positions + start), .masses = masses},
+                         census->radii + start,
+                         NULL,
+                         masses + count};
+    tumble_selection run = tumble_range(census->first + start, count);
+    tumble_status status = tumble_get_masses(from, run, masses);
+    if (!status)
+        status = tumble_get_orientations(from, run, masses + count);
+    if (!status)
+        status = scene_add_grains(to, &held, &chunk, NULL);
+    free(masses);
+    return status;
+}
+
+static tumble_status add_earlier_grains(settling *self, tumble_world *from) {
+    grain_census census = {0};
+    tumble_status status = scene_take_census(self->scene, from, &census);
+    for (size_t start = 0, end = 0; start < census.count && !status; start = end) {
+        for (; end < census.count && census.groups[end] == census.groups[start]; end++)
+            self->height =
+                fmax(self->height, vec3_length(vec3_sub(census.positions[end], vec3_load(self->group->position))));
+        status = copy_run_as_fixed(from, &census, start, end - start, self->world);
+    }
+    self->first = census.count;
+    scene_free_census(&census);
+    return status;
+}
+
+static tumble_status add_at_rest(settling *self) {
+    tumble_scene unsheared = *self->scene;
+    scene_group still = *self->group;
+    unsheared.domain.strain_rate = still.region.velocity_dispersion = 0;
+    vec3_store(still.velocity, vec3_of(0, 0, 0));
+    still.grains.fixed = false;
+    TRY(scene_add_placed(&unsheared, &still, self->filling, 0, self->world));
+    return tumble_set_domain(self->world, &unsheared.domain);
+}
+
+// Nothing touches yet, so accelerations are gravity's.
+static tumble_status measure(settling *self) {
+    const tumble_filling *filling = self->filling;
+    vec3 *pulls, centre = vec3_load(self->group->position);
+    TRY(ALLOCATE(pulls, filling->count, "a fill's accelerations"));
+    size_t count = tumble_count(self->world) - self->first;
+    tumble_status status = tumble_get_accelerations(self->world, tumble_range(self->first, count), (double *)pulls);
+    double reach = 0;
+    for (size_t i = 0; i < filling->count; i++) {
+        self->pull += vec3_length(pulls[i]) / (double)filling->count;
+        self->diameter += 2 * filling->radii[i] / (double)filling->count;
+        self->mass += scene_grain_mass(self->group, filling->radii[i]);
+        reach = fmax(reach, vec3_length(vec3_sub(vec3_load(filling->positions + 3 * i), centre)));
+    }
+    free(pulls);
+    TRY(status);
+    REQUIRE(self->pull > 0, "it cannot settle, since no gravity acts on it");
+    tumble_shape_def *walls;
+    status = scene_list_wall_shapes(self->scene, NULL, &walls, &count);
+    for (size_t i = 0; i < count && !status; i++) {
+        shape wall;
+        status = shape_from_def(&walls[i], &wall);
+        double size = walls[i].kind == TUMBLE_SHAPE_PLANE ? 0 : fmax(vec3_length(wall.low), vec3_length(wall.high));
+        self->height = fmax(self->height, vec3_length(vec3_sub(wall.position, centre)) + size);
+    }
+    free(walls);
+    self->height += reach + self->diameter;
+    return status;
+}
+
+static tumble_status prepare(settling *self, tumble_world *earlier) {
+    const tumble_scene *scene = self->scene;
+    TRY(scene_add_fields(scene, self->world));
+    TRY(scene_add_materials(scene, self->world));
+    TRY(add_earlier_grains(self, earlier));
+    TRY(scene_add_still_walls(scene, self->world));
+    uint64_t before = tumble_count(self->world);
+    TRY(add_at_rest(self));
+    REQUIRE(tumble_count(self->world) == before + self->filling->count,
+            "it cannot settle while grains start outside the domain, which removes them");
+    double limit;
+    TRY(tumble_stable_time_step(self->world, &limit));
+    TRY(tumble_set_time_step(self->world, fmax(limit / 4, fmin(scene->time_step, limit / 2))));
+    return measure(self);
+}
+
+static tumble_status come_to_rest(settling *self) {
+    double time_unit = sqrt(self->diameter / self->pull), speed_unit = self->diameter / time_unit;
+    double fall_speed = sqrt(2 * self->pull * self->height), top_speed = speed_unit;
+    uint64_t steps = (uint64_t)ceil(0.5 * time_unit / tumble_time_step(self->world)), count = tumble_count(self->world);
+    for (int quiet_looks = 0; quiet_looks < 2;) {
+        tumble_damping_def drag = tumble_default_damping();
+        drag.linear = drag.angular = fmin(1 / time_unit, drag_share * self->pull / top_speed);
+        TRY(tumble_set_damping(self->world, TUMBLE_ALL_WORLDS, &drag));
+        TRY(tumble_step(self->world, steps));
+        tumble_diagnostics totals = {.size = sizeof totals};
+        TRY(tumble_get_diagnostics(self->world, TUMBLE_ALL_WORLDS, &totals));
+        top_speed = totals.max_speed;
+        REQUIRE(top_speed < 3 * fall_speed && totals.count == count,
+                "it cannot settle: grains fall %s, with no wall or earlier grains to hold them",
+                totals.count == count ? "for ever" : "out of the domain");
+        double mean_speed = sqrt(2 * (totals.kinetic + totals.rotational) / self->mass);
+        bool is_quiet = mean_speed < resting_mean_speed * speed_unit && top_speed < resting_top_speed * speed_unit;
+        quiet_looks = is_quiet ? quiet_looks + 1 : 0;
+        if (tumble_time(self->world) > most_time * time_unit + 6 * fall_speed / self->pull) {
+            scene_notify(self->scene, TUMBLE_WARNING, self->group->entry,
+                         "has not come to rest; its grains still move at %.2g, and start from where they are",
+                         mean_speed);
+            break;
+        }
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status settle(settling *self, tumble_world *earlier) {
+    tumble_filling *filling = self->filling;
+    TRY(prepare(self, earlier));
+    scene_notify(self->scene, TUMBLE_NOTE, self->group->entry, "settling %zu grains", filling->count);
+    TRY(come_to_rest(self));
+    tumble_selection fill = tumble_range(self->first, filling->count);
+    TRY(tumble_get_positions(self->world, fill, filling->positions));
+    return filling->orientations ? tumble_get_orientations(self->world, fill, filling->orientations) : TUMBLE_OK;
+}
+
+tumble_status scene_settle(const tumble_scene *scene, const scene_group *group, const tumble_device_def *device,
+                           tumble_world *world, tumble_filling *filling) {
+    settling self = {scene, group, filling, .world = NULL};
+    tumble_world_def def = scene_world_def(scene, *device);
+    TRY(tumble_world_create(&def, &self.world));
+    tumble_status status = settle(&self, world);
+    tumble_world_destroy(self.world);
+    return status;
+}

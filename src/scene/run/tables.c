@@ -1,0 +1,152 @@
+// A run's tables: the log, the track and the probes.
+#include "core/memory.h"
+#include "scene/run/rows.h"
+#include "scene/run/run.h"
+
+#include <inttypes.h>
+
+static const char MARKS[] = "marks";
+static const char log_header[] =
+    TABLE_START "count,kinetic,rotational,potential,px,py,pz,lx,ly,lz,contacts,max_overlap\n";
+
+static const scene_probe *probe_of(const tumble_scene *scene, size_t table) {
+    return &scene->output.probes[table - FIRST_PROBE_TABLE];
+}
+
+cadence run_table_cadence(const tumble_scene *scene, size_t table) {
+    if (table < FIRST_PROBE_TABLE)
+        return table == LOG_TABLE ? scene->output.log : scene->output.track;
+    return table - FIRST_PROBE_TABLE < scene->output.probe_count ? probe_of(scene, table)->when : (cadence){0};
+}
+
+static file_path path_of(const scene_run *run, size_t table) {
+    if (table < FIRST_PROBE_TABLE)
+        return folder_file(&run->folder, table == LOG_TABLE ? LOG_FILE : TRACK_FILE);
+    char name[SCENE_MAX_NAME + 32];
+    (void)snprintf(name, sizeof name, PROBES_FOLDER "/%s.csv", probe_of(run->scene, table)->name);
+    return folder_file(&run->folder, name);
+}
+
+static const char *header_of(const tumble_scene *scene, size_t table) {
+    if (table < FIRST_PROBE_TABLE)
+        return table == LOG_TABLE ? log_header : track_header;
+    return probe_of(scene, table)->type == PROBE_FLOW ? flow_header : region_header;
+}
+
+// The probes' marks come first, then the track's.
+tumble_status run_prepare_tables(scene_run *run, bool from_checkpoint) {
+    const tumble_scene *scene = run->scene;
+    TRY(ALLOCATE(run->tables, MAX_TABLES, "a run's tables"));
+    for (size_t table = 0; table < MAX_TABLES; table++)
+        run->tables[table].file = -1;
+    run->mark_count = FLOW_MARKS * scene->output.probe_count + track_mark_count(scene);
+    TRY(ALLOCATE(run->marks, run->mark_count, "a run's tables"));
+    TRY(ALLOCATE(run->earlier_marks, run->mark_count, "a run's tables"));
+    if (!from_checkpoint)
+        return TUMBLE_OK;
+    for (size_t table = 0; table < MAX_TABLES; table++)
+        if (run_table_cadence(scene, table).every)
+            TRY(table_require_length(path_of(run, table), run->state.table_bytes[table]));
+    if (!scene_has_grains(scene))
+        return TUMBLE_OK;
+    size_t bytes = 0;
+    const void *marks = tumble_attachment(run->world, MARKS, &bytes);
+    REQUIRE(marks && bytes == run->mark_count * sizeof *run->marks, "the run's state is damaged");
+    memcpy(run->marks, marks, bytes);
+    return TUMBLE_OK;
+}
+
+tumble_status run_open_tables(scene_run *run) {
+    if (run->scene->output.probe_count)
+        TRY(folder_make_inner(&run->folder, PROBES_FOLDER));
+    for (size_t table = 0; table < MAX_TABLES; table++)
+        if (run_table_cadence(run->scene, table).every)
+            TRY(table_open(&run->tables[table], path_of(run, table), header_of(run->scene, table),
+                           run->state.table_bytes[table]));
+    return TUMBLE_OK;
+}
+
+void write_row_start(FILE *stream, const tumble_world *world) {
+    double time = tumble_time(world);
+    (void)fprintf(stream, "%" PRIu64, tumble_steps_taken(world));
+    write_csv_numbers(stream, &time, 1);
+}
+
+static void warn_of_overlap(scene_run *run, double ratio) {
+    const double most = 0.05;
+    if (ratio <= most || run->has_warned_of_overlap)
+        return;
+    run->has_warned_of_overlap = true;
+    uint64_t step = tumble_steps_taken(run->world);
+    scene_notify(run->scene, TUMBLE_WARNING, node_find(run->scene->root, "grains"),
+                 "at step %" PRIu64 " an overlap is %.1f%% of a radius, above 5%%; %s", step, 100 * ratio,
+                 step ? "the grains are too soft for their load or speed" : "grains start inside each other or a wall");
+}
+
+static tumble_status write_log_row(FILE *stream, scene_run *run) {
+    tumble_diagnostics totals = {.size = sizeof totals};
+    TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
+    run->report.energy = total_energy(&totals);
+    warn_of_overlap(run, totals.max_overlap_ratio);
+    const double first[] = {(double)totals.count, totals.kinetic, totals.rotational, totals.potential};
+    const double last[] = {(double)totals.contacts, totals.max_overlap};
+    write_row_start(stream, run->world);
+    write_csv_numbers(stream, first, COUNT_OF(first));
+    write_csv_numbers(stream, totals.momentum, 3);
+    write_csv_numbers(stream, totals.angular_momentum, 3);
+    write_csv_numbers(stream, last, COUNT_OF(last));
+    (void)fputc('\n', stream);
+    return TUMBLE_OK;
+}
+
+static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
+    const tumble_scene *scene = run->scene;
+    if (table == LOG_TABLE)
+        return write_log_row(stream, run);
+    if (table == TRACK_TABLE)
+        return write_track_rows(stream, scene, run->world, run->marks + FLOW_MARKS * scene->output.probe_count);
+    const scene_probe *probe = probe_of(scene, table);
+    if (probe->type == PROBE_FLOW)
+        return write_flow_row(stream, probe, run->world, run->marks + FLOW_MARKS * (table - FIRST_PROBE_TABLE));
+    return write_region_row(stream, scene, probe, run->world);
+}
+
+static tumble_status append_rows(scene_run *run, size_t table) {
+    char *text = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    tumble_status status = stream ? write_rows_of(stream, run, table) : TUMBLE_OK;
+    if (!stream || fclose(stream) != 0)
+        status = FAIL(TUMBLE_NO_MEMORY, "out of memory for a row of %s", run->tables[table].path.text);
+    if (!status)
+        status = table_append(&run->tables[table], text);
+    free(text);
+    return status;
+}
+
+tumble_status run_write_rows(scene_run *run) {
+    memcpy(run->earlier_marks, run->marks, run->mark_count * sizeof *run->marks);
+    for (size_t table = 0; table < MAX_TABLES; table++) {
+        run->state.table_bytes[table] = run->tables[table].bytes;
+        if (output_is_due(run->scene, run_table_cadence(run->scene, table), tumble_steps_taken(run->world)))
+            TRY(append_rows(run, table));
+    }
+    return TUMBLE_OK;
+}
+
+tumble_status run_secure_tables(scene_run *run) {
+    for (size_t table = 0; table < MAX_TABLES; table++)
+        if (run->tables[table].file >= 0)
+            TRY(table_sync(&run->tables[table]));
+    if (!scene_has_grains(run->scene))
+        return TUMBLE_OK;
+    return tumble_attach(run->world, MARKS, run->earlier_marks, run->mark_count * sizeof *run->marks);
+}
+
+void run_close_tables(scene_run *run) {
+    for (size_t table = 0; table < MAX_TABLES && run->tables; table++)
+        table_close(&run->tables[table]);
+    free(run->tables);
+    free(run->marks);
+    free(run->earlier_marks);
+}
