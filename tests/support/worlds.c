@@ -13,7 +13,7 @@ void add_body(tumble_world *world, const char *group, vec3 position, vec3 veloci
 static vec3 read_vector(tumble_world *world, tumble_id body,
                         tumble_status (*get)(tumble_world *, tumble_selection, double *)) {
     double xyz[3];
-    assert_ok(get(world, tumble_range(body, 1), xyz));
+    assert_ok(get(world, tumble_list(&body, 1), xyz));
     return vec3_load(xyz);
 }
 
@@ -27,6 +27,10 @@ vec3 velocity_of(tumble_world *world, tumble_id body) {
 
 vec3 acceleration_of(tumble_world *world, tumble_id body) {
     return read_vector(world, body, tumble_get_accelerations);
+}
+
+vec3 spin_of_grain(tumble_world *world, tumble_id grain) {
+    return read_vector(world, grain, tumble_get_spins);
 }
 
 double potential_of(tumble_world *world, tumble_id body) {

@@ -14,6 +14,7 @@ void add_body(tumble_world *world, const char *group, vec3 position, vec3 veloci
 vec3 position_of(tumble_world *world, tumble_id body);
 vec3 velocity_of(tumble_world *world, tumble_id body);
 vec3 acceleration_of(tumble_world *world, tumble_id body);
+vec3 spin_of_grain(tumble_world *world, tumble_id grain);
 double potential_of(tumble_world *world, tumble_id body);
 
 // `group` may be NULL, for all.
