@@ -3,30 +3,20 @@
 import numpy as np
 import pytest
 from conftest import ROOT
+from grains import group, read_table, vectors
 
 EXAMPLES = ROOT / "examples"
-
-
-def read_table(path):
-    return np.genfromtxt(path, delimiter=",", names=True, dtype=None, encoding="utf-8")
-
-
-def vectors(table, prefix=""):
-    return np.stack([table[prefix + axis] for axis in "xyz"], axis=-1).astype(float)
 
 
 def radii(table):
     return np.linalg.norm(vectors(table), axis=-1)
 
 
-def group(table, name):
-    return table[table["group"] == name]
-
-
 class Run:
     """The log, and the first and last snapshots."""
 
     def __init__(self, folder):
+        self.folder = folder
         self.log = read_table(folder / "log.csv")
         self.energy = self.log["kinetic"] + self.log["potential"]
         snapshots = sorted((folder / "snapshots").glob("*.csv"))
@@ -109,3 +99,64 @@ def test_cooling_cloud(run):
     assert afterwards == pytest.approx(afterwards[0], rel=1e-3)
     assert result.log["lz"] == pytest.approx(result.log["lz"][0], rel=1e-5)
     assert np.median(abs(result.end["z"])) < 0.6 * np.median(abs(result.end["x"]))
+
+
+# Those with grains run with fewer and larger ones.
+
+
+def test_hopper(run):
+    result = run(
+        "grains.load.radius={min: 0.006, max: 0.007}", "grains.load.fill.mass=0.8", "time.step=1.0e-4", "time.end=0.45"
+    )
+    track, rates = read_table(result.folder / "track.csv"), read_table(result.folder / "probes/outlet.csv")["mass_rate"]
+    assert track["fz"][track["time"] == 0.1].sum() == pytest.approx(-9.81 * result.start["mass"].sum(), rel=0.005)
+    beverloo = 0.58 * 0.57 * 1500 * np.sqrt(9.81) * (0.07 - 1.5 * 0.013) ** 2.5
+    assert not rates[:3].any()
+    assert beverloo < rates[4:].mean() < 1.7 * beverloo
+    assert rates[4:7].mean() == pytest.approx(rates[7:].mean(), rel=0.2)
+
+
+def test_drum(run):
+    result = run("grains.beads.radius={min: 0.008, max: 0.01}", "time.step=1.0e-4")
+    weight_moment = 9.81 * (result.end["mass"] * result.end["x"]).sum()
+    assert weight_moment < -0.2
+    assert read_table(result.folder / "track.csv")["ty"][-2:].mean() == pytest.approx(weight_moment, rel=0.2)
+
+
+def test_heap(run):
+    result = run("grains.sand.pour.until=0.5", "time={step: 4.0e-5, end: 1}")
+    assert result.end["mass"].sum() == pytest.approx(0.25, abs=0.002)
+    assert read_table(result.folder / "track.csv")["fz"][-1] == pytest.approx(-9.81 * 0.25, rel=0.02)
+    assert result.end["z"].max() > 0.02
+
+
+def test_mixer(run):
+    result = run("grains.lower.radius=0.009", "grains.upper.radius=0.009", "time={step: 6.0e-5, end: 0.8}")
+
+    def separation(grains):
+        return group(grains, "upper")["z"].mean() - group(grains, "lower")["z"].mean()
+
+    assert abs(separation(result.end)) < 0.8 * separation(result.start)
+    assert result.log["lz"][-1] > 0
+    assert np.hypot(result.end["x"], result.end["y"]).max() < 0.08
+
+
+def test_clumps(run):
+    result = run("grains.clumps.radius=0.018", "grains.balls.radius=0.018")
+    clumps, balls = group(result.end, "clumps"), group(result.end, "balls")
+    assert balls["x"].std() > 1.5 * clumps["x"].std()
+    assert clumps["z"].mean() > balls["z"].mean()
+
+
+def test_shear(run):
+    result = run("time={step: 2.5e-4, end: 1}")
+    cell = read_table(result.folder / "probes/cell.csv")[10:]
+    assert 0.3 < cell["sxy"].mean() / -cell["syy"].mean() < 0.6
+    assert np.polyfit(result.end["y"], result.end["vx"], 1)[0] == pytest.approx(1, rel=0.2)
+
+
+def test_box_of_balls(run):
+    result = run("grains.balls.fill.count=1024", "time.steps=1000")
+    assert result.start["mass"] == pytest.approx(1)
+    assert abs(vectors(result.end)).max() < 1
+    assert result.end["y"].mean() + 1 < 0.7 * (result.start["y"].mean() + 1)
