@@ -30,14 +30,14 @@ PORTABLE vec3 view_at(views views, u32 axes) {
 typedef struct wall_search {
     GLOBAL const collider *collider;
     views views;
-    vec3 local; // the first view, in the collider's axes
+    vec3 own_point; // the first view, in the collider's axes
     double reach;
 } wall_search;
 
 #define FOR_EACH_VIEW(search, axes) for (u32 axes = 0; (axes) <= (search)->views.axes; (axes)++)
 
 PORTABLE vec3 local_view(const wall_search *search, u32 axes) {
-    return axes ? in_own_axes(search->collider, view_at(search->views, axes)) : search->local;
+    return axes ? in_own_axes(search->collider, view_at(search->views, axes)) : search->own_point;
 }
 
 PORTABLE bool reaches_node(const wall_search *search, GLOBAL const tree_node *node) {
@@ -51,11 +51,12 @@ PORTABLE bool reaches_node(const wall_search *search, GLOBAL const tree_node *no
 PORTABLE bool reaches_part(const walls *walls, const wall_search *search, u32 part) {
     GLOBAL const collider *collider = search->collider;
     FOR_EACH_VIEW(search, axes) {
-        vec3 local = local_view(search, axes);
-        double distance = collider->solid.kind == SOLID_MESH
-                              ? vec3_length(vec3_sub(
-                                    local, triangle_nearest(walls->triangles[collider->first_triangle + part], local)))
-                              : solid_nearest(collider->solid, part, local).distance;
+        vec3 own_point = local_view(search, axes);
+        double distance =
+            collider->solid.kind == SOLID_MESH
+                ? vec3_length(vec3_sub(own_point,
+                                       triangle_nearest(walls->triangles[collider->first_triangle + part], own_point)))
+                : solid_nearest(collider->solid, part, own_point).distance;
         if (distance < search->reach)
             return true;
     }

@@ -13,11 +13,11 @@ PORTABLE triangle triangle_of(const walls *walls, wall_entry entry) {
 }
 
 // In the collider's own axes.
-PORTABLE surface_point nearest_on(const walls *walls, wall_entry entry, vec3 local) {
+PORTABLE surface_point nearest_on(const walls *walls, wall_entry entry, vec3 own_point) {
     if (walls->colliders[entry.collider].solid.kind != SOLID_MESH)
-        return solid_nearest(walls->colliders[entry.collider].solid, entry.part, local);
+        return solid_nearest(walls->colliders[entry.collider].solid, entry.part, own_point);
     triangle corners = triangle_of(walls, entry);
-    vec3 offset = vec3_sub(local, triangle_nearest(corners, local));
+    vec3 offset = vec3_sub(own_point, triangle_nearest(corners, own_point));
     double distance = vec3_length(offset);
     if (distance == 0)
         offset = vec3_cross(vec3_sub(corners.b, corners.a), vec3_sub(corners.c, corners.a));
@@ -26,9 +26,9 @@ PORTABLE surface_point nearest_on(const walls *walls, wall_entry entry, vec3 loc
 
 // A mesh is touched where its distance has a local minimum. So a triangle does not count if its nearest point, on an
 // edge or a corner, also lies on one that comes nearer still; a flat mesh then acts as a plane.
-PORTABLE bool is_shadowed(const walls *walls, near_wall near, u32 own, vec3 local, double radius) {
+PORTABLE bool is_shadowed(const walls *walls, near_wall near, u32 own, vec3 own_point, double radius) {
     GLOBAL const wall_entry *entries = walls->wall_entries + near.first;
-    vec3 point = triangle_nearest(triangle_of(walls, entries[own]), local);
+    vec3 point = triangle_nearest(triangle_of(walls, entries[own]), own_point);
     for (u32 i = 0; i < near.count; i++) {
         bool is_nearer =
             entries[i].distance < entries[own].distance || (entries[i].distance == entries[own].distance && i < own);
@@ -57,8 +57,8 @@ PORTABLE void find_touching(const spheres *all, const walls *walls, near_wall ne
     GLOBAL wall_entry *entries = walls->wall_entries + near.first;
     for (u32 i = 0; i < near.count; i++) {
         GLOBAL const collider *collider = &walls->colliders[entries[i].collider];
-        vec3 local = in_own_axes(collider, image_for(all->settings, collider, position));
-        entries[i].distance = collider->is_active ? nearest_on(walls, entries[i], local).distance : INFINITY;
+        vec3 own_point = in_own_axes(collider, image_for(all->settings, collider, position));
+        entries[i].distance = collider->is_active ? nearest_on(walls, entries[i], own_point).distance : INFINITY;
     }
     for (u32 i = 0; i < near.count; i++) {
         GLOBAL const collider *collider = &walls->colliders[entries[i].collider];
