@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from conftest import ROOT
-from grains import group, read_table, vectors
+from grain_runs import group, read_table, vectors
 
 EXAMPLES = ROOT / "examples"
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from conftest import ROOT
-from grains import ONE_THREAD, read_table
+from grain_runs import ONE_THREAD, read_table
 
 # From LAMMPS: step, kinetic and rotational energy, and the relative tolerance of each in mixed precision.
 CHUTE = [

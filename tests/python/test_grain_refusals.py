@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from grains import ONE_THREAD
+from grain_runs import ONE_THREAD
 
 SCENE = """time: {step: 1.0e-4, steps: 1}
 gravity: {uniform: [0, 0, -10]}

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from grains import BASE, DOWN, DUMBBELL, ONE_THREAD, read_table
+from grain_runs import BASE, DOWN, DUMBBELL, ONE_THREAD, read_table
 from runs import assert_same_files, contents, log_rows_written, settings, wait_for, write_scene
 
 REGION = {"box": [0.5, 0.5, 0.3]}

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from grains import (
+from grain_runs import (
     BALL,
     BALL_MASS,
     BASE,

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from grains import BALL, BALL_MASS, DOWN, FLOOR, RUBBER, G, lasting, outputs, simulate, vectors
+from grain_runs import BALL, BALL_MASS, DOWN, FLOOR, RUBBER, G, lasting, outputs, simulate, vectors
 from runs import rows
 
 HOOKE = {"materials": {"default": {"density": 1000}}, "contact": {"model": "hooke", "stiffness": 1e4, "damping": 0}}
