@@ -13,13 +13,13 @@ typedef struct pose {
 } pose;
 
 typedef struct collider {
-    pose pose, listed_pose; // now, and when the grains near it were listed
-    vec3 pivot;             // its body's position, which velocity and torque refer to
-    vec3 centre, reach;     // of its bounds, in the world's axes
+    struct pose pose, listed_pose; // now, and when the grains near it were listed
+    vec3 pivot;                    // its body's position, which velocity and torque refer to
+    vec3 centre, reach;            // of its bounds, in the world's axes
     vec3 velocity, spin, surface_velocity;
-    solid solid;
+    struct solid solid;
     vec3 middle, half_sides; // of its bounds, in its own axes; half_sides is infinite for a plane
-    pose offset;             // within its body
+    struct pose offset;      // within its body
     u32 body, world, material;
     u32 is_active;
     u32 is_near_all;   // a plane that turns, whose far parts move at any speed

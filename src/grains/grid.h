@@ -5,7 +5,7 @@
 
 // Not wrapped: a search may reach past a periodic face.
 PORTABLE i64 cell_along(double x, double origin, double inverse_cell) {
-    return (i64)floor(fmax(-0x1p60, fmin((x - origin) * inverse_cell, 0x1p60)));
+    return (i64)floor(MAX(-0x1p60, MIN((x - origin) * inverse_cell, 0x1p60)));
 }
 
 // For cells up to a few periods outside.

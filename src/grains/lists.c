@@ -33,8 +33,10 @@ static tumble_status queue_lists(void *context) {
     TRY(launch_grains_count_buckets(device, held->count HELD_SPHERES, held->bucket_starts, held->starts));
     TRY(device_scan(device, &held->scan, held->bucket_starts, settings->bucket_count + 1));
     TRY(launch_grains_fill_buckets(device, held->count HELD_SPHERES, held->bucket_starts, held->starts, held->filed));
-    TRY(launch_grains_list_neighbours(device, held->count HELD_SPHERES EACH(FROM_HELD, LEDGER_PARAMETERS),
-                                      held->bucket_starts, held->filed, held->has_new_members));
+    bool is_simd = device_runs(device, &grains_list_neighbours_simd_kernel);
+    TRY((is_simd ? launch_grains_list_neighbours_simd
+                 : launch_grains_list_neighbours)(device, held->count HELD_SPHERES EACH(FROM_HELD, LEDGER_PARAMETERS),
+                                                  held->bucket_starts, held->filed, held->has_new_members));
     if (!settings->collider_count)
         return TUMBLE_OK;
     u32 entry_room =

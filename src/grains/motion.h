@@ -123,6 +123,17 @@ PORTABLE void advance_sphere(const spheres *all, halt_line halt, u32 sphere, sph
     publish(all, sphere, exact.position, own.place.radius, own.velocity, own.spin, may_shear);
 }
 
+// Once its contacts are added up.
+PORTABLE void finish_sphere(const spheres *all, halt_line halt, u32 sphere, sphere_state own, load load,
+                            bool may_shear) {
+    if (own.spin.tag & TAG_GONE)
+        keep_gone(all, sphere, own);
+    else if (own.spin.tag & TAG_DEFERRED)
+        store_load(all, sphere, load);
+    else
+        advance_sphere(all, halt, sphere, own, load, may_shear);
+}
+
 // Whether the step has to wait for new lists. The first kernel of a step asks.
 PORTABLE bool must_wait(const spheres *all, halt_line halt, u32 item) {
     u32 moved = all->status->moved[all->side];

@@ -23,10 +23,6 @@ PORTABLE void store_springs(GLOBAL real *words, u32 spacing, law_kind kind, spri
     }
 }
 
-PORTABLE GLOBAL const pair_constants *constants_of(const spheres *all, u32 own_tag, u32 other_material) {
-    return &all->pairs[(own_tag & TAG_MATERIAL) * all->settings->material_count + other_material];
-}
-
 PORTABLE void add_push(load *total, contact_push push, real arm) {
     total->force = real3_add(total->force, push.force);
     total->torque = real3_add_scaled(total->torque, push.turning, arm);

@@ -32,7 +32,7 @@ PORTABLE void report_contact(const spheres *all, const report *report, u32 spher
                              const touch *touch, real3 force, real own_radius, real least_radius) {
     identity own = all->identities[sphere];
     GLOBAL contact_totals *totals = &report->totals[own.row];
-    real overlap = real_larger(touch->overlap, 0);
+    real overlap = real_larger(touch->overlap, (real)0);
     atomic_add_u32(&totals->count, 1);
     atomic_max_u32(&totals->overlap, bits_of_float((float)overlap));
     atomic_max_u32(&totals->overlap_ratio, bits_of_float((float)(overlap / least_radius)));

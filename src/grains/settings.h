@@ -85,5 +85,5 @@ PORTABLE u32 level_of(GLOBAL const grain_settings *settings, double radius) {
 }
 
 PORTABLE u64 to_fixed_point(double value) {
-    return (u64)(i64)rint(fmax(-0x1p62, fmin(value, 0x1p62)));
+    return (u64)(i64)rint(value < 0x1p62 ? MAX(value, -0x1p62) : 0x1p62);
 }

@@ -146,3 +146,7 @@ PORTABLE law_kind kind_in_use(GLOBAL const grain_settings *settings) {
 PORTABLE u32 history_words_of(law_kind kind) {
     return kind.model == MODEL_SPRING ? 0 : kind.has_rolling ? ROLLING_WORDS : SLIDING_WORDS;
 }
+
+PORTABLE GLOBAL const pair_constants *constants_of(const spheres *all, u32 own_tag, u32 other_material) {
+    return &all->pairs[(own_tag & TAG_MATERIAL) * all->settings->material_count + other_material];
+}

@@ -30,7 +30,11 @@ tumble_status grains_queue_step(grain_solver *held) {
     if (held->count == 0)
         return TUMBLE_OK;
     TRY(queue_walls(held, (contact_totals_buffer){0}, 0));
-    TRY(choose_step(held)(held->device, held->count HELD_SPHERES));
+    if (device_runs(held->device, &grains_step_simd_kernel) && !is_sheared(&held->host_settings))
+        TRY(launch_grains_step_simd(held->device, DIVIDE_UP(held->count, BUNDLE) HELD_SPHERES, held->count,
+                                    held->is_plain));
+    else
+        TRY(choose_step(held)(held->device, held->count HELD_SPHERES));
     if (held->host_settings.level_count > 1)
         TRY(launch_grains_step_larger(held->device, held->count HELD_SPHERES));
     return launch_grains_step_clumps(

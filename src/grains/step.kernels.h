@@ -2,22 +2,13 @@
 #pragma once
 
 #include "grains/neighbours.h"
-#include "grains/step_twins.h"
 
 PORTABLE void step_sphere(const spheres *all, halt_line halt, u32 sphere, law_kind law, bool is_plain) {
     if (must_wait(all, halt, sphere))
         return;
     sphere_state own = state_of(all, sphere);
-    if (own.spin.tag & TAG_GONE) {
-        keep_gone(all, sphere, own);
-        return;
-    }
     pass_kind kind = {law, is_plain, false};
-    load total = sum_contacts(all, 0, kind, sphere, own);
-    if (own.spin.tag & TAG_DEFERRED)
-        store_load(all, sphere, total);
-    else
-        advance_sphere(all, halt, sphere, own, total, !is_plain);
+    finish_sphere(all, halt, sphere, own, sum_contacts(all, 0, kind, sphere, own), !is_plain);
 }
 
 #define STEP_KERNEL(name, model, has_rolling, has_cohesion, is_plain) \
@@ -43,3 +34,6 @@ COSTLY_KERNEL(grains_step_larger, 1024, SPHERE_PARAMETERS) {
     sphere_state own = state_of(&all, item);
     advance_sphere(&all, halt, item, own, take_load(&all, item, own), true);
 }
+
+// An item is a bundle. It takes any world that is not sheared.
+SIMD_TWIN(grains_step_simd, 8, SPHERE_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain))

@@ -72,8 +72,17 @@ PORTABLE u32 search_walls(GLOBAL const grain_settings *settings, const walls *wa
         if (collider->world != world)
             continue;
         views views = views_of(settings, collider, position);
+        vec3 from_centre = vec3_sub(views.first, collider->centre);
+        if (!views.axes && (!collider->solid.is_inside || collider->solid.kind == SOLID_MESH) &&
+            box_gap_squared(vec3_scale(collider->reach, -1), collider->reach, from_centre) >= reach * reach)
+            continue;
         wall_search search = {collider, views, in_own_axes(collider, views.first), reach};
         bool is_mesh = collider->solid.kind == SOLID_MESH;
+        solid filled = collider->solid; // whose depth is the distance to a container's nearest face
+        filled.is_inside = false;
+        if (!views.axes && !is_mesh && collider->solid.is_inside &&
+            -solid_nearest(filled, 0, search.local).distance >= reach)
+            continue;
         // Any other shape is like a tree of one leaf.
         for (u32 at = 0; at < (is_mesh ? collider->node_count : 1);) {
             GLOBAL const tree_node *node = nodes + collider->first_node + at;

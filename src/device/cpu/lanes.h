@@ -23,6 +23,8 @@ enum { LANES = LANE_BYTES / sizeof(real) };
 
 #define lanes_all(value) ((lanes)LANE_OPERATION(set1)(value))
 #define lanes_larger (lanes) LANE_OPERATION(max)
+#define lanes_smaller (lanes) LANE_OPERATION(min)
+#define lanes_sqrt (lanes) LANE_OPERATION(sqrt)
 #define lanes_fma LANE_OPERATION(fmadd)   // a * b + c
 #define lanes_fnma LANE_OPERATION(fnmadd) // c - a * b
 
@@ -99,4 +101,45 @@ PORTABLE real3 lanes3_total(lanes3 v) {
     for (u32 lane = 0; lane < LANES; lane++)
         total = real3_add(total, lanes3_get(&v, lane));
     return total;
+}
+
+PORTABLE lanes3 lanes3_scale(lanes3 v, lanes factor) {
+    return (lanes3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+PORTABLE lanes lanes3_dot(lanes3 a, lanes3 b) {
+    return lanes_fma(a.z, b.z, lanes_fma(a.y, b.y, a.x * b.x));
+}
+
+PORTABLE lanes3 lanes3_cross(lanes3 a, lanes3 b) {
+    return (lanes3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+// Every bit of a lane is set, or none.
+typedef __typeof__((lanes){0} < (lanes){0}) lane_mask;
+
+PORTABLE lane_mask lanes_less(lanes a, lanes b) {
+    return a < b;
+}
+
+PORTABLE lanes lanes_choose(lane_mask which, lanes a, lanes b) {
+    return (lanes)((which & (lane_mask)a) | (~which & (lane_mask)b));
+}
+
+PORTABLE u32 lane_mask_bits(lane_mask which) {
+    return lanes_below(lanes_all(0), lanes_choose(which, lanes_all(1), lanes_all(0)));
+}
+
+PORTABLE lanes lanes_abs(lanes value) {
+    return lanes_larger(value, -value);
+}
+
+PORTABLE lanes lanes_rsqrt(lanes square) {
+    return lanes_inverse_root(square, 1, false);
+}
+
+PORTABLE lanes lanes_cbrt(lanes value) {
+    for (u32 lane = 0; lane < LANES; lane++)
+        value[lane] = real_cbrt(value[lane]);
+    return value;
 }

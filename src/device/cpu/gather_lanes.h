@@ -1,0 +1,91 @@
+// Loading records of four reals, one for each lane, and words to go with them.
+#pragma once
+
+#include "device/cpu/lanes.h"
+
+typedef struct lanes4 {
+    lanes3 xyz;
+    lanes w;
+} lanes4;
+
+typedef i32 word_lanes __attribute__((vector_size(LANES * sizeof(i32))));
+
+// A bit for each word whose top bit is set.
+PORTABLE u32 word_lanes_signs(word_lanes words) {
+#if LANE_BYTES == 64 && !defined(KERNEL_DOUBLE)
+    return _mm512_cmplt_epi32_mask((__m512i)words, _mm512_setzero_si512());
+#elif LANE_BYTES == 32 && defined(KERNEL_DOUBLE)
+    return (u32)_mm_movemask_ps((__m128)words);
+#else
+    return (u32)_mm256_movemask_ps((__m256)words);
+#endif
+}
+
+// The numbers of the lanes whose bits are set, in order from the first lane; the rest mean nothing.
+PORTABLE word_lanes word_lanes_chosen(u32 bits) {
+#if LANE_BYTES == 64 && !defined(KERNEL_DOUBLE)
+    return (word_lanes)_mm512_maskz_compress_epi32(
+        (__mmask16)bits, _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+#else
+    // For four bits, a byte for each that is set.
+    static const u32 numbers[16] = {0,   0,     0x1,   0x100,   0x2,   0x200,   0x201,   0x20100,
+                                    0x3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
+    u64 bytes = numbers[bits % 16] | (u64)(numbers[bits / 16] + 0x04040404U) << 8 * __builtin_popcount(bits % 16);
+#if LANE_BYTES == 32 && defined(KERNEL_DOUBLE)
+    return (word_lanes)_mm_cvtepu8_epi32(_mm_cvtsi64_si128((i64)bytes));
+#else
+    return (word_lanes)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((i64)bytes));
+#endif
+#endif
+}
+
+PORTABLE word_lanes word_lanes_pick(word_lanes words, word_lanes numbers) {
+#if LANE_BYTES == 64 && !defined(KERNEL_DOUBLE)
+    return (word_lanes)_mm512_permutexvar_epi32((__m512i)numbers, (__m512i)words);
+#elif LANE_BYTES == 32 && defined(KERNEL_DOUBLE)
+    return (word_lanes)_mm_permutevar_ps((__m128)words, (__m128i)numbers);
+#else
+    return (word_lanes)_mm256_permutevar8x32_epi32((__m256i)words, (__m256i)numbers);
+#endif
+}
+
+enum { LANES_IN_16_BYTES = 16 / sizeof(real) };
+
+// Sixteen bytes, `offset` into the record, from lane `first` and from each lane that lies 16 bytes further on.
+PORTABLE lanes load_pieces(const void *records, size_t stride, const u32 *places, u32 first, size_t offset) {
+#define PIECE(number) \
+    _mm_load_ps((const float *)((const char *)records + places[first + (number)*LANES_IN_16_BYTES] * stride + offset))
+#if LANE_BYTES == 64
+    __m512 low = _mm512_insertf32x4(_mm512_castps128_ps512(PIECE(0)), PIECE(1), 1);
+    return (lanes)_mm512_insertf32x4(_mm512_insertf32x4(low, PIECE(2), 2), PIECE(3), 3);
+#else
+    return (lanes)_mm256_insertf128_ps(_mm256_castps128_ps256(PIECE(0)), PIECE(1), 1);
+#endif
+#undef PIECE
+}
+
+// Whole loads and shuffles are quicker than the processor's own gathers, which fetch a word at a time.
+PORTABLE lanes4 lanes4_gather(const void *records, size_t stride, const u32 *places) {
+#if defined(KERNEL_DOUBLE)
+    lanes even = load_pieces(records, stride, places, 0, 0), odd = load_pieces(records, stride, places, 1, 0);
+    lanes later_even = load_pieces(records, stride, places, 0, 16),
+          later_odd = load_pieces(records, stride, places, 1, 16);
+    return (lanes4){{LANE_OPERATION(unpacklo)(even, odd), LANE_OPERATION(unpackhi)(even, odd),
+                     LANE_OPERATION(unpacklo)(later_even, later_odd)},
+                    LANE_OPERATION(unpackhi)(later_even, later_odd)};
+#else
+    lanes a = load_pieces(records, stride, places, 0, 0), b = load_pieces(records, stride, places, 1, 0);
+    lanes c = load_pieces(records, stride, places, 2, 0), d = load_pieces(records, stride, places, 3, 0);
+    lanes xy_of_ab = LANE_OPERATION(unpacklo)(a, b), xy_of_cd = LANE_OPERATION(unpacklo)(c, d);
+    lanes zw_of_ab = LANE_OPERATION(unpackhi)(a, b), zw_of_cd = LANE_OPERATION(unpackhi)(c, d);
+    return (lanes4){{LANE_OPERATION(shuffle)(xy_of_ab, xy_of_cd, 0x44),
+                     LANE_OPERATION(shuffle)(xy_of_ab, xy_of_cd, 0xee),
+                     LANE_OPERATION(shuffle)(zw_of_ab, zw_of_cd, 0x44)},
+                    LANE_OPERATION(shuffle)(zw_of_ab, zw_of_cd, 0xee)};
+#endif
+}
+
+PORTABLE lanes4 lanes4_load(const void *records) {
+    static const u32 in_turn[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return lanes4_gather(records, sizeof(real4), in_turn);
+}

@@ -1,4 +1,0 @@
-// The tuned twins of the step.
-#pragma once
-
-#include "grains/spheres.h"
