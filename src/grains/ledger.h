@@ -26,10 +26,8 @@ PORTABLE bool seek_key(const ledger *ledger, ledger_run *run, u32 key) {
 }
 
 // `sign` is -1 for an entry that the other side wrote.
-PORTABLE void recall_springs(const ledger *ledger, u32 entry, real sign, GLOBAL real *history, u32 spacing, u32 words) {
+PORTABLE void recall_springs(const ledger *ledger, u32 entry, real sign, GLOBAL real *history, u32 words) {
     GLOBAL const real *kept = ledger->ledger_springs + (u64)entry * ledger->ledger_words;
     for (u32 word = 0; word < words; word++)
-        history[word * spacing] = word >= ledger->ledger_words ? 0
-                                  : word < SLIDING_WORDS       ? sign * kept[word]
-                                                               : kept[word];
+        history[word] = word >= ledger->ledger_words ? 0 : word < SLIDING_WORDS ? sign * kept[word] : kept[word];
 }

@@ -30,10 +30,10 @@ KERNEL(grains_count_contacts, LISTS, OUT(u32, starts)) {
     starts[item] = touching;
 }
 
-PORTABLE void enter(const ledger *ledger, u32 entry, u32 key, GLOBAL const real *history, u32 spacing) {
+PORTABLE void enter(const ledger *ledger, u32 entry, u32 key, GLOBAL const real *history) {
     ledger->ledger_keys[entry] = key;
     for (u32 word = 0; word < ledger->ledger_words; word++)
-        ledger->ledger_springs[(u64)entry * ledger->ledger_words + word] = history[word * spacing];
+        ledger->ledger_springs[(u64)entry * ledger->ledger_words + word] = history[word];
 }
 
 COSTLY_KERNEL(grains_write_ledger, 1024, LISTS, LEDGER_PARAMETERS, IN(u32, starts), IN(identity, identities),
@@ -52,10 +52,10 @@ COSTLY_KERNEL(grains_write_ledger, 1024, LISTS, LEDGER_PARAMETERS, IN(u32, start
         u32 listed = lists[list_place(width, item, slot)];
         if (listed & ENTRY_TOUCHING)
             enter(&ledger, entry++, identities[listed & ENTRY_SPHERE].key,
-                  history + history_place(width, ledger_words, item, slot), BUNDLE);
+                  history + history_place(width, ledger_words, item, slot));
     }
     near_wall near = near_wall_of(anchors, near_walls, wall_slots, item);
     for (u32 i = near.first; i < near.first + near.count; i++)
         if (wall_entries[i].was_touching)
-            enter(&ledger, entry++, key_of_entry(&walls, wall_entries[i]), wall_history + (u64)i * ledger_words, 1);
+            enter(&ledger, entry++, key_of_entry(&walls, wall_entries[i]), wall_history + (u64)i * ledger_words);
 }

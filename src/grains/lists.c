@@ -63,7 +63,7 @@ static tumble_status reserve_lists(grain_solver *solver, size_t near_walls, size
     const grain_settings *settings = &solver->host_settings;
     size_t count = DIVIDE_UP(solver->count, BUNDLE) * BUNDLE, slots = count * settings->list_width;
     TRY(MAKE_ROOM(device, solver->lists, slots, WHAT));
-    TRY(MAKE_ROOM(device, solver->history, slots * settings->history_words, WHAT));
+    TRY(MAKE_ROOM(device, solver->history, slots * settings->history_words + 1, WHAT)); // SIMD reads four at a time
     TRY(MAKE_ROOM(device, solver->bucket_starts, settings->bucket_count + 1, WHAT));
     TRY(MAKE_ROOM(device, solver->starts, count + 1, WHAT));
     TRY(MAKE_ROOM(device, solver->filed, count, WHAT));

@@ -3,23 +3,23 @@
 
 #include "grains/report.h"
 
-PORTABLE springs load_springs(GLOBAL const real *words, u32 spacing, law_kind kind, bool was_touching) {
+PORTABLE springs load_springs(GLOBAL const real *words, law_kind kind, bool was_touching) {
     springs found = {real3_all(0), real3_all(0), 0};
     if (was_touching && kind.model != MODEL_SPRING)
-        found.slide = real3_of(words[0], words[spacing], words[2 * spacing]);
+        found.slide = real3_of(words[0], words[1], words[2]);
     if (was_touching && kind.has_rolling) {
-        found.roll = real3_of(words[3 * spacing], words[4 * spacing], words[5 * spacing]);
-        found.twist = words[6 * spacing];
+        found.roll = real3_of(words[3], words[4], words[5]);
+        found.twist = words[6];
     }
     return found;
 }
 
-PORTABLE void store_springs(GLOBAL real *words, u32 spacing, law_kind kind, springs springs) {
+PORTABLE void store_springs(GLOBAL real *words, law_kind kind, springs springs) {
     if (kind.model != MODEL_SPRING)
-        words[0] = springs.slide.x, words[spacing] = springs.slide.y, words[2 * spacing] = springs.slide.z;
+        words[0] = springs.slide.x, words[1] = springs.slide.y, words[2] = springs.slide.z;
     if (kind.has_rolling) {
-        words[3 * spacing] = springs.roll.x, words[4 * spacing] = springs.roll.y, words[5 * spacing] = springs.roll.z;
-        words[6 * spacing] = springs.twist;
+        words[3] = springs.roll.x, words[4] = springs.roll.y, words[5] = springs.roll.z;
+        words[6] = springs.twist;
     }
 }
 
@@ -58,7 +58,7 @@ PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind k
         if (is_touching) {
             real4 other_velocity = all->velocities[all->now + other];
             tagged_spin other_spin = all->spins[all->now + other];
-            springs springs = load_springs(history, BUNDLE, kind.law, was_touching);
+            springs springs = load_springs(history, kind.law, was_touching);
             if (!kind.is_plain)
                 pair = *constants_of(all, own.spin.tag, other_spin.tag & TAG_MATERIAL);
             touch touch;
@@ -82,7 +82,7 @@ PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind k
                     push_larger(all, other, other_place.radius, other_velocity.w, back);
                 }
                 if (!kind.observes)
-                    store_springs(history, BUNDLE, kind.law, springs);
+                    store_springs(history, kind.law, springs);
                 else if (is_one_sided || all->identities[sphere].key < all->identities[other].key)
                     report_contact(all, report, sphere, all->identities[other], all->exact[other].position, &touch,
                                    push.force, own.place.radius, real_smaller(own.place.radius, other_place.radius));

@@ -150,13 +150,13 @@ PORTABLE void recall_history(const spheres *all, const ledger *ledger, u32 spher
         GLOBAL real *history = all->history + history_place(width, words, sphere, slot);
         u32 other = *entry & ENTRY_SPHERE;
         if (seek_key(ledger, &run, all->identities[other].key)) {
-            recall_springs(ledger, run.first, 1, history, BUNDLE, words);
+            recall_springs(ledger, run.first, 1, history, words);
             *entry |= ENTRY_TOUCHING;
         } else if (asks_both_sides) {
             ledger_run others = ledger->runs[other];
             if (!seek_key(ledger, &others, all->identities[sphere].key))
                 continue;
-            recall_springs(ledger, others.first, -1, history, BUNDLE, words);
+            recall_springs(ledger, others.first, -1, history, words);
             *entry |= ENTRY_TOUCHING;
         }
     }

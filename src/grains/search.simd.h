@@ -10,7 +10,7 @@ PORTABLE void search_filed(const spheres *all, search *search, u32 first, u32 en
         return;
     }
     static const u32 all_alike[LANES];
-    lanes3 own = lanes4_gather(&search->place, 0, all_alike).xyz;
+    lanes3 own = lanes4_gather(&search->place, all_alike).xyz;
     for (u32 at = first; at < end; at += LANES) {
         lanes4 others = lanes4_load(&all->places[all->next + at]);
         lanes reach = others.w + search->reach;
@@ -23,4 +23,7 @@ PORTABLE void search_filed(const spheres *all, search *search, u32 first, u32 en
 
 TWIN(grains_list_neighbours_simd, SEARCH_PARAMETERS) {
     list_neighbours(item, halt EACH(PASS, SEARCH_PARAMETERS));
+    // The step reads past a list's end, and should find something near at hand.
+    for (u32 slot = anchors[item].neighbours & ~NEAR_WALL; slot < settings->list_width; slot++)
+        lists[list_place(settings->list_width, item, slot)] = item;
 }

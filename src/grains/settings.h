@@ -79,8 +79,9 @@ PORTABLE bool is_sheared(GLOBAL const grain_settings *settings) {
 
 PORTABLE u32 level_of(GLOBAL const grain_settings *settings, double radius) {
     u32 level = 0;
-    for (double top = settings->least_radius * LEVEL_RATIO; radius > top && level < MOST_LEVELS - 1; top *= LEVEL_RATIO)
-        level++;
+    double top = settings->least_radius * LEVEL_RATIO;
+    for (; level < MOST_LEVELS - 1 && radius > top; level++)
+        top *= LEVEL_RATIO;
     return level;
 }
 

@@ -100,9 +100,9 @@ PORTABLE u64 list_place(u32 width, u32 sphere, u32 slot) {
     return ((u64)(sphere / BUNDLE) * width + slot) * BUNDLE + sphere % BUNDLE;
 }
 
-// Of the first word; the others follow a BUNDLE apart.
+// A contact's words lie together: few of the listed pairs touch, and each then costs one cache line.
 PORTABLE u64 history_place(u32 width, u32 words, u32 sphere, u32 slot) {
-    return ((u64)(sphere / BUNDLE) * width + slot) * words * BUNDLE + sphere % BUNDLE;
+    return list_place(width, sphere, slot) * words;
 }
 
 PORTABLE real3 spin_of(tagged_spin spin) {
@@ -114,20 +114,21 @@ PORTABLE tagged_spin tagged(real3 spin, u32 tag) {
     return joined;
 }
 
+enum { REST_BITS = 21, REST_DROPPED = 32 - REST_BITS };
+
 PORTABLE real3 unpack_rest(u64 rest) {
     if (REAL_IS_DOUBLE)
         return real3_all(0);
-    const u32 kept = 0xfffff800U;
-    return real3_of(float_of_bits((u32)(rest >> 32) & kept), float_of_bits((u32)(rest >> 11) & kept),
-                    float_of_bits((u32)(rest << 10) & kept));
+    return real3_of(float_of_bits((u32)rest << REST_DROPPED), float_of_bits((u32)(rest >> REST_BITS) << REST_DROPPED),
+                    float_of_bits((u32)(rest >> 2 * REST_BITS) << REST_DROPPED));
 }
 
 PORTABLE u64 pack_rest(real3 rest) {
     if (REAL_IS_DOUBLE)
         return 0;
-    const u32 kept = 0xfffff800U;
-    return (u64)(bits_of_float((float)rest.x) & kept) << 32 | (u64)(bits_of_float((float)rest.y) & kept) << 11 |
-           (bits_of_float((float)rest.z) & kept) >> 10;
+    return bits_of_float((float)rest.x) >> REST_DROPPED |
+           (u64)(bits_of_float((float)rest.y) >> REST_DROPPED) << REST_BITS |
+           (u64)(bits_of_float((float)rest.z) >> REST_DROPPED) << 2 * REST_BITS;
 }
 
 PORTABLE vec3 whole_velocity(real4 velocity, u64 rest) {

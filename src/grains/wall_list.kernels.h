@@ -81,7 +81,7 @@ PORTABLE u32 search_walls(GLOBAL const grain_settings *settings, const walls *wa
         solid filled = collider->solid; // whose depth is the distance to a container's nearest face
         filled.is_inside = false;
         if (!views.axes && !is_mesh && collider->solid.is_inside &&
-            -solid_nearest(filled, 0, search.local).distance >= reach)
+            -solid_nearest(filled, 0, search.own_point).distance >= reach)
             continue;
         // Any other shape is like a tree of one leaf.
         for (u32 at = 0; at < (is_mesh ? collider->node_count : 1);) {
@@ -139,7 +139,7 @@ COSTLY_KERNEL(grains_list_walls, 256, IN(grain_settings, settings), OUT(grain_st
     for (u32 i = near.first; i < near.first + near.count && words; i++) {
         wall_entries[i].was_touching = seek_key(&ledger, &run, key_of_entry(&walls, wall_entries[i]));
         if (wall_entries[i].was_touching)
-            recall_springs(&ledger, run.first, 1, wall_history + (u64)i * words, 1, words);
+            recall_springs(&ledger, run.first, 1, wall_history + (u64)i * words, words);
     }
 }
 

@@ -123,7 +123,7 @@ COSTLY_KERNEL(grains_touch_walls, 128, SPHERE_PARAMETERS, WALL_PARAMETERS, OUT(u
             entries[i].distance = INFINITY;
             continue;
         }
-        springs springs = load_springs(own_history + (u64)forebear * words, 1, law, forebear < near.count);
+        springs springs = load_springs(own_history + (u64)forebear * words, law, forebear < near.count);
         contact_push push = push_of(law, &pair, &touch, &springs, REAL_OF(settings->elapsed));
         add_push(&total, push, touch.own_arm);
         total.torque = real3_add(total.torque, push.couple);
@@ -136,7 +136,7 @@ COSTLY_KERNEL(grains_touch_walls, 128, SPHERE_PARAMETERS, WALL_PARAMETERS, OUT(u
             report_contact(&all, &report, near.sphere, body, position, &touch, push.force, own.place.radius,
                            own.place.radius);
         else
-            store_springs(own_history + (u64)i * words, 1, law, springs);
+            store_springs(own_history + (u64)i * words, law, springs);
     }
     for (u32 i = 0; i < near.count && !observes; i++)
         entries[i].was_touching = words && entries[i].is_touching && entries[i].distance < INFINITY;

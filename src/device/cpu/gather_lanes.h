@@ -39,22 +39,11 @@ PORTABLE word_lanes word_lanes_chosen(u32 bits) {
 #endif
 }
 
-PORTABLE word_lanes word_lanes_pick(word_lanes words, word_lanes numbers) {
-#if LANE_BYTES == 64 && !defined(KERNEL_DOUBLE)
-    return (word_lanes)_mm512_permutexvar_epi32((__m512i)numbers, (__m512i)words);
-#elif LANE_BYTES == 32 && defined(KERNEL_DOUBLE)
-    return (word_lanes)_mm_permutevar_ps((__m128)words, (__m128i)numbers);
-#else
-    return (word_lanes)_mm256_permutevar8x32_epi32((__m256i)words, (__m256i)numbers);
-#endif
-}
-
 enum { LANES_IN_16_BYTES = 16 / sizeof(real) };
 
-// Sixteen bytes, `offset` into the record, from lane `first` and from each lane that lies 16 bytes further on.
-PORTABLE lanes load_pieces(const void *records, size_t stride, const u32 *places, u32 first, size_t offset) {
-#define PIECE(number) \
-    _mm_load_ps((const float *)((const char *)records + places[first + (number)*LANES_IN_16_BYTES] * stride + offset))
+// Sixteen bytes, `offset` into the record, for lane `first` and for each lane that lies 16 bytes further on.
+PORTABLE lanes load_pieces(const real *const records[LANES], u32 first, size_t offset) {
+#define PIECE(number) _mm_loadu_ps((const float *)((const char *)records[first + (number)*LANES_IN_16_BYTES] + offset))
 #if LANE_BYTES == 64
     __m512 low = _mm512_insertf32x4(_mm512_castps128_ps512(PIECE(0)), PIECE(1), 1);
     return (lanes)_mm512_insertf32x4(_mm512_insertf32x4(low, PIECE(2), 2), PIECE(3), 3);
@@ -64,18 +53,12 @@ PORTABLE lanes load_pieces(const void *records, size_t stride, const u32 *places
 #undef PIECE
 }
 
-// Whole loads and shuffles are quicker than the processor's own gathers, which fetch a word at a time.
-PORTABLE lanes4 lanes4_gather(const void *records, size_t stride, const u32 *places) {
+// Within each 16 bytes, turns records into lanes, or back.
+PORTABLE lanes4 transpose(lanes a, lanes b, lanes c, lanes d) {
 #if defined(KERNEL_DOUBLE)
-    lanes even = load_pieces(records, stride, places, 0, 0), odd = load_pieces(records, stride, places, 1, 0);
-    lanes later_even = load_pieces(records, stride, places, 0, 16),
-          later_odd = load_pieces(records, stride, places, 1, 16);
-    return (lanes4){{LANE_OPERATION(unpacklo)(even, odd), LANE_OPERATION(unpackhi)(even, odd),
-                     LANE_OPERATION(unpacklo)(later_even, later_odd)},
-                    LANE_OPERATION(unpackhi)(later_even, later_odd)};
+    return (lanes4){{LANE_OPERATION(unpacklo)(a, b), LANE_OPERATION(unpackhi)(a, b), LANE_OPERATION(unpacklo)(c, d)},
+                    LANE_OPERATION(unpackhi)(c, d)};
 #else
-    lanes a = load_pieces(records, stride, places, 0, 0), b = load_pieces(records, stride, places, 1, 0);
-    lanes c = load_pieces(records, stride, places, 2, 0), d = load_pieces(records, stride, places, 3, 0);
     lanes xy_of_ab = LANE_OPERATION(unpacklo)(a, b), xy_of_cd = LANE_OPERATION(unpacklo)(c, d);
     lanes zw_of_ab = LANE_OPERATION(unpackhi)(a, b), zw_of_cd = LANE_OPERATION(unpackhi)(c, d);
     return (lanes4){{LANE_OPERATION(shuffle)(xy_of_ab, xy_of_cd, 0x44),
@@ -85,7 +68,47 @@ PORTABLE lanes4 lanes4_gather(const void *records, size_t stride, const u32 *pla
 #endif
 }
 
+// Each lane's record starts (places[lane] << shift) * stride reals on. Whole loads and shuffles are quicker than the
+// processor's own gathers, which fetch a word at a time.
+PORTABLE lanes4 lanes4_gather_shifted(const void *records, size_t stride, const u32 *places, int shift) {
+    const real *each[LANES];
+    UNROLL
+    for (u32 lane = 0; lane < LANES; lane++)
+        each[lane] = (const real *)records + (places[lane] << shift) * stride;
+    if (REAL_IS_DOUBLE)
+        return transpose(load_pieces(each, 0, 0), load_pieces(each, 1, 0), load_pieces(each, 0, 16),
+                         load_pieces(each, 1, 16));
+    return transpose(load_pieces(each, 0, 0), load_pieces(each, 1, 0), load_pieces(each, LANES_IN_16_BYTES - 2, 0),
+                     load_pieces(each, LANES_IN_16_BYTES - 1, 0));
+}
+
+// From an array of real4 or the like. The top two bits of each place are ignored.
+PORTABLE lanes4 lanes4_gather(const void *records, const u32 *places) {
+    return lanes4_gather_shifted(records, 1, places, 2);
+}
+
 PORTABLE lanes4 lanes4_load(const void *records) {
     static const u32 in_turn[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return lanes4_gather(records, sizeof(real4), in_turn);
+    return lanes4_gather(records, in_turn);
+}
+
+typedef real quad __attribute__((vector_size(4 * sizeof(real))));
+
+// A record for each lane, in an order that quad_of_lane knows.
+typedef union lane_quads {
+    lanes4 whole;
+    real reals[4 * LANES];
+} lane_quads;
+
+PORTABLE lane_quads lanes4_split(lanes3 xyz, lanes w) {
+    return (lane_quads){transpose(xyz.x, xyz.y, xyz.z, w)};
+}
+
+PORTABLE quad quad_of_lane(const lane_quads *quads, u32 lane) {
+    const real *piece = quads->reals + lane % LANES_IN_16_BYTES * LANES + lane / LANES_IN_16_BYTES * LANES_IN_16_BYTES;
+#if defined(KERNEL_DOUBLE)
+    return _mm256_loadu2_m128d(piece + 2 * LANES, piece);
+#else
+    return _mm_load_ps(piece);
+#endif
 }
