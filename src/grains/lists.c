@@ -149,6 +149,11 @@ double grains_diameter(const grain_solver *solver) {
 static tumble_status lay_out_grid(grain_solver *solver) {
     grain_settings *settings = &solver->host_settings;
     double skin = skin_choose(&solver->skin) * grains_diameter(solver), period[3];
+    if (is_sheared(settings) && settings->level_count) {
+        // A pair is listed by its nearest image in y, so no other may come within reach before the next lists.
+        double reach = 2 * settings->levels[settings->level_count - 1].radius + settings->margin.wide;
+        skin = fmin(skin, fmax(settings->period.y / 2 - reach, 0) / 1.002);
+    }
     solver->has_new_settings |=
         skin / 2 != settings->leeway.wide || solver->lists_state == LISTS_NONE || is_sheared(settings);
     settings->leeway = either_of(skin / 2);
