@@ -104,18 +104,23 @@ static tumble_status set_pair(const pair_inputs *inputs, u32 first, u32 second, 
     return TUMBLE_OK;
 }
 
-// The explicit step is stable up to 2 / (sqrt(g^2 + w^2) + g), for a mode of frequency w that decays at the rate g. In
-// the fastest mode of a dense packing each grain moves against its neighbours, which adds to about 4 of its own springs
-// along their normals, or, with its spin, 14 across them.
+// The explicit step is stable up to 2 / (sqrt(g^2 + w^2) + g), for a mode of frequency w that decays at the rate g. A
+// close-packed crystal has the fastest. Where its planes move against each other a grain feels 8 normal and 8
+// tangential springs or dampers, and where all spin alike, 40 tangential ones. The `spring` model's dampers add up to
+// 16 and 12.
 static void limit_step(u32 model, const pair_values *pair, material_use use, pair_table *table) {
     double per_mass = model == MODEL_HERTZ ? sqrt(DEEP_OVERLAP / 2) / use.least_mass_by_radius : 1 / use.least_mass;
     double normal_square = pair->stiffness * per_mass, impedance = sqrt(normal_square / 2); // each over the mass
     double rates_per = model == MODEL_SPRING ? per_mass : 0.5;
-    double square = fmax(4 * normal_square, 14 * pair->tangential_stiffness * per_mass);
+    double tangential_square = pair->tangential_stiffness * per_mass;
+    double square = fmax(8 * (normal_square + tangential_square), 40 * tangential_square);
     double normal_damper = pair->normal_ratio * impedance + pair->normal_rate * rates_per;
     double tangential_damper = pair->tangential_ratio * impedance + pair->tangential_rate * rates_per;
-    double decay = model == MODEL_SPRING ? 6 * normal_damper + 4 * tangential_damper
-                                         : fmax(2 * normal_damper, 7 * tangential_damper);
+    double decay = model == MODEL_SPRING ? 8 * normal_damper + 6 * tangential_damper
+                                         : fmax(4 * (normal_damper + tangential_damper), 20 * tangential_damper);
+    if (pair->rolling_friction > 0 ||
+        pair->twisting_friction > 0) // their dampers add up to 10, whatever the restitution
+        decay = fmax(decay, 5 * tangential_square * pair->rolling_ratio / (2 * impedance));
     table->stable_step = fmin(table->stable_step, 2 / (sqrt(decay * decay + square) + decay));
     table->shortest_period = fmin(table->shortest_period, 1 / sqrt(normal_square));
 }
