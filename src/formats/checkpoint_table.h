@@ -19,7 +19,7 @@ typedef struct table_field {
 } table_field;
 
 #define FIELD_OF(type, member, scalar, kind) \
-    { offsetof(type, member), sizeof(((type *)0)->member) / sizeof(scalar), kind }
+    { offsetof(type, member), sizeof(((type *)0)->member) / (sizeof(scalar)), kind }
 #define DOUBLES(type, member) FIELD_OF(type, member, uint64_t, FIELD_DOUBLES)
 #define WORDS(type, member) FIELD_OF(type, member, uint32_t, FIELD_WORDS)
 #define FLAGS(type, member) FIELD_OF(type, member, bool, FIELD_FLAGS)

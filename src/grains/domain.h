@@ -117,7 +117,9 @@ PORTABLE void count_crossings(const spheres *all, u32 world, double mass, vec3 f
         if (!sign || plane->world != world)
             continue;
         atomic_add_u64(&plane->count, (u64)sign);
-        atomic_add_u64(&plane->mass, (u64)sign * to_fixed_point(mass * all->settings->per_mass));
+        double rest = mass * all->settings->per_mass;
+        for (u32 digit = 0; digit < MASS_DIGITS && rest != 0; digit++, rest = (rest - rint(rest)) * 0x1p32)
+            atomic_add_u64(&plane->mass[digit], (u64)sign * to_fixed_point(rest));
     }
 }
 

@@ -53,9 +53,12 @@ typedef struct grain_status {
     u32 level_radii[MOST_LEVELS]; // as bits
 } grain_status;
 
+// A mass is summed in digits of 32 bits, the highest first, so that grains of any size count exactly.
+enum { MASS_DIGITS = 4 };
+
 typedef struct flow_plane {
     vec3 point, normal;
-    u64 count, mass; // signed, and the mass in fixed point
+    u64 count, mass[MASS_DIGITS]; // signed
     u32 world, unused;
 } flow_plane;
 

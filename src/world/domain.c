@@ -75,6 +75,9 @@ tumble_status tumble_get_flow(tumble_world *world, uint32_t plane, int64_t *coun
     flow_plane found;
     TRY(buffer_read(own->solver.flow_planes.buffer, plane, 1, &found));
     *count = (i64)found.count;
-    *mass = found.mass ? (double)(i64)found.mass / own->extremes.per_mass : 0;
+    double sum = 0;
+    for (int digit = 0; digit < MASS_DIGITS; digit++)
+        sum += ldexp((double)(i64)found.mass[digit], -32 * digit);
+    *mass = sum != 0 ? sum / own->extremes.per_mass : 0;
     return TUMBLE_OK;
 }

@@ -77,7 +77,7 @@ static tumble_status size_up(const tumble_world *world, arrivals *new, size_t i)
     new->extremes.largest_radius = fmax(new->extremes.largest_radius, radius * new->shape.largest);
     new->extremes.largest_diameter = fmax(new->extremes.largest_diameter, 2 * radius * new->shape.reach);
     if (world->granular.extremes.per_mass == 0)
-        new->extremes.per_mass = least_of(new->extremes.per_mass, ldexp(1, 32 - ilogb(mass)));
+        new->extremes.per_mass = least_of(new->extremes.per_mass, ldexp(1, -24 - ilogb(mass)));
     if (!def->fixed) {
         new->use.least_mass = least_of(new->use.least_mass, mass / new->shape.lightness);
         new->use.least_mass_by_radius =
