@@ -3,6 +3,8 @@
 #include "core/sized.h"
 #include "world/world.h"
 
+#include <float.h>
+
 #define COLUMN_INFO(name, element, scalar, rule) {#name, sizeof(element), scalar, rule},
 const column_info PARTICLE_COLUMN_INFO[PARTICLE_COLUMNS] = {STATE_COLUMNS(COLUMN_INFO) GRAIN_COLUMNS(COLUMN_INFO)
                                                                 DERIVED_COLUMNS(COLUMN_INFO)};
@@ -36,7 +38,10 @@ static const char *find_fault(const tumble_world *world, column_rule rule, const
     double value = ((const double *)values)[place];
     if (!isfinite(value))
         return isnan(value) ? "is NaN" : "is infinite";
-    bool may_be_negative = rule == RULE_FINITE || (rule == RULE_SOFTENING && value == TUMBLE_WORLD_SOFTENING);
+    if (rule == RULE_REAL && world->device->precision == TUMBLE_PRECISION_MIXED && fabs(value) > FLT_MAX)
+        return "is too large for mixed precision: change the units, or use double precision";
+    bool may_be_negative =
+        rule == RULE_FINITE || rule == RULE_REAL || (rule == RULE_SOFTENING && value == TUMBLE_WORLD_SOFTENING);
     return value < 0 && !may_be_negative ? "is negative" : NULL;
 }
 

@@ -11,6 +11,7 @@ typedef enum scalar_type { SCALAR_F64, SCALAR_U32, SCALAR_U64 } scalar_type;
 typedef enum column_rule {
     RULE_ANY,
     RULE_FINITE,
+    RULE_REAL, // finite in the world's precision
     RULE_NOT_NEGATIVE,
     RULE_SOFTENING, // not negative, or TUMBLE_WORLD_SOFTENING
     RULE_ID,        // above the last
@@ -35,7 +36,7 @@ typedef enum column_rule {
 // These exist once there are grains, and orientations once there are clumps. A particle's are zero. The solver holds
 // a grain's true motion, which its row shows when DERIVED_GRAIN_STATE is fresh.
 #define GRAIN_COLUMNS(X)                             \
-    X(spin, vec3, SCALAR_F64, RULE_FINITE)           \
+    X(spin, vec3, SCALAR_F64, RULE_REAL)             \
     X(radius, double, SCALAR_F64, RULE_NOT_NEGATIVE) \
     X(form, u32, SCALAR_U32, RULE_FORM)              \
     X(material, u32, SCALAR_U32, RULE_MATERIAL)      \
