@@ -77,11 +77,23 @@ static tumble_status get(tumble_world *world, particle_column number, unsigned n
     return status;
 }
 
+// Coincident grains have no forces to observe, but those that have not moved need none, and so can be parted.
+static tumble_status show_grains(tumble_world *world, tumble_selection bodies, const u32 *rows) {
+    tumble_status status = world_refresh(world, DERIVED_GRAIN_STATE);
+    if (status != TUMBLE_BAD_INPUT || !world->granular.solver.has_coincidence)
+        return status;
+    TRY(world_refresh(world, DERIVED_IDS));
+    for (size_t i = 0; i < bodies.count; i++)
+        if (world->ids[rows ? rows[i] : bodies.first + i] < world->granular.first_unmoved_id)
+            return status;
+    return TUMBLE_OK;
+}
+
 // The solver takes these rows back whole, so they must first show the grains as they are.
 static tumble_status note_edits(tumble_world *world, tumble_selection bodies, const u32 *rows) {
     granular *grains = &world->granular;
-    if (!grains->edits && grains->solver.count)
-        TRY(world_refresh(world, DERIVED_GRAIN_STATE));
+    if (grains->solver.count && (!grains->edits || grains->solver.has_coincidence))
+        TRY(show_grains(world, bodies, rows));
     TRY(GROW(grains->edits, grains->edit_capacity, world->particles.owned, "setting grains"));
     for (size_t i = 0; i < bodies.count; i++)
         grains->edits[rows ? rows[i] : bodies.first + i] = 1;

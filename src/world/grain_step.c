@@ -26,6 +26,7 @@ tumble_status granular_prepare_steps(tumble_world *world) {
     solver->row_pulls = world->particles.acceleration;
     solver->dampings = world->damping.by_cohort;
     granular_set_clock(world);
+    solver->has_coincidence = false;
     tumble_status status = grains_refresh_lists(solver);
     if (status == TUMBLE_BAD_INPUT && solver->has_coincidence) {
         TRY(granular_queue_positions(world));
@@ -75,6 +76,7 @@ tumble_status granular_observe_with_records(tumble_world *world, u32 record_room
     TRY(queue_rigid_motions(world));
     grain_table table = granular_table(world);
     TRY(grains_observe(&world->granular.solver, &table, record_room));
+    world->granular.first_unmoved_id = 0;
     return bodies_queue_loads(world);
 }
 

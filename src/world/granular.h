@@ -40,6 +40,7 @@ typedef struct granular {
     u32 *edits; // by row, or NULL
     size_t edit_capacity;
 
+    u64 first_unmoved_id; // from this one on, no grain has moved since its row was written
     bool damps_internally;
     tumble_contact *contacts;
     size_t contact_count;

@@ -31,6 +31,7 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
         device_repeat(world->device, replay, (stage){queue_step, world}, steps_to_queue(world, wanted), outcome);
     world->clock.steps += outcome->passes;
     grains->elapsed = outcome->passes ? world->clock.time_step : grains->elapsed;
+    grains->first_unmoved_id = world->next_id;
     grains_note_outcome(&grains->solver, *outcome);
     if (!status && outcome->reason != HALT_NON_FINITE) {
         bool has_fresh_gravity = !grains->has_grains || grains->solver.host_settings.has_row_pulls;
