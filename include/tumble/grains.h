@@ -54,8 +54,8 @@ tumble_status tumble_get_spins(tumble_world *world, tumble_selection bodies, dou
 tumble_status tumble_get_orientations(tumble_world *world, tumble_selection bodies, double *quaternions);
 tumble_status tumble_set_spins(tumble_world *world, tumble_selection grains, const double *spins);
 
-// The longest step at which a dense packing of the grains added so far is stable; infinite without grains. A quarter of
-// it is a good step.
+// The longest step at which a dense packing of the grains added so far is stable; infinite without grains. Hertz's
+// contacts are taken at an overlap of 1% of a radius, and the limit falls as its fourth root. A quarter is a good step.
 tumble_status tumble_stable_time_step(tumble_world *world, double *time_step);
 
 // Device memory, in bytes, for this many spheres of like size, densely packed, counting each sphere of a clump.

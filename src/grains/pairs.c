@@ -4,7 +4,7 @@
 
 static const double LEAST_RESTITUTION = 0.01;
 static const double ROLLING_DAMPING = 0.4; // a third of critical for a sphere on a wall
-static const double DEEP_OVERLAP = 0.05;   // of a radius: where Hertz's stiffness is taken for the stable step
+static const double DEEP_OVERLAP = 0.01;   // of a radius: where Hertz's stiffness is taken for the stable step
 
 // When the force cannot pull, a contact ends before its overlap does (Schwager and Poeschel 2007).
 static double log_restitution_without_pull(double ratio) {

@@ -58,7 +58,7 @@ static tumble_world *silo(double outlet) {
     fill.shape = &region;
     fill.min_radius = 0.45, fill.max_radius = 0.55;
     add_fill(world, &fill, tumble_default_grains(), 0);
-    assert_ok(tumble_set_time_step(world, 0.7 * stable_step_of(world)));
+    assert_ok(tumble_set_time_step(world, stable_step_of(world)));
     return world;
 }
 
