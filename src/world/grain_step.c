@@ -21,6 +21,17 @@ void granular_set_clock(tumble_world *world) {
                      world->granular.elapsed);
 }
 
+// Grains that nobody put there have come to one point because the run blew up.
+static tumble_status explain_coincidence(tumble_world *world) {
+    const grain_solver *solver = &world->granular.solver;
+    TRY(granular_queue_positions(world));
+    tumble_status status = world_explain_coincidence(world, solver->coincident_row);
+    if (status != TUMBLE_BAD_INPUT || solver->has_new_members)
+        return status;
+    error_prefix("step %llu: the time step may be too long", (unsigned long long)world->clock.steps + 1);
+    return TUMBLE_NON_FINITE;
+}
+
 tumble_status granular_prepare_steps(tumble_world *world) {
     grain_solver *solver = &world->granular.solver;
     solver->row_pulls = world->particles.acceleration;
@@ -28,10 +39,8 @@ tumble_status granular_prepare_steps(tumble_world *world) {
     granular_set_clock(world);
     solver->has_coincidence = false;
     tumble_status status = grains_refresh_lists(solver);
-    if (status == TUMBLE_BAD_INPUT && solver->has_coincidence) {
-        TRY(granular_queue_positions(world));
-        return world_explain_coincidence(world, solver->coincident_row);
-    }
+    if (status == TUMBLE_BAD_INPUT && solver->has_coincidence)
+        return explain_coincidence(world);
     return status ? status : grains_send_settings(solver);
 }
 

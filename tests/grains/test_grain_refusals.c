@@ -175,6 +175,16 @@ static void a_run_that_blows_up_names_the_step_and_a_grain(void **state) {
     }
 }
 
+// In a periodic box a blown-up run may stay finite, and wrap its grains to the same few points.
+static void grains_thrown_to_one_point_name_the_step(void **state) {
+    (void)state;
+    tumble_world *world = grain_world(TUMBLE_PRECISION_MIXED, 1, 1, soft_material());
+    add_grain(world, (grain){{-8, 0, 0}, {4, 0, 0}, .radius = 1});
+    add_grain(world, (grain){{8, 0, 0}, {-4, 0, 0}, .radius = 1});
+    assert_refused(tumble_step(world, 5), TUMBLE_NON_FINITE, "step 3: the time step may be too long: grain 0");
+    tumble_world_destroy(world);
+}
+
 // Nothing shows this in the positions until the grain touches something.
 static void a_spin_too_fast_for_the_precision_is_named(void **state) {
     (void)state;
@@ -226,6 +236,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_missing_constant_is_named_and_can_be_given),
         cmocka_unit_test(fills_and_walls_that_cannot_be_are_refused),
         cmocka_unit_test(a_run_that_blows_up_names_the_step_and_a_grain),
+        cmocka_unit_test(grains_thrown_to_one_point_name_the_step),
         cmocka_unit_test(a_spin_too_fast_for_the_precision_is_named),
         cmocka_unit_test(a_damaged_checkpoint_is_refused),
     };
