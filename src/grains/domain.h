@@ -118,8 +118,10 @@ PORTABLE void count_crossings(const spheres *all, u32 world, double mass, vec3 f
             continue;
         atomic_add_u64(&plane->count, (u64)sign);
         double rest = mass * all->settings->per_mass;
-        for (u32 digit = 0; digit < MASS_DIGITS && rest != 0; digit++, rest = (rest - rint(rest)) * 0x1p32)
+        for (u32 digit = 0; digit < MASS_DIGITS; digit++) {
             atomic_add_u64(&plane->mass[digit], (u64)sign * to_fixed_point(rest));
+            rest = (rest - rint(rest)) * 0x1p32;
+        }
     }
 }
 

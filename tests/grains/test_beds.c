@@ -82,10 +82,15 @@ static double discharge_rate(double outlet, double unsteadiness) {
     return rate;
 }
 
+// Fitted constants vary together from one material and rim to the next, so rates are compared rather than constants.
+static double usual_rate(double outlet) {
+    return 0.58 * pow(outlet - 1.5, 2.5);
+}
+
 // One outlet cannot show the exponent. It shows that the rate is steady, and near that of Beverloo's usual constants.
 static void a_small_hopper_flows_at_about_beverloos_rate(void **state) {
     (void)state;
-    assert_relative(discharge_rate(6, 0.2), 0.58 * pow(6 - 1.5, 2.5), 0.2);
+    assert_relative(discharge_rate(6, 0.2), usual_rate(6), 0.2);
 }
 
 // This takes minutes on a CPU, where it runs only if TUMBLE_LONG_TESTS is set.
@@ -93,20 +98,21 @@ static void hoppers_follow_beverloos_law(void **state) {
     (void)state;
     if (!is_on_gpu() && !getenv("TUMBLE_LONG_TESTS"))
         skip();
-    const double outlets[] = {8, 12, 16, 20}, mean_outlet = 14;
+    const double outlets[] = {8, 12, 16, 20}, count = 4, mean_outlet = 14;
     double rates[COUNT_OF(outlets)], mean_root = 0, covariance = 0, variance = 0;
     for (size_t i = 0; i < COUNT_OF(outlets); i++) {
         rates[i] = discharge_rate(outlets[i], 0.1);
-        mean_root += pow(rates[i], 0.4) / (double)COUNT_OF(outlets);
+        mean_root += pow(rates[i], 0.4) / count;
         covariance += pow(rates[i], 0.4) * (outlets[i] - mean_outlet);
         variance += pow(outlets[i] - mean_outlet, 2);
     }
     double slope = covariance / variance, coefficient = pow(slope, 2.5), k = mean_outlet - mean_root / slope;
     print_message("rate = %.3f (D - %.2f d)^2.5\n", coefficient, k);
-    assert_near(coefficient, 0.58, 0.1);
     assert_near(k, 1.5, 1);
-    for (size_t i = 0; i < COUNT_OF(outlets); i++)
+    for (size_t i = 0; i < COUNT_OF(outlets); i++) {
         assert_relative(rates[i], coefficient * pow(outlets[i] - k, 2.5), 0.04);
+        assert_relative(rates[i], usual_rate(outlets[i]), 0.2);
+    }
 }
 
 int main(int argc, char **argv) {
