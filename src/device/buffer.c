@@ -31,7 +31,7 @@ static tumble_status grow(buffer *old, size_t count, const char *what) {
     if (device->is_recording)
         return FAIL(TUMBLE_DEVICE_ERROR, "memory for %s was not reserved before the stage that uses it", what);
     buffer grown = *old;
-    grown.capacity = MAX(count, old->capacity + old->capacity / 2);
+    grown.capacity = MAX(count, old->capacity + old->capacity / 4);
     tumble_status status = allocate(device, grown.capacity, old->element_bytes, old->kind, what, &grown.memory);
     if (status == TUMBLE_NO_MEMORY && grown.capacity > count) {
         grown.capacity = count;

@@ -12,7 +12,7 @@ static tumble_status make_room(grain_solver *held, u32 count) {
     if (held->first_side)
         TRY(launch_grains_take_first_side(device, held->count HELD_SPHERES));
     held->first_side = 0;
-    stride = DIVIDE_UP(MAX(count, stride + stride / 2), BUNDLE) * BUNDLE;
+    stride = DIVIDE_UP(MAX(count, stride + stride / 4), BUNDLE) * BUNDLE;
     // A SIMD search reads a few places past the last.
     TRY(RESERVE(device, held->places, 2 * (size_t)stride + BUNDLE, "grains"));
     TRY(RESERVE(device, held->velocities, 2 * (size_t)stride, "grains"));

@@ -126,10 +126,10 @@ tumble_status tumble_estimate_memory(const tumble_world_def *def, uint64_t parti
     TRY(read_def(def, &whole_def));
     TRY(tumble_choose_device(&whole_def.device, &device));
     u64 worlds = (u64)whole_def.worlds;
-    // Arrays that grow in chunks keep up to half as much again in hand.
+    // Arrays that grow in chunks keep up to a quarter more in hand.
     *bytes =
         particles *
-        ((particle_bytes(0, PARTICLE_spin) + particle_bytes(PARTICLE_mutual_acceleration, PARTICLE_contacts)) * 3 / 2 +
+        ((particle_bytes(0, PARTICLE_spin) + particle_bytes(PARTICLE_mutual_acceleration, PARTICLE_contacts)) * 5 / 4 +
          sizeof(u32) + MAX((u64)TOTAL_COLUMNS, (u64)MOTION_COLUMNS) * sizeof(double));
     if (whole_def.gravity.mutual)
         *bytes += worlds * direct_bytes(&device, whole_def.precision, DIVIDE_UP(particles, worlds));

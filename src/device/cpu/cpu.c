@@ -5,11 +5,12 @@
 #include <omp.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #if defined(TUMBLE_WITH_X86)
 #include <cpuid.h>
 #endif
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, OFFSETS = 1024, OFFSET_STRIDE = 395 };
 
 static int32_t count_devices(const char **reason) {
     (void)reason;
@@ -61,13 +62,25 @@ static tumble_status allocate(device *device, size_t bytes, memory_kind kind, me
     // The system grants more than it has and kills the process later, so count what this device already holds.
     if (bytes + buffer_bytes_held(device) > device->info.memory_bytes)
         return TUMBLE_NO_MEMORY;
-    block->handle = block->host = aligned_alloc(CACHE_LINE, DIVIDE_UP(bytes, CACHE_LINE) * CACHE_LINE);
-    return block->handle ? TUMBLE_OK : TUMBLE_NO_MEMORY;
+    // Huge pages spare the address cache. Arrays that are walked together start at different offsets within them, or
+    // they would fight for the same cache sets.
+    bool is_large = bytes >= HUGE_PAGE / 8;
+    size_t alignment = is_large ? HUGE_PAGE : CACHE_LINE;
+    size_t offset = CACHE_LINE * (1 + (is_large ? device->generation * OFFSET_STRIDE % OFFSETS : 0));
+    size_t whole = DIVIDE_UP(offset + bytes, alignment) * alignment;
+    char *start = aligned_alloc(alignment, whole);
+    if (!start)
+        return TUMBLE_NO_MEMORY;
+    if (is_large)
+        (void)madvise(start, whole, MADV_HUGEPAGE);
+    block->handle = block->host = start + offset;
+    ((void **)block->handle)[-1] = start;
+    return TUMBLE_OK;
 }
 
 static void release(device *device, memory_kind kind, memory_block block) {
     (void)device, (void)kind;
-    free(block.handle);
+    free(((void **)block.handle)[-1]);
 }
 
 static tumble_status upload(device *device, void *to, size_t offset, const void *from, size_t bytes) {
