@@ -58,16 +58,22 @@ static tumble_status reserve_ledger(grain_solver *solver, size_t entries) {
     return MAKE_ROOM(solver->device, solver->ledger_springs, entries * solver->ledger_words, WHAT);
 }
 
+tumble_status grains_reserve_grid(grain_solver *solver) {
+    device *device = solver->device;
+    u32 buckets = solver->host_settings.bucket_count;
+    TRY(MAKE_ROOM(device, solver->bucket_starts, buckets + 2, WHAT));
+    TRY(MAKE_ROOM(device, solver->starts, solver->count + 1, WHAT));
+    TRY(MAKE_ROOM(device, solver->filed, solver->count, WHAT));
+    return scan_reserve(device, &solver->scan, buckets + 1);
+}
+
 static tumble_status reserve_lists(grain_solver *solver, size_t near_walls, size_t wall_entries) {
     device *device = solver->device;
     const grain_settings *settings = &solver->host_settings;
     size_t count = DIVIDE_UP(solver->count, BUNDLE) * BUNDLE, slots = count * settings->list_width;
     TRY(MAKE_ROOM(device, solver->lists, slots, WHAT));
     TRY(MAKE_ROOM(device, solver->history, slots * settings->history_words + 1, WHAT)); // SIMD reads four at a time
-    TRY(MAKE_ROOM(device, solver->bucket_starts, settings->bucket_count + 1, WHAT));
-    TRY(MAKE_ROOM(device, solver->starts, count + 1, WHAT));
-    TRY(MAKE_ROOM(device, solver->filed, count, WHAT));
-    TRY(scan_reserve(device, &solver->scan, settings->bucket_count + 1));
+    TRY(grains_reserve_grid(solver));
     if (!settings->collider_count)
         return TUMBLE_OK;
     TRY(MAKE_ROOM(device, solver->wall_slots, count, WHAT));
@@ -146,9 +152,9 @@ double grains_diameter(const grain_solver *solver) {
     return 1;
 }
 
-static tumble_status lay_out_grid(grain_solver *solver) {
+tumble_status grains_lay_out_grid(grain_solver *solver, double skin) {
     grain_settings *settings = &solver->host_settings;
-    double skin = skin_choose(&solver->skin) * grains_diameter(solver), period[3];
+    double period[3];
     if (is_sheared(settings) && settings->level_count) {
         // A pair is listed by its nearest image in y, so no other may come within reach before the next lists.
         double reach = 2 * settings->levels[settings->level_count - 1].radius + settings->margin.wide;
@@ -207,7 +213,7 @@ tumble_status grains_refresh_lists(grain_solver *solver) {
         return TUMBLE_OK;
     if (skin_wants_sort(&solver->skin))
         TRY(grains_drop_lists(solver));
-    TRY(lay_out_grid(solver));
+    TRY(grains_lay_out_grid(solver, skin_choose(&solver->skin) * grains_diameter(solver)));
     TRY(solver->lists_state == LISTS_NONE ? prepare_new_lists(solver) : open_ledger(solver));
     for (;;) {
         outcome outcome;

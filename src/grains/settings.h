@@ -91,3 +91,13 @@ PORTABLE u32 level_of(GLOBAL const grain_settings *settings, double radius) {
 PORTABLE u64 to_fixed_point(double value) {
     return (u64)(i64)rint(value < 0x1p62 ? MAX(value, -0x1p62) : 0x1p62);
 }
+
+PORTABLE u64 real_to_fixed_point(real value) {
+#if defined(__CUDACC__)
+    return (u64)llrint(value); // which saturates there
+#elif defined(TUMBLE_OPENCL_C)
+    return (u64)convert_long_sat_rte(value);
+#else
+    return to_fixed_point(value);
+#endif
+}

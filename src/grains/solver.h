@@ -53,6 +53,8 @@ typedef struct grain_solver {
     u64_buffer body_loads;
     u32_buffer wall_slots, bucket_starts, filed, starts, marks;
     contact_record_buffer records;
+    place_buffer filed_places;
+    tagged_spin_buffer filed_velocities;
     u64_buffer keys;
     sort_space sort;
     scan_space scan;
@@ -61,7 +63,7 @@ typedef struct grain_solver {
     bool has_new_settings; // the device's are behind
     u32 count, next_key, row_count, world_count;
     u32 gone_grains, gone_spheres; // as last read
-    bool has_clumps, has_moving_walls;
+    bool has_clumps, has_meshes, has_moving_walls;
     bool is_plain;                                            // one level, one material and no shear, now and before
     enum { LISTS_NONE, LISTS_STALE, LISTS_GOOD } lists_state; // with none, history is in the ledger
     bool has_new_members;
@@ -95,6 +97,15 @@ tumble_status grains_drop_lists(grain_solver *solver); // into the ledger
 tumble_status grains_sort(grain_solver *solver);       // with no lists; those that are gone go last
 tumble_status grains_refresh_lists(grain_solver *solver);
 double grains_diameter(const grain_solver *solver); // the largest on the lowest level
+
+tumble_status grains_lay_out_grid(grain_solver *solver, double skin);
+tumble_status grains_reserve_grid(grain_solver *solver);
+
+// listless.c. When the first holds, prepare steps with the second instead of refreshing lists.
+bool grains_go_listless(const grain_solver *solver);
+tumble_status grains_prepare_listless(grain_solver *solver);
+tumble_status grains_queue_listless_step(grain_solver *solver);
+u64 grains_steps_ahead(const grain_solver *solver); // how many to queue before preparing again
 
 // step.c. A pass starts with grains_queue_step, which halts it with HALT_STALE when the lists need refreshing.
 tumble_status grains_queue_step(grain_solver *solver);

@@ -29,6 +29,8 @@ static __typeof__(launch_grains_step_any) *choose_step(const grain_solver *solve
 tumble_status grains_queue_step(grain_solver *held) {
     if (held->count == 0)
         return TUMBLE_OK;
+    if (grains_go_listless(held))
+        return grains_queue_listless_step(held);
     TRY(queue_walls(held, (contact_totals_buffer){0}, 0));
     if (device_runs(held->device, &grains_step_simd_kernel) && !is_sheared(&held->host_settings))
         TRY(launch_grains_step_simd(held->device, DIVIDE_UP(held->count, BUNDLE) HELD_SPHERES, held->count,

@@ -7,7 +7,7 @@
 #include "grains/place_lanes.h"
 #include "grains/quick_advance.h"
 
-enum { QUEUE_LENGTH = 256 };
+enum { QUEUE_LENGTH = 256, AHEAD = 1024 };
 
 typedef struct bundle_work {
     u32 first; // sphere
@@ -190,6 +190,8 @@ TWIN(grains_step_simd, SPHERE_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain
     work.history = history + history_place(settings->list_width, settings->history_words, work.first, 0);
     for (u32 word = 0; word < settings->list_width * BUNDLE; word += 16)
         __builtin_prefetch(work.list + settings->list_width * BUNDLE + word); // the next bundle's
+    for (u32 i = 0; i < BUNDLE; i += 4) // neighbours further on are met before their own turn
+        __builtin_prefetch(&places[all.now + work.first + AHEAD + i]);
     u32 members = MIN(count - work.first, (u32)BUNDLE);
     i32 lengths[BUNDLE] = {0};
     for (u32 i = 0; i < members; i++) {

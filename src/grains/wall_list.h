@@ -50,3 +50,11 @@ PORTABLE vec3 shift_into(GLOBAL const grain_settings *settings, vec3 window, vec
 PORTABLE vec3 in_own_axes(GLOBAL const collider *collider, vec3 position) {
     return quaternion_turn_back(collider->pose.orientation, vec3_sub(position, collider->pose.position));
 }
+
+// Whether it is a container, and every face of it is at least `reach` away.
+PORTABLE bool is_deep_within(GLOBAL const collider *collider, vec3 own_point, double reach) {
+    solid filled = collider->solid;
+    filled.is_inside = false;
+    return collider->solid.is_inside && filled.kind != SOLID_MESH &&
+           -solid_nearest(filled, 0, own_point).distance >= reach;
+}

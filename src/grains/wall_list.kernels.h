@@ -78,10 +78,7 @@ PORTABLE u32 search_walls(GLOBAL const grain_settings *settings, const walls *wa
             continue;
         wall_search search = {collider, views, in_own_axes(collider, views.first), reach};
         bool is_mesh = collider->solid.kind == SOLID_MESH;
-        solid filled = collider->solid; // whose depth is the distance to a container's nearest face
-        filled.is_inside = false;
-        if (!views.axes && !is_mesh && collider->solid.is_inside &&
-            -solid_nearest(filled, 0, search.own_point).distance >= reach)
+        if (!views.axes && is_deep_within(collider, search.own_point, reach))
             continue;
         // Any other shape is like a tree of one leaf.
         for (u32 at = 0; at < (is_mesh ? collider->node_count : 1);) {

@@ -1,28 +1,7 @@
 // Contacts between spheres and colliders, worked out before the step's main kernel. An item is a sphere near a wall.
 #pragma once
 
-#include "grains/neighbours.h"
-#include "grains/wall_list.h"
-
-PORTABLE vec3 image_for(GLOBAL const grain_settings *settings, GLOBAL const collider *collider, vec3 position) {
-    return vec3_sub(position, shift_into(settings, window_of(settings, collider), position));
-}
-
-PORTABLE triangle triangle_of(const walls *walls, wall_entry entry) {
-    return walls->triangles[walls->colliders[entry.collider].first_triangle + entry.part];
-}
-
-// In the collider's own axes.
-PORTABLE surface_point nearest_on(const walls *walls, wall_entry entry, vec3 own_point) {
-    if (walls->colliders[entry.collider].solid.kind != SOLID_MESH)
-        return solid_nearest(walls->colliders[entry.collider].solid, entry.part, own_point);
-    triangle corners = triangle_of(walls, entry);
-    vec3 offset = vec3_sub(own_point, triangle_nearest(corners, own_point));
-    double distance = vec3_length(offset);
-    if (distance == 0)
-        offset = vec3_cross(vec3_sub(corners.b, corners.a), vec3_sub(corners.c, corners.a));
-    return surface_point_of(vec3_scale(offset, 1 / vec3_length(offset)), distance);
-}
+#include "grains/wall_touch.h"
 
 // A mesh is touched where its distance has a local minimum. So a triangle does not count if its nearest point, on an
 // edge or a corner, also lies on one that comes nearer still; a flat mesh then acts as a plane.
@@ -69,28 +48,6 @@ PORTABLE void find_touching(const spheres *all, const walls *walls, near_wall ne
     }
 }
 
-// Every wall counts as flat where it is touched. `lever` gets the point's offset from the body's position.
-PORTABLE touch meet_wall(const spheres *all, const walls *walls, law_kind law, wall_entry entry, sphere_state own,
-                         vec3 position, vec3 *lever) {
-    GLOBAL const collider *collider = &walls->colliders[entry.collider];
-    vec3 centre = image_for(all->settings, collider, position);
-    vec3 normal =
-        quaternion_turn(collider->pose.orientation, nearest_on(walls, entry, in_own_axes(collider, centre)).normal);
-    touch touch;
-    touch.normal = real3_narrow(normal);
-    touch.distance = (real)entry.distance;
-    touch.overlap = (real)(own.place.radius - entry.distance);
-    touch.own_arm = arm_of(law, own.place.radius, touch.overlap), touch.other_arm = 0;
-    touch.effective_radius = own.place.radius;
-    touch.inverse_mass = own.velocity.w;
-    touch.own_spin = spin_of(own.spin), touch.other_spin = real3_narrow(collider->spin);
-    *lever = vec3_add_scaled(vec3_sub(centre, collider->pivot), normal, -touch.own_arm);
-    vec3 belt = vec3_add_scaled(collider->surface_velocity, normal, -vec3_dot(collider->surface_velocity, normal));
-    vec3 velocity = vec3_add(vec3_add(collider->velocity, belt), vec3_cross(collider->spin, *lever));
-    touch.velocity = real3_narrow(vec3_sub(real3_widen(real4_xyz(own.velocity)), velocity));
-    return touch;
-}
-
 COSTLY_KERNEL(grains_touch_walls, 128, SPHERE_PARAMETERS, WALL_PARAMETERS, OUT(u64, body_loads), REPORT_PARAMETERS,
               VALUE(u32, observes)) {
     spheres all = SPHERES_IN_PASS(halt_pass(halt));
@@ -127,10 +84,7 @@ COSTLY_KERNEL(grains_touch_walls, 128, SPHERE_PARAMETERS, WALL_PARAMETERS, OUT(u
         contact_push push = push_of(law, &pair, &touch, &springs, REAL_OF(settings->elapsed));
         add_push(&total, push, touch.own_arm);
         total.torque = real3_add(total.torque, push.couple);
-        GLOBAL u64 *sum = body_loads + load_place(collider->body, item / 8 % LOAD_COPIES, 0);
-        vec3 torque = vec3_add(vec3_cross(lever, real3_widen(push.force)), real3_widen(push.couple));
-        add_fixed_point(sum, real3_widen(push.force), -settings->per_force);
-        add_fixed_point(sum + 3, torque, -settings->per_torque);
+        push_body(settings, body_loads, collider->body, item, lever, push);
         identity body = {key_of_entry(&walls, entries[i]), collider->body, 0, 0};
         if (observes)
             report_contact(&all, &report, near.sphere, body, position, &touch, push.force, own.place.radius,

@@ -17,6 +17,7 @@ tumble_status bodies_refresh_colliders(tumble_world *world) {
     device *device = world->device;
     if (table->count == 0)
         return TUMBLE_OK;
+    solver->has_meshes = table->triangle_count > 0;
     u32 features = 0;
     for (collider *own = table->colliders; own < table->colliders + table->collider_count; own++) {
         own->world = table->bodies[own->body].world;

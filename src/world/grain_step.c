@@ -32,13 +32,13 @@ static tumble_status explain_coincidence(tumble_world *world) {
     return TUMBLE_NON_FINITE;
 }
 
-tumble_status granular_prepare_steps(tumble_world *world) {
+tumble_status granular_prepare(tumble_world *world, bool is_listless) {
     grain_solver *solver = &world->granular.solver;
     solver->row_pulls = world->particles.acceleration;
     solver->dampings = world->damping.by_cohort;
     granular_set_clock(world);
     solver->has_coincidence = false;
-    tumble_status status = grains_refresh_lists(solver);
+    tumble_status status = is_listless ? grains_prepare_listless(solver) : grains_refresh_lists(solver);
     if (status == TUMBLE_BAD_INPUT && solver->has_coincidence)
         return explain_coincidence(world);
     return status ? status : grains_send_settings(solver);
@@ -81,7 +81,7 @@ tumble_status granular_look(tumble_world *world) {
 tumble_status granular_observe_with_records(tumble_world *world, u32 record_room) {
     TRY(world_refresh(world, granular_step_needs(world)));
     TRY(particles_need(world, PARTICLE_contacts));
-    TRY(granular_prepare_steps(world));
+    TRY(granular_prepare(world, false));
     TRY(queue_rigid_motions(world));
     grain_table table = granular_table(world);
     TRY(grains_observe(&world->granular.solver, &table, record_room));

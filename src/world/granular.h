@@ -73,7 +73,7 @@ tumble_status granular_count_departures(tumble_world *world);
 bool granular_is_coupled(const tumble_world *world); // whether each step needs the grains in the table
 unsigned granular_step_needs(const tumble_world *world);
 void granular_set_clock(tumble_world *world);
-tumble_status granular_prepare_steps(tumble_world *world);
+tumble_status granular_prepare(tumble_world *world, bool is_listless); // to step, or to observe
 tumble_status granular_queue_step(tumble_world *world);
 tumble_status granular_queue_positions(tumble_world *world);
 tumble_status granular_look(tumble_world *world); // at what the steps so far have flagged

@@ -20,7 +20,7 @@ static u64 steps_to_queue(const tumble_world *world, u64 wanted) {
     const granular *grains = &world->granular;
     if (!grains->has_grains)
         return wanted;
-    u64 ahead = grains->elapsed == world->clock.time_step ? skin_steps_ahead(&grains->solver.skin) : 1;
+    u64 ahead = grains->elapsed == world->clock.time_step ? grains_steps_ahead(&grains->solver) : 1;
     return MIN(MIN(wanted, ahead), PASSES_PER_LOOK);
 }
 
@@ -53,7 +53,7 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
     do {
         TRY(world_refresh(world, granular_step_needs(world)));
         if (grains->has_grains)
-            TRY(granular_prepare_steps(world));
+            TRY(granular_prepare(world, grains_go_listless(&grains->solver)));
         if (steps == 0)
             return TUMBLE_OK;
         outcome outcome;
