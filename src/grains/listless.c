@@ -26,6 +26,7 @@ tumble_status grains_prepare_listless(grain_solver *solver) {
     }
     TRY(grains_reserve_grid(solver));
     TRY(MAKE_ROOM(solver->device, solver->filed_places, solver->count, "the grains' grid"));
+    TRY(MAKE_ROOM(solver->device, solver->spring_forces, solver->count, "the grains' grid"));
     return MAKE_ROOM(solver->device, solver->filed_velocities, solver->count, "the grains' grid");
 }
 
@@ -40,8 +41,8 @@ tumble_status grains_queue_listless_step(grain_solver *held) {
     TRY(launch_grains_count_and_touch_walls(device, held->count HELD_SPHERES EACH(FROM_HELD, WALL_PARAMETERS),
                                             held->body_loads, held->bucket_starts, held->starts));
     TRY(device_scan(device, &held->scan, held->bucket_starts, buckets + 1));
-    TRY(launch_grains_file_motion(device, held->count HELD_SPHERES, held->bucket_starts, held->starts, held->filed,
-                                  held->filed_places, held->filed_velocities));
-    return launch_grains_step_listless(device, held->count HELD_SPHERES, held->bucket_starts, held->starts, held->filed,
-                                       held->filed_places, held->filed_velocities);
+    TRY(launch_grains_file_motion(device, held->count HELD_SPHERES EACH(FROM_HELD, FILED_PARAMETERS), held->starts));
+    TRY(launch_grains_gather_springs(device, held->count HELD_SPHERES EACH(FROM_HELD, FILED_PARAMETERS),
+                                     held->spring_forces));
+    return launch_grains_advance_listless(device, held->count HELD_SPHERES, held->spring_forces, held->starts);
 }

@@ -53,8 +53,8 @@ typedef struct grain_solver {
     u64_buffer body_loads;
     u32_buffer wall_slots, bucket_starts, filed, starts, marks;
     contact_record_buffer records;
-    place_buffer filed_places;
-    tagged_spin_buffer filed_velocities;
+    anchor_buffer filed_places; // these three for the step with no lists
+    real4_buffer filed_velocities, spring_forces;
     u64_buffer keys;
     sort_space sort;
     scan_space scan;

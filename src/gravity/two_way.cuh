@@ -97,7 +97,7 @@ template <pair_kind KIND>
 __device__ __forceinline__ real3 meet_close_tile(shared_memory &shared, real4 own_high, real4 own_low, bool is_itself,
                                                  real3 &back) {
     auto &sources = shared.sources[threadIdx.x / TILE];
-    real3 pull = real3_all(0);
+    real3 pull = real3_all(0), tile_back = pull; // apart, or one strong pull would swallow a whole strip's weak ones
 #pragma unroll 8
     for (u32 turn = 0; turn < TILE; turn++) {
         u32 j = threadIdx.x % TILE + turn;
@@ -109,8 +109,9 @@ __device__ __forceinline__ real3 meet_close_tile(shared_memory &shared, real4 ow
                                   : quick_plummer_law(real3_square_plus(offset, core_squared), false);
         law = is_itself && turn == 0 ? 0 : law;
         pull = real3_add_scaled(pull, offset, source.w * law);
-        back = from_next_lane(real3_add_scaled(back, offset, -(own_high.w * law)));
+        tile_back = from_next_lane(real3_add_scaled(tile_back, offset, own_high.w * law));
     }
+    back = real3_sub(back, tile_back);
     return pull;
 }
 

@@ -65,7 +65,7 @@ static void a_step_feels_every_contact_once(void **state) {
     (void)state;
     FOR_EACH_PRECISION(precision) {
         check_first_step(precision, 12, 0);
-        check_first_step(precision, 4, 0); // with more contacts than a thread queues
+        check_first_step(precision, 3, 0); // with more contacts than a thread queues
         // Far enough apart that the low bits of their cells, and their coordinates, repeat.
         check_first_step(precision, 5, 2.002 * 1024 * 125);
     }
