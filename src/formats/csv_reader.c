@@ -101,11 +101,35 @@ static tumble_status read_headings(csv_state *state, snapshot_header *header) {
     return TUMBLE_OK;
 }
 
+static bool starts_as_number(const char *text) {
+    text += strspn(text, "+-.,");
+    return *text >= '0' && *text <= '9';
+}
+
+// Spreadsheets write a failed cell as '#' and capitals, in the user's language.
+static bool is_error_cell(const char *text) {
+    return *text == '#' && text[1] && !strchr(" \t", text[1]) && !starts_as_number(text + 1) &&
+           !strpbrk(text, "abcdefghijklmnopqrstuvwxyz");
+}
+
+// Most have a mark, as #N/A and #REF! do. The others, such as #NV and ####, show by the rest of the row.
+static bool starts_with_error_cell(const csv_state *state) {
+    const csv_record *record = &state->record;
+    const char *word = record->fields[0] + 1;
+    if (!is_error_cell(record->fields[0]))
+        return false;
+    if (strcspn(word, "/!?") < strcspn(word, " \t") && !strchr("/!?", *word))
+        return true;
+    return record->count >= state->names.count && (starts_as_number(record->fields[1]) || *record->fields[1] == '#');
+}
+
 // A group's name, or another column's text, may start with '#' too.
 static bool is_comment(const csv_state *state) {
+    if (!state->record.is_comment || starts_with_error_cell(state))
+        return false;
     int first_column = state->fields[0].column;
     bool may_be_text = first_column == NO_COLUMN || first_column == COLUMN_GROUP;
-    return state->record.is_comment && !(may_be_text && state->record.count == state->names.count);
+    return !may_be_text || state->record.count != state->names.count;
 }
 
 static tumble_status read_data_record(csv_state *state) {
@@ -156,7 +180,7 @@ static tumble_status refuse_field(const csv_state *state, size_t field, const ch
 static tumble_status parse_real(csv_state *state, size_t field, double *value) {
     const char *text = state->record.fields[field];
     int column = state->fields[field].column;
-    if (column >= FIRST_EXTRA && !*text) {
+    if (column >= FIRST_EXTRA && (!*text || is_error_cell(text))) {
         *value = NAN;
         return TUMBLE_OK;
     }
@@ -188,7 +212,7 @@ static tumble_status survey_field(csv_state *state, snapshot_header *header, siz
     }
     if (field->column != NO_COLUMN)
         return field->column >= COLUMN_POSITION ? parse_real(state, index, &real) : parse_whole(state, index, &whole);
-    if (*text && !field->has_text) {
+    if (*text && !is_error_cell(text) && !field->has_text) {
         field->has_number = parse_number(text, state->record.line, &field->marks, &real);
         field->has_text = !field->has_number;
     }

@@ -33,7 +33,7 @@ static void every_truncation_is_refused(void **state) {
         size_t size = bytes_of_plain_sample(format);
         const char *path = scratch_bytes("cut", bytes, size);
         size -= format == TUMBLE_FORMAT_TIPSY_ASCII; // its last line end is optional
-        if (format == TUMBLE_FORMAT_LAMMPS) // a cut inside its last number leaves a number
+        if (format == TUMBLE_FORMAT_LAMMPS)          // a cut inside its last number leaves a number
             size = (size_t)((unsigned char *)memrchr(bytes, ' ', size) - bytes) + 2;
         for (size_t cut = 1; cut <= size; cut += is_hdf5(format) && cut > 20 ? 97 : 1) {
             assert_int_equal(truncate(path, (off_t)(size - cut)), 0);

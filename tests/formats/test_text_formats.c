@@ -29,6 +29,7 @@ static void csv_is_read_as_people_save_it(void **state) {
         "# x y z m\n  1.5  -2  3  0.5\n# a remark\n  4  5\t0.625  2000 \n",
         "\"note\", \"x\" , y, z, m\n\"a,\"\"b\"\"\nc\", \"1.5\" , -2, +3, 0.5\n#2, 4, 5, 0.625, 2000\n",
         "x,y,z,m\n\"1,5\",-2,3,\"0,5\"\n#9,9,9,9\n4,5,\"0,625\",2000\n",
+        "X,Y,Z,M\n1.5,-2,3,0.5\n#X,Y,Z,M\n#TODO,,,\n########\n# N/A,1,2,3\n#why?\n#-1,2,3,4\n4,5,0.625,2000\n",
         "sep=|\n|x|y|z|m\n0|1.5|-2|3|0.5\n1|4|5|0.625|2000\n",
     };
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
@@ -45,6 +46,11 @@ static void csv_faults_give_their_line(void **state) {
         {"x,y,z,m\r\n1,2,3,-4\r\n", "line 2: m '-4' is negative"},
         {"x,y,z,m\n1,2,3,\n", "line 2: m is empty"},
         {"x,y,z\n1,2,3 m\n", "line 2: z '3 m' is not a plain number"},
+        {"x,y,z\n1,2,3\n#N/A,2,3\n", "line 3: x '#N/A' is not a plain number"},
+        {"x,y,z\n#DIV/0!,,\n", "line 2: x '#DIV/0!' is not a plain number"},
+        {"x y z\n#NAME? 2\n", "line 2: it has 2 fields"},
+        {"id;x;y;z\n#NV;1,5;2;3\n", "line 2: id '#NV' is not a whole number"},
+        {"x\ty\tz\n####\t####\t####\n", "line 2: x '####' is not a plain number"},
         {"x,y,z,group\n1,2,3,\"a\nb\"\n1,2", "line 4: it has 2 fields, but the header has 4"},
         {"x,y,z\n1,5,2,5,3,5\n", "decimal point"},
         {"x;y;z\n1;2;3\n1,234;2;3\n", "line 3: the comma in a number like 1,234 could mark"},
@@ -72,6 +78,8 @@ static void a_csvs_ids_serve_as_source_ids_and_its_numbers_as_extras(void **stat
     assert_int_equal(found.def.extra_count, 1);
     assert_true(found.source_ids[0] == UINT64_MAX - 1 && found.source_ids[1] == 3);
     assert_true(found.densities[0] == 1.4 && isnan(found.densities[1]));
+    assert_ok(read_text("extra.csv", "density,x,y,z\n#DIV/0!,0,0,0\n1.4,1,0,0\n"));
+    assert_true(found.def.count == 2 && isnan(found.densities[0]) && found.densities[1] == 1.4);
     assert_ok(read_text("extra.csv", "x;y;z;spin;density\n1,5;0;0;2.5;1,250\n"));
     assert_int_equal(found.def.extra_count, 2);
     assert_near(found.densities[0], 1.25, 0);
