@@ -53,20 +53,40 @@ static u32 nearest_mass(const tumble_world *world, const suspects *suspects, u32
     return nearest;
 }
 
+static u32 farthest_body(const tumble_world *world, const suspects *suspects, u32 body, double *most) {
+    u32 farthest = body;
+    *most = 0;
+    for (u32 i = 0; i < world->particles.owned; i++) {
+        double distance = vec3_reach(vec3_sub(suspects->positions[i], suspects->positions[body]));
+        if (suspects->worlds[i] == suspects->worlds[body] && distance > *most)
+            farthest = i, *most = distance;
+    }
+    return farthest;
+}
+
 static void blame_nearest_source(const tumble_world *world, const suspects *suspects, u32 body) {
     u32 nearest = nearest_mass(world, suspects, body);
     vec3 position = suspects->positions[body];
     double least = nearest == body ? INFINITY : vec3_reach(vec3_sub(suspects->positions[nearest], position));
-    char name[NAME_BYTES], other[NAME_BYTES];
+    // Gravity scales its lengths to the largest, and 1 / r^3 overflows for those that are too far below it.
+    bool is_mixed = world->device->precision == TUMBLE_PRECISION_MIXED;
+    double most, widest_ratio = is_mixed ? 1e14 : 1e100;
+    u32 farthest = farthest_body(world, suspects, body, &most);
+    char name[NAME_BYTES], other[NAME_BYTES], far[NAME_BYTES];
     name_of(world, suspects, body, name);
     name_of(world, suspects, nearest, other);
     if (least == 0)
         error_set("%s and %s are at the same point, (%g, %g, %g), with no softening, or too little to count: set a "
                   "softening or move one",
                   name, other, position.x, position.y, position.z);
+    else if (most > widest_ratio * least)
+        error_set("the pull on %s is not finite: %s precision cannot span its distances from %s, %g, and from %s, %g; "
+                  "%smove or remove one",
+                  name, is_mixed ? "mixed" : "double", other, least, name_of(world, suspects, farthest, far), most,
+                  is_mixed ? "use double precision, or " : "");
     else
         error_set("the pull on %s is not finite: the nearest mass, %s, is %g away; set a softening%s", name, other,
-                  least, world->device->precision == TUMBLE_PRECISION_MIXED ? " or use double precision" : "");
+                  least, is_mixed ? " or use double precision" : "");
 }
 
 // Fails with `status` if the column holds a value that is not finite.

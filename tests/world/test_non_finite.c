@@ -30,6 +30,22 @@ static void unsoftened_bodies_at_one_point_are_named(void **state) {
     }
 }
 
+static void a_body_too_far_for_mixed_precision_is_named(void **state) {
+    (void)state;
+    FOR_EACH_PRECISION(precision) {
+        tumble_world *world = empty_world(gravity_def(precision, 0.01));
+        add_body(world, "stars", ZERO, ZERO, 1);
+        add_body(world, "stars", vec3_of(1, 0, 0), ZERO, 1);
+        add_body(world, "stray", vec3_of(0, 1e20, 0), ZERO, 1);
+        if (precision == TUMBLE_PRECISION_MIXED)
+            assert_refused(tumble_step(world, 1), TUMBLE_BAD_INPUT,
+                           "and from particle 2 (group \"stray\"), 1e+20; use double precision, or move");
+        else
+            assert_ok(tumble_step(world, 1));
+        tumble_world_destroy(world);
+    }
+}
+
 static void a_body_on_a_fixed_point_mass_is_named(void **state) {
     (void)state;
     tumble_world *world = empty_world(test_world_def());
@@ -127,6 +143,7 @@ static void a_broken_world_stays_stopped_until_it_is_mended(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unsoftened_bodies_at_one_point_are_named),
+        cmocka_unit_test(a_body_too_far_for_mixed_precision_is_named),
         cmocka_unit_test(a_body_on_a_fixed_point_mass_is_named),
         cmocka_unit_test(a_collision_stops_the_run_at_its_step),
         cmocka_unit_test(an_overflowing_position_or_velocity_is_named),
