@@ -94,6 +94,8 @@ typedef struct tumble_filling {
     double *positions, *radii;
     double *orientations; // NULL for spheres
     double volume;        // of all the grains
+    // That over the shape's free volume; for a dense bed that takes part of the shape, over the part below its top.
+    double solid_fraction;
 } tumble_filling;
 
 static inline tumble_filling tumble_default_filling(void) {

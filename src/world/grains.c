@@ -185,13 +185,30 @@ tumble_status tumble_remove_grains(tumble_world *world, tumble_selection grains)
     return status;
 }
 
-tumble_status tumble_stable_time_step(tumble_world *world, double *time_step) {
+// Leaves the table without its values.
+static tumble_status find_time_scales(tumble_world *world, const double *time_step, pair_table *table) {
     REQUIRE(world && time_step, "the world or the place for its step is NULL");
-    pair_table table;
-    tumble_status status = materials_mix(&world->materials, &table);
-    free(table.values);
-    *time_step = table.stable_step;
+    tumble_status status = materials_mix(&world->materials, table);
+    free(table->values);
+    table->values = NULL;
     return status;
+}
+
+tumble_status tumble_stable_time_step(tumble_world *world, double *time_step) {
+    pair_table table;
+    TRY(find_time_scales(world, time_step, &table));
+    *time_step = table.stable_step;
+    return TUMBLE_OK;
+}
+
+// Two grains of mass m collide in pi sqrt(m / 2k) on a linear spring, and in 4.03 sqrt(m / 2k) on one of Hertz's whose
+// stiffness rises to k.
+tumble_status tumble_suggest_time_step(tumble_world *world, double *time_step) {
+    pair_table table;
+    TRY(find_time_scales(world, time_step, &table));
+    double collision = (table.kind.model == MODEL_HERTZ ? 4.03 : PI) * table.shortest_period / sqrt(2);
+    *time_step = fmin(table.stable_step / 2, collision / 20);
+    return TUMBLE_OK;
 }
 
 tumble_status tumble_estimate_grain_memory(const tumble_world_def *def, uint64_t spheres, bool has_rolling,

@@ -69,6 +69,32 @@ def test_a_fill_keeps_clear_of_walls_and_earlier_grains(tumble, tmp_path):
     assert grains["z"].max() > 0.4
 
 
+def test_a_dense_fill_that_is_loose_warns_with_its_fraction(tumble, tmp_path):
+    def fill(sides, amount=None, **more):
+        dense = {"shape": {"box": sides}, "packing": "dense", **(amount or {})}
+        run = simulate(tumble, grains=[{"name": "a", "radius": 0.05, "fill": dense, **more}])
+        told = re.search(r"grains.a.fill: its solid fraction is (\S+), under the 0.55", run.notices)
+        return told and float(told[1]), run.snapshot(0)
+
+    (tmp_path / "rod.csv").write_text("x,y,z,r\n" + "".join(f"{1.5 * i},0,0,1\n" for i in range(6)))
+    volume = 4 / 3 * math.pi * 0.05**3
+    told, grains = fill([0.3, 0.3, 1])
+    assert told == pytest.approx(len(grains) * volume / 0.09, abs=0.0011)
+    told, grains = fill([0.3, 0.3, 4], {"count": 150})
+    assert told == pytest.approx(150 * volume / (0.09 * (grains["z"].max() + 2.05)), abs=0.01)
+    told, grains = fill([0.6, 0.6, 0.6], clump="rod.csv")
+    assert told == pytest.approx(len(grains) * volume / 0.216, abs=0.0011)
+    assert fill([1.2, 1.2, 1.2])[0] is None
+    assert fill([1.5, 1.5, 4], {"count": 3000})[0] is None
+
+
+def test_grains_that_start_outside_the_domain_are_removed_with_a_warning(tumble):
+    row = {**BALL, "list": [{"position": [x, 0, 0]} for x in (0, 2, 3)]}
+    run = simulate(tumble, grains=[row], domain={"min": [-1, -1, -1], "max": [1, 1, 1], "outside": "remove"})
+    assert "domain: removed 2 grains that start outside it" in run.notices
+    assert run["log"]["count"][0] == 1
+
+
 def test_a_fill_has_its_mass_its_dispersion_and_the_shear_flow(tumble):
     fill = {"shape": {"box": [2, 2, 2]}, "mass": 1000, "velocity_dispersion": 0.1}
     domain = {"min": [0, 0, 0], "max": [2, 2, 2], "periodic": ["x", "y", "z"], "strain_rate": 3}
@@ -144,13 +170,24 @@ def test_the_step_is_chosen_for_the_smallest_grain_to_come(tumble, tmp_path):
         step = float(re.search(r"step: ([^,\s]+)", (tmp_path / "s.out/scene.yaml").read_text())[1])
         assert f"chose a step of {step:g}" in run.notices
         limit = re.search(r"stable step +up to about (\S+),", tumble("check", "s.yaml").stdout)[1]
-        assert step == pytest.approx(float(limit) / 4, rel=0.015)
+        assert step == pytest.approx(float(limit) / 2, rel=0.015)
         return step
 
     rayleigh = math.pi * 0.1 * math.sqrt(DENSITY * 2 * 1.3 / RUBBER["young"]) / (0.1631 * 0.3 + 0.8766)
-    assert 0.02 * rayleigh < choose(BALL) < 0.4 * rayleigh
+    assert 0.06 * rayleigh < choose(BALL) < 0.4 * rayleigh
     assert choose(STREAM) < 0.41 * choose(BALL)
     assert choose(BALL, STREAM) < 0.41 * choose(BALL)
+
+
+@pytest.mark.parametrize("model", ["hertz", "hooke"])
+def test_the_chosen_step_takes_twenty_to_a_collision(tumble, model):
+    mass, radius, modulus = BALL_MASS / 2, 0.05, RUBBER["young"] / (2 * (1 - 0.3**2))
+    # Johnson's Contact Mechanics, 11.23 and 11.24, for an overlap of 1% of the balls' radius.
+    speed = math.sqrt(16 * modulus * math.sqrt(radius) * 0.001**2.5 / (15 * mass))
+    duration = 2.943 * 0.001 / speed if model == "hertz" else math.pi * math.sqrt(mass / 1e6)
+    contact = {"model": model} | ({"stiffness": 1e6} if model == "hooke" else {})
+    run = simulate(tumble, time={"steps": 0}, contact=contact, materials={"default": {**RUBBER, "restitution": 1}})
+    assert float(re.search(r"chose a step of (\S+),", run.notices)[1]) == pytest.approx(duration / 20, rel=0.01)
 
 
 def test_check_counts_grains_walls_and_pours(tumble, tmp_path):

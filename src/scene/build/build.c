@@ -68,12 +68,24 @@ static tumble_status add_group(builder *self, const scene_group *group) {
     return vec3_reach(spin) > 0 ? scene_group_add_spin(self->world, group, spin) : TUMBLE_OK;
 }
 
+static tumble_status set_domain(const tumble_scene *scene, tumble_world *world) {
+    const node *domain = node_find(scene->root, "domain");
+    if (!domain)
+        return TUMBLE_OK;
+    uint64_t before = tumble_count(world);
+    TRY_AT(domain, tumble_set_domain(world, &scene->domain));
+    uint64_t removed = before - tumble_count(world);
+    if (removed)
+        scene_notify(scene, TUMBLE_WARNING, domain, "removed %" PRIu64 " %s outside it", removed,
+                     removed == 1 ? "grain that starts" : "grains that start");
+    return TUMBLE_OK;
+}
+
 // The domain comes last, so that no grain is wrapped or removed while groups are placed and spun.
 static tumble_status surround_grains(const tumble_scene *scene, tumble_world *world) {
     scene_ledger ledger = {.first_wall = tumble_count(world)};
     TRY(scene_add_walls(scene, world));
-    if (node_find(scene->root, "domain"))
-        TRY_AT(node_find(scene->root, "domain"), tumble_set_domain(world, &scene->domain));
+    TRY(set_domain(scene, world));
     for (const scene_probe *probe = scene->output.probes; probe < scene->output.probes + scene->output.probe_count;
          probe++) {
         uint32_t plane;

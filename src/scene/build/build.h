@@ -56,8 +56,10 @@ scene_load scene_load_with(scene_load load, const scene_group *group, uint64_t m
 tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_world_def *def, scene_load load,
                                     uint64_t *bytes);
 
-// The grains' stable step over the whole run, from the scene alone; and from its world too, which saves reading files.
-tumble_status scene_stable_step(const tumble_scene *scene, double *limit);
+// The least step that a rule gives the grains over the whole run, from the scene alone; and their stable step from its
+// world too, which saves reading files.
+typedef tumble_status step_rule(tumble_world *world, double *time_step);
+tumble_status scene_least_step(const tumble_scene *scene, step_rule *rule, double *limit);
 tumble_status scene_stable_step_in(const tumble_scene *scene, tumble_world *world, double *limit);
 
 // Refuses a start that cannot be simulated, such as two unsoftened particles at one point, by its line in the scene.

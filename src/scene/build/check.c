@@ -75,8 +75,7 @@ static tumble_status consider_contacts(const tumble_scene *scene, tumble_world *
     if (limit < report->stable_step || !report->particles) {
         report->stable_step = limit;
         (void)snprintf(report->stable_step_basis, sizeof report->stable_step_basis, "%s",
-                       isinf(limit) ? "no grain moves"
-                                    : "the contacts of densely packed grains; a quarter of it is a good step");
+                       isinf(limit) ? "no grain moves" : "the contacts of densely packed grains");
     }
     return TUMBLE_OK;
 }

@@ -86,7 +86,7 @@ static tumble_status add_stand_in(const scene_body *body, tumble_world *world) {
 }
 
 // A material may be made stiffer, or a contact more damped, as the run goes on.
-static tumble_status lower_for_events(const tumble_scene *scene, tumble_world *world, double *limit) {
+static tumble_status lower_for_events(const tumble_scene *scene, tumble_world *world, step_rule *rule, double *limit) {
     for (const scene_event *event = scene->events; event < scene->events + scene->event_count; event++) {
         if (event->kind != EVENT_MATERIAL)
             continue;
@@ -94,13 +94,13 @@ static tumble_status lower_for_events(const tumble_scene *scene, tumble_world *w
         memcpy((char *)&material + event->offset, event->to, sizeof(double));
         double then;
         TRY_AT(event->entry, tumble_set_material(world, &material));
-        TRY_AT(event->entry, tumble_stable_time_step(world, &then));
+        TRY_AT(event->entry, rule(world, &then));
         *limit = fmin(*limit, then);
     }
     return TUMBLE_OK;
 }
 
-static tumble_status find_limit(const tumble_scene *scene, tumble_world *world, double *limit) {
+static tumble_status find_limit(const tumble_scene *scene, tumble_world *world, step_rule *rule, double *limit) {
     double row_end = 0;
     TRY(scene_add_materials(scene, world));
     EACH_GROUP (group, scene)
@@ -108,17 +108,17 @@ static tumble_status find_limit(const tumble_scene *scene, tumble_world *world, 
             TRY_AT(group->entry, add_extremes(scene, group, world, &row_end));
     for (size_t i = 0; i < scene->body_count; i++)
         TRY_AT(scene->bodies[i].entry, add_stand_in(&scene->bodies[i], world));
-    TRY_AT(node_find(scene->root, "grains"), tumble_stable_time_step(world, limit));
-    return lower_for_events(scene, world, limit);
+    TRY_AT(node_find(scene->root, "grains"), rule(world, limit));
+    return lower_for_events(scene, world, rule, limit);
 }
 
-tumble_status scene_stable_step(const tumble_scene *scene, double *limit) {
+tumble_status scene_least_step(const tumble_scene *scene, step_rule *rule, double *limit) {
     tumble_world_def def = tumble_default_world();
     def.device.backend = TUMBLE_BACKEND_CPU;
     def.device.threads = 1;
     tumble_world *world;
     TRY(tumble_world_create(&def, &world));
-    tumble_status status = find_limit(scene, world, limit);
+    tumble_status status = find_limit(scene, world, rule, limit);
     tumble_world_destroy(world);
     return status;
 }
@@ -131,7 +131,7 @@ tumble_status scene_stable_step_in(const tumble_scene *scene, tumble_world *worl
         may_change |= scene->events[i].kind == EVENT_MATERIAL;
     double later = INFINITY;
     if (may_change)
-        TRY(scene_stable_step(scene, &later));
+        TRY(scene_least_step(scene, tumble_stable_time_step, &later));
     TRY(tumble_stable_time_step(world, limit));
     *limit = fmin(*limit, later);
     return TUMBLE_OK;

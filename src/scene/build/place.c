@@ -63,12 +63,22 @@ tumble_status scene_add_placed(const tumble_scene *scene, const scene_group *gro
     return status;
 }
 
+static void warn_if_loose(const tumble_scene *scene, const scene_group *group, const tumble_filling *filling) {
+    if (group->grains.fill.packing == TUMBLE_PACKING_DENSE && filling->solid_fraction < 0.55)
+        scene_notify(scene, TUMBLE_WARNING, node_find(group->entry, "fill"),
+                     "its solid fraction is %g, under the 0.55 of a dense packing; %s",
+                     floor(1000 * filling->solid_fraction) / 1000,
+                     filling->orientations ? "long clumps pack loosely, as does a bed only a few grains wide or deep"
+                                           : "a bed only a few grains wide or deep packs loosely");
+}
+
 tumble_status scene_fill(const tumble_scene *scene, const scene_group *group, const tumble_device_def *device,
                          tumble_world *world) {
     tumble_fill_def def = group->grains.fill;
     tumble_filling filling = tumble_default_filling();
     def.first_id = tumble_count(world);
     TRY(scene_place_grains(scene, world, NULL, def, &filling));
+    warn_if_loose(scene, group, &filling);
     tumble_status status = TUMBLE_OK;
     if (group->region.settle && !scene->skips_settling)
         status = scene_settle(scene, group, device, world, &filling);

@@ -120,6 +120,7 @@ static tumble_status estimate(const tumble_fill_def *def, const pile *heap, doub
 static tumble_status pack(const tumble_fill_def *def, pile *heap, u64 wanted) {
     if (def->packing == TUMBLE_PACKING_DENSE && (def->count > 0 || def->volume > 0) && wanted > 0) {
         double largest, room = volume_of_first(heap, wanted, &largest) / dense_fraction;
+        heap->is_bed = true;
         TRY(survey_lower_lid(&heap->space, heap->typical_radius, room, 2.1 * largest, &heap->room));
     }
     return pile_pack(heap, wanted, must_all_fit(def));
@@ -169,6 +170,9 @@ static tumble_status hand_over(const pile *heap, tumble_filling *made) {
         made->volume += sphere_volume(next->radius);
     }
     free(by_place);
+    // Packing may have raised the lid.
+    double room = (heap->is_bed ? survey_region(&heap->space, heap->typical_radius) : heap->room).volume;
+    made->solid_fraction = room > 0 ? made->volume / room : 0;
     return TUMBLE_OK;
 }
 

@@ -32,6 +32,7 @@ typedef struct pile {
     double typical_radius;
     grain *grains;
     size_t count;
+    bool is_bed; // it lies under a lid
 
     bool is_even;         // points come from Halton's sequence, not at random
     u64 next_point;       // of that sequence

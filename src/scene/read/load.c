@@ -12,13 +12,14 @@
 static tumble_status choose_step(tumble_scene *scene, node *time) {
     double limit = INFINITY;
     if (scene_has_grains(scene))
-        TRY(scene_stable_step(scene, &limit));
+        TRY(scene_least_step(scene, tumble_suggest_time_step, &limit));
     REQUIRE_AT(time, isfinite(limit), "the key 'step' is missing; one is chosen only for grains that move");
-    int exponent = (int)floor(log10(limit / 4)) - 2;
+    int exponent = (int)floor(log10(limit)) - 2;
     char step[32];
-    (void)snprintf(step, sizeof step, "%de%d", (int)(limit / 4 / pow(10, exponent)), exponent);
+    (void)snprintf(step, sizeof step, "%de%d", (int)(limit / pow(10, exponent)), exponent);
     TRY(take_number(time, "step", step, POSITIVE, &scene->time_step));
-    scene_notify(scene, TUMBLE_NOTE, time, "chose a step of %g, a quarter of the grains' stable limit",
+    scene_notify(scene, TUMBLE_NOTE, time,
+                 "chose a step of %g, within half of the grains' stable limit and a twentieth of a collision",
                  scene->time_step);
     return TUMBLE_OK;
 }
