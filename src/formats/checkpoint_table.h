@@ -18,11 +18,12 @@ typedef struct table_field {
     enum { FIELD_DOUBLES, FIELD_WORDS, FIELD_FLAGS } kind;
 } table_field;
 
-#define FIELD_OF(type, member, scalar, kind) \
-    { offsetof(type, member), sizeof(((type *)0)->member) / (sizeof(scalar)), kind }
-#define DOUBLES(type, member) FIELD_OF(type, member, uint64_t, FIELD_DOUBLES)
-#define WORDS(type, member) FIELD_OF(type, member, uint32_t, FIELD_WORDS)
-#define FLAGS(type, member) FIELD_OF(type, member, bool, FIELD_FLAGS)
+enum { DOUBLE_BYTES = sizeof(double), WORD_BYTES = sizeof(uint32_t), FLAG_BYTES = sizeof(bool) };
+#define FIELD_OF(type, member, scalar_bytes, kind) \
+    { offsetof(type, member), sizeof(((type *)0)->member) / (scalar_bytes), kind }
+#define DOUBLES(type, member) FIELD_OF(type, member, DOUBLE_BYTES, FIELD_DOUBLES)
+#define WORDS(type, member) FIELD_OF(type, member, WORD_BYTES, FIELD_WORDS)
+#define FLAGS(type, member) FIELD_OF(type, member, FLAG_BYTES, FIELD_FLAGS)
 
 typedef struct table_layout {
     const char *dataset;

@@ -10,12 +10,12 @@ enum { MODEL_HERTZ, MODEL_HOOKE, MODEL_SPRING };
 // Of a pair of materials. With S the normal stiffness and m the effective mass, a damper is ratio * sqrt(S m) + rate *
 // m. Hertz's stiffnesses are per contact radius. The `spring` model's dampers are the rates themselves, and its
 // attraction is in `cohesion`.
-#define PAIR_CONSTANTS(X)                                                                                              \
-    X(stiffness)                                                                                                       \
-    X(normal_ratio)                                                                                                    \
-    X(normal_rate) X(friction) X(tangential_stiffness) X(tangential_compliance) X(tangential_ratio) X(tangential_rate) \
-        X(rolling_friction) X(twisting_friction) X(cohesion) X(jkr_length) X(jkr_tension) X(least_normal)              \
-            X(rolling_ratio) X(unused)
+// clang-format off
+#define PAIR_CONSTANTS(X)                                                                                     \
+    X(stiffness) X(normal_ratio) X(normal_rate) X(friction) X(tangential_stiffness) X(tangential_compliance)  \
+    X(tangential_ratio) X(tangential_rate) X(rolling_friction) X(twisting_friction) X(cohesion) X(jkr_length) \
+    X(jkr_tension) X(least_normal) X(rolling_ratio) X(unused)
+// clang-format on
 enum { PAIR_CONSTANT_COUNT = 16 };
 
 #define AS_REAL(name) real name;

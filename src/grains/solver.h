@@ -94,7 +94,7 @@ void grains_release(grain_solver *solver);
 
 // lists.c
 tumble_status grains_drop_lists(grain_solver *solver); // into the ledger
-tumble_status grains_sort(grain_solver *solver);       // with no lists; those that are gone go last
+tumble_status grains_sort(grain_solver *held);         // with no lists; those that are gone go last
 tumble_status grains_refresh_lists(grain_solver *solver);
 double grains_diameter(const grain_solver *solver); // the largest on the lowest level
 
@@ -108,13 +108,13 @@ tumble_status grains_queue_listless_step(grain_solver *solver);
 u64 grains_steps_ahead(const grain_solver *solver); // how many to queue before preparing again
 
 // step.c. A pass starts with grains_queue_step, which halts it with HALT_STALE when the lists need refreshing.
-tumble_status grains_queue_step(grain_solver *solver);
-tumble_status grains_queue_collider_watch(grain_solver *solver);
+tumble_status grains_queue_step(grain_solver *held);
+tumble_status grains_queue_collider_watch(grain_solver *held);
 // Positions into the table and, if asked, velocities as they are stored before this pass's step.
-tumble_status grains_queue_show(grain_solver *solver, const grain_table *table, bool with_velocities);
+tumble_status grains_queue_show(grain_solver *held, const grain_table *table, bool with_velocities);
 void grains_note_outcome(grain_solver *solver, outcome outcome);
 // The state at this whole step into the table, and loads onto bodies. `record_room` contacts fit in `records`.
-tumble_status grains_observe(grain_solver *solver, const grain_table *table, u32 record_room);
+tumble_status grains_observe(grain_solver *held, const grain_table *table, u32 record_room);
 
 // For launches.
 #define HELD_SPHERES EACH(FROM_HELD, SPHERE_PARAMETERS)
