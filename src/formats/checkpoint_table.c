@@ -41,13 +41,13 @@ static bool unflatten(const table_layout *layout, const double *row, char *to) {
 // Writes `from`, or reads into `to`.
 static tumble_status pass_rows(checkpoint_file *file, const table_layout *layout, const char *from, char *to,
                                size_t count) {
-    size_t width = width_of(layout), chunk_rows = CHUNK_VALUES / width;
+    size_t width = width_of(layout), chunk_rows = CHUNK_VALUES / MAX(width, 1);
     double *chunk;
     TRY(ALLOCATE(chunk, MIN(count, chunk_rows) * width, "a checkpoint"));
     tumble_status status = TUMBLE_OK;
     for (size_t first = 0; first < count && !status; first += chunk_rows) {
         size_t rows = MIN(chunk_rows, count - first);
-        for (size_t i = 0; i < rows && !to; i++)
+        for (size_t i = 0; i < rows && from; i++)
             flatten(layout, from + (first + i) * layout->struct_bytes, chunk + i * width);
         status = to ? hdf5_read_rows(file->file, layout->dataset, HDF5_F64, first, rows, width, chunk)
                     : hdf5_write_rows(file->file, layout->dataset, HDF5_F64, first, rows, width, chunk);
