@@ -1,6 +1,6 @@
 # A slice of a long drum, a third full, turning at 29 rpm. The bed rides up the wall until its surface flows. The torque
 # in track.csv is then the bed's weight times the sideways offset of its centre of mass.
-time: {step: 5.0e-5, end: 1.5}
+time: {step: 4.0e-5, end: 1.5}
 domain: {min: [-0.2, -0.025, -0.2], max: [0.2, 0.025, 0.2], periodic: [y]}
 gravity: {uniform: [0, 0, -9.81]}
 materials:

@@ -1,5 +1,5 @@
 # A kilogram of coarse sand is poured on a floor. Rolling friction stands in for the grains' corners, and holds the heap.
-time: {step: 2.5e-5, end: 2.5}
+time: {step: 2.0e-5, end: 2.5}
 gravity: {uniform: [0, 0, -9.81]}
 materials:
   sand: {density: 2600, young: 3.0e7, poisson: 0.3, restitution: 0.3, friction: 0.7, rolling_friction: 0.4}

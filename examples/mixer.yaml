@@ -1,5 +1,5 @@
 # A pitched blade spins up to 115 rpm under two layers of pellets, and starts to mix them. Colour by group.
-time: {step: 3.0e-5, end: 1.5}
+time: {step: 2.0e-5, end: 1.5}
 gravity: {uniform: [0, 0, -9.81]}
 materials:
   pellet: {density: 1200, young: 2.0e7, poisson: 0.3, restitution: 0.5, friction: 0.4}

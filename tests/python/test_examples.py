@@ -38,7 +38,8 @@ def run(request, tumble, tmp_path):
 
 @pytest.mark.parametrize("scene", sorted(EXAMPLES.glob("*.yaml")), ids=lambda scene: scene.stem)
 def test_each_scene_is_valid_as_written_and_has_a_test(tumble, scene):
-    tumble("check", scene)
+    notices = tumble("check", scene).stderr
+    assert "above the largest stable step" not in notices or scene.stem == "box_of_balls"
     assert f"test_{scene.stem}" in globals()
 
 

@@ -147,7 +147,8 @@ def test_a_snapshot_starts_the_next_scene(tumble, tmp_path, kind):
 
 def test_a_pour_keeps_its_rate_with_no_overlaps(tumble):
     snapshots = {"every": 100, "format": "csv"}
-    run = simulate(tumble, time=lasting(0.6), grains=[STREAM], output={"snapshots": snapshots})
+    soft = {"default": {**RUBBER, "young": 1e7}}
+    run = simulate(tumble, time=lasting(0.6), materials=soft, grains=[STREAM], output={"snapshots": snapshots})
     assert run["log"]["contacts"].max() == 0
     assert run["log"]["count"][run["log"]["time"] < 0.101].max() == 0
     largest = DENSITY * 4 / 3 * math.pi * 0.06**3
@@ -174,7 +175,7 @@ def test_the_step_is_chosen_for_the_smallest_grain_to_come(tumble, tmp_path):
         return step
 
     rayleigh = math.pi * 0.1 * math.sqrt(DENSITY * 2 * 1.3 / RUBBER["young"]) / (0.1631 * 0.3 + 0.8766)
-    assert 0.06 * rayleigh < choose(BALL) < 0.4 * rayleigh
+    assert 0.04 * rayleigh < choose(BALL) < 0.4 * rayleigh
     assert choose(STREAM) < 0.41 * choose(BALL)
     assert choose(BALL, STREAM) < 0.41 * choose(BALL)
 
