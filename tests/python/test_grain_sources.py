@@ -158,6 +158,13 @@ def test_a_pour_keeps_its_rate_with_no_overlaps(tumble):
     assert "warning" not in run.notices
 
 
+@pytest.mark.parametrize(("top", "warnings"), [(1, 1), (2, 0)])
+def test_a_pour_beyond_the_domain_warns_once(tumble, top, warnings):
+    domain = {"min": [-1, -1, 0.7], "max": [1, 1, top], "outside": "remove"}
+    run = simulate(tumble, time=lasting(0.6), grains=[STREAM], domain=domain)
+    assert run.notices.count("it pours grains outside the domain") == warnings
+
+
 def test_a_blocked_pour_warns_once(tumble):
     blocked = {**STREAM, "velocity": [0, 0, 0], "pour": {**POUR, "mass_rate": 2000}}
     run = simulate(tumble, time=lasting(0.2), grains=[blocked])

@@ -5,10 +5,12 @@
 
 // What a scene has to remember about its world. It is attached to the world, and so saved with it. (ledger.c)
 
+enum { WARNED_OF_DELAY = 1, WARNED_OF_DOMAIN = 2 };
+
 typedef struct pour_account {
     uint64_t count; // poured so far
     double volume;
-    uint64_t has_warned; // of falling behind
+    uint64_t warnings; // given so far
 } pour_account;
 
 typedef struct scene_ledger {

@@ -15,7 +15,12 @@ static tumble_status insert(const tumble_scene *scene, const scene_group *group,
     def.first_id = ((uint64_t)(group - scene->groups + 1) << 40) + account->count;
     TRY(scene_place_grains(scene, world, world, def, &filling));
     bool is_first = world_group_named(world, group->name) < 0;
+    uint64_t expected = tumble_count(world) + filling.count;
     tumble_status status = filling.count ? scene_add_placed(scene, group, &filling, def.first_id, world) : TUMBLE_OK;
+    if (!status && tumble_count(world) < expected && !(account->warnings & WARNED_OF_DOMAIN)) {
+        account->warnings |= WARNED_OF_DOMAIN;
+        scene_notify(scene, TUMBLE_WARNING, group->entry, "it pours grains outside the domain, which removes them");
+    }
     account->count += filling.count;
     account->volume += filling.volume;
     tumble_filling_free(&filling);
@@ -36,8 +41,8 @@ tumble_status scene_pour(const tumble_scene *scene, const scene_group *group, tu
     // After a hold-up it catches up at twice the rate.
     double batch = volume_in(scene, group, pour->every) + sphere_volume(group->grains.largest);
     TRY(insert(scene, group, world, fmin(due - account->volume, 2 * batch), account));
-    if (!account->has_warned && due - account->volume > fmax(2 * batch, 0.01 * due)) {
-        account->has_warned = true;
+    if (!(account->warnings & WARNED_OF_DELAY) && due - account->volume > fmax(2 * batch, 0.01 * due)) {
+        account->warnings |= WARNED_OF_DELAY;
         scene_notify(scene, TUMBLE_WARNING, group->entry,
                      "by time %g only %.0f%% of the mass due has been poured, since its shape is crowded; widen it, "
                      "give the grains a velocity, or lower the mass_rate",
