@@ -1,6 +1,8 @@
 # A thin front to CMake. Pass options as in `make CMAKE_FLAGS=-DTUMBLE_CUDA=OFF` or `make install PREFIX=$HOME/.local`.
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
+# Tests have threads of their own and share one GPU, so few run at once.
+TEST_JOBS ?= $(if $(filter 1,$(JOBS)),1,2)
 CMAKE_FLAGS ?=
 PYTHON ?= python3
 export TUMBLE_SHARED ?= $(abspath ../shared)
@@ -23,8 +25,8 @@ run: setup-build all
 	build/bin/tumble run examples/disc_galaxy.yaml --output build/disc_galaxy.out --overwrite
 
 test: build-tests $(VENV)/test.stamp
-	ctest --preset release
-	TUMBLE_COMMAND=$(abspath build/bin/tumble) $(VENV)/bin/python -m pytest tests/python
+	ctest --preset release --parallel $(TEST_JOBS)
+	TUMBLE_COMMAND=$(abspath build/bin/tumble) $(VENV)/bin/python -m pytest -n $(TEST_JOBS) tests/python
 
 lint: setup-lint build-tests $(VENV)/lint.stamp
 	JOBS=$(JOBS) bash scripts/lint.sh

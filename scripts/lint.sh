@@ -23,8 +23,13 @@ compiled_c_files() {
 # clang-tidy counts even the warnings that it hides in system headers.
 without_counts() { sed '/^[0-9]* warnings\? generated\.$/d'; }
 
+# The analyser spends most of its time on functions with more paths than it can ever follow. This gives each a third of
+# the usual budget; ANALYSER_NODES=225000 restores it.
 lint_c() {
-    compiled_c_files | xargs -d '\n' -P "${JOBS:-2}" -n 4 clang-tidy-14 -p build --quiet 2>&1 | without_counts
+    local budget=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYSER_NODES:-75000}")
+    compiled_c_files |
+        xargs -d '\n' -P "${JOBS:-2}" -n 4 clang-tidy-14 -p build --quiet "${budget[@]/#/--extra-arg=}" 2>&1 |
+        without_counts
 }
 
 lint_c_examples() { clang-tidy-14 --quiet examples/*.c -- -std=c11 -Iinclude 2>&1 | without_counts; }
