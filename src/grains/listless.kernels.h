@@ -55,7 +55,7 @@ COSTLY_KERNEL(grains_count_and_touch_walls, 1024, SPHERE_PARAMETERS, WALL_PARAME
         return;
     vec3 position = exact[item].position;
     cell own = cell_of(settings, 0, position);
-    if (vec3_reach(position) * settings->levels[0].inverse_cell.x > STAMP_MASK / 2 - 2 &&
+    if (vec3_reach(position) * settings->levels[0].inverse_cell.x > (STAMP_MASK >> 1) - 2 &&
         !bucket_starts[settings->bucket_count + 1])
         atomic_max_u32(&bucket_starts[settings->bucket_count + 1], 1);
     u32 rank = atomic_add_u32(&bucket_starts[bucket_of(settings, own.x, own.y, own.z, 0, 0)], 1);

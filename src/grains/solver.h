@@ -104,7 +104,7 @@ tumble_status grains_reserve_grid(grain_solver *solver);
 // listless.c. When the first holds, prepare steps with the second instead of refreshing lists.
 bool grains_go_listless(const grain_solver *solver);
 tumble_status grains_prepare_listless(grain_solver *solver);
-tumble_status grains_queue_listless_step(grain_solver *solver);
+tumble_status grains_queue_listless_step(grain_solver *held);
 u64 grains_steps_ahead(const grain_solver *solver); // how many to queue before preparing again
 
 // step.c. A pass starts with grains_queue_step, which halts it with HALT_STALE when the lists need refreshing.
