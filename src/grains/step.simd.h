@@ -98,10 +98,10 @@ PORTABLE void push_contacts(const spheres *all, law_kind law, bool is_plain, bun
             continue;
         }
         quad slide = quad_of_lane(&slides, lane), roll = quad_of_lane(&rolls, lane);
-        if (words && !(entry & ENTRY_TOUCHING)) // seldom, so the list's lines stay clean
+        if (words) {
             work->list[cell] = entry | ENTRY_TOUCHING;
-        if (words)
             memcpy(history_of(work, cell, words), &slide, SLIDING_WORDS * sizeof(real));
+        }
         if (law.has_rolling)
             memcpy(history_of(work, cell, words) + SLIDING_WORDS, &roll, sizeof roll);
         work->loads[cell % BUNDLE].force += quad_of_lane(&forces, lane);
@@ -180,24 +180,6 @@ PORTABLE void scan_lists(const spheres *all, bool is_plain, bundle_work *work, u
     work->count = queued;
 }
 
-// A core's step is bound by how many cache misses overlap.
-PORTABLE void fetch_ahead(const spheres *all, u32 first) {
-    const u32 *next_list = all->lists + list_place(all->settings->list_width, first + BUNDLE, 0);
-    for (u32 word = 0; word < all->settings->list_width * BUNDLE; word += 16)
-        __builtin_prefetch(next_list + word);
-    for (u32 sphere = first; sphere < first + BUNDLE; sphere += 4) {
-        __builtin_prefetch(&all->places[all->now + sphere + AHEAD]); // neighbours are met before their own turn
-        __builtin_prefetch(&all->anchors[sphere + BUNDLE]);
-        __builtin_prefetch(&all->velocities[all->now + sphere + BUNDLE]);
-        __builtin_prefetch(&all->spins[all->now + sphere + BUNDLE]);
-        __builtin_prefetch(&all->exact[sphere]);
-        __builtin_prefetch(&all->exact[sphere + 2]);
-        __builtin_prefetch(&all->places[all->next + sphere], 1);
-        __builtin_prefetch(&all->velocities[all->next + sphere], 1);
-        __builtin_prefetch(&all->spins[all->next + sphere], 1);
-    }
-}
-
 TWIN(grains_step_simd, SPHERE_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain)) {
     spheres all = SPHERES_IN_PASS(halt_pass(halt));
     if (must_wait(&all, halt, item))
@@ -206,7 +188,10 @@ TWIN(grains_step_simd, SPHERE_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain
     work.first = item * BUNDLE, work.count = 0;
     work.list = lists + list_place(settings->list_width, work.first, 0);
     work.history = history + history_place(settings->list_width, settings->history_words, work.first, 0);
-    fetch_ahead(&all, work.first);
+    for (u32 word = 0; word < settings->list_width * BUNDLE; word += 16)
+        __builtin_prefetch(work.list + settings->list_width * BUNDLE + word); // the next bundle's
+    for (u32 i = 0; i < BUNDLE; i += 4) // neighbours further on are met before their own turn
+        __builtin_prefetch(&places[all.now + work.first + AHEAD + i]);
     u32 members = MIN(count - work.first, (u32)BUNDLE);
     i32 lengths[BUNDLE] = {0};
     for (u32 i = 0; i < members; i++) {
