@@ -98,15 +98,17 @@ static void hoppers_follow_beverloos_law(void **state) {
     (void)state;
     if (!is_on_gpu() && !getenv("TUMBLE_LONG_TESTS"))
         skip();
-    const double outlets[] = {8, 12, 16, 20}, count = 4, mean_outlet = 14;
-    double rates[COUNT_OF(outlets)], mean_root = 0, covariance = 0, variance = 0;
+    const double outlets[] = {8, 12, 16, 20};
+    // A line through rate^0.4, by least squares of its relative errors.
+    double rates[COUNT_OF(outlets)], weights = 0, x = 0, y = 0, xx = 0, xy = 0;
     for (size_t i = 0; i < COUNT_OF(outlets); i++) {
         rates[i] = discharge_rate(outlets[i], 0.1);
-        mean_root += pow(rates[i], 0.4) / count;
-        covariance += pow(rates[i], 0.4) * (outlets[i] - mean_outlet);
-        variance += pow(outlets[i] - mean_outlet, 2);
+        double root = pow(rates[i], 0.4), weight = 1 / (root * root);
+        weights += weight, x += weight * outlets[i], y += weight * root;
+        xx += weight * outlets[i] * outlets[i], xy += weight * outlets[i] * root;
     }
-    double slope = covariance / variance, coefficient = pow(slope, 2.5), k = mean_outlet - mean_root / slope;
+    double slope = (weights * xy - x * y) / (weights * xx - x * x);
+    double coefficient = pow(slope, 2.5), k = (x - y / slope) / weights;
     print_message("rate = %.3f (D - %.2f d)^2.5\n", coefficient, k);
     assert_near(k, 1.5, 1);
     for (size_t i = 0; i < COUNT_OF(outlets); i++) {
