@@ -16,8 +16,10 @@ check() {
 check_c_format() { sources '*.c' '*.h' '*.cu' '*.cuh' | xargs clang-format-14 --dry-run --Werror; }
 
 # Every C file that the build compiles, which covers the kernels through their C builds, except embedded OpenCL text.
+# A portable kernel is linted in one precision, and a SIMD twin in one for each instruction set.
 compiled_c_files() {
-    sed -n 's/^ *"file": "\(.*\.c\)",\?$/\1/p' build/compile_commands.json | grep -v '_opencl_[a-z]*\.c$' | sort -u
+    sed -n 's/^ *"file": "\(.*\.c\)",\?$/\1/p' build/compile_commands.json |
+        grep -Ev '_(opencl_[a-z]*|cpu_double|avx2_mixed|avx512_double)\.c$' | sort -u
 }
 
 # clang-tidy counts even the warnings that it hides in system headers.
