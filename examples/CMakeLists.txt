@@ -1,4 +1,4 @@
-# Builds the C example against an installed Tumble: cmake -S examples -B /tmp/example -DCMAKE_PREFIX_PATH=PREFIX
+# Builds the C example against an installed Tumble: cmake -S examples -B build/example -DCMAKE_PREFIX_PATH=PREFIX
 cmake_minimum_required(VERSION 3.16)
 project(tumble_example LANGUAGES C)
 
