@@ -54,7 +54,7 @@ tumble_status device_sort(device *device, const sort_space *space, u64_buffer ke
 
 tumble_status device_sort_segments(device *device, const sort_space *space, u64_buffer keys, u32_buffer values,
                                    const segments *segments, u32 key_bits) {
-    u32 segment_bits = segments->count > 1 ? 32 - (u32)__builtin_clz(segments->count - 1) : 0;
+    u32 segment_bits = bits_for(segments->count);
     REQUIRE(key_bits + segment_bits <= 64, "%u segments of %u-bit keys do not fit 64 bits", segments->count, key_bits);
     if (segment_bits)
         TRY(launch_sort_label_segments(device, segments->total, keys, segments->offsets, segments->count, key_bits));

@@ -11,6 +11,11 @@ typedef struct sort_space {
     scan_space scan;
 } sort_space;
 
+// How many bits of a key tell `count` things apart.
+static inline u32 bits_for(u32 count) {
+    return count > 1 ? 32 - (u32)__builtin_clz(count - 1) : 0;
+}
+
 tumble_status sort_reserve(device *device, sort_space *space, u32 count);
 
 // Keys must be below 2^key_bits.

@@ -122,10 +122,6 @@ tumble_status grains_drop_lists(grain_solver *solver) {
     return TUMBLE_OK;
 }
 
-static u32 bits_for(u32 count) {
-    return count > 1 ? 32 - (u32)__builtin_clz(count - 1) : 0;
-}
-
 tumble_status grains_sort(grain_solver *held) {
     device *device = held->device;
     u32 count = held->count, level_bits = bits_for(held->host_settings.level_count);

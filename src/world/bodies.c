@@ -131,10 +131,8 @@ static tumble_status about(const char *name, tumble_status status) {
 
 tumble_status tumble_add_body(tumble_world *world, const tumble_body_def *def, tumble_id *id) {
     tumble_body_def whole = tumble_default_body();
-    world_range range;
     TRY(sized_read(&whole, def, "tumble_body_def"));
-    REQUIRE(whole.world_index != TUMBLE_ALL_WORLDS, "a body is added to one world at a time");
-    TRY(world_select(world, whole.world_index, &range));
+    TRY(world_check_one(world, whole.world_index, "a body is added to one world at a time"));
     whole.name = whole.name ? whole.name : "body";
     body_table *table = &world->bodies, before = *table;
     tumble_status status = about(whole.name, add_body(world, &whole));

@@ -51,11 +51,9 @@ double tumble_shear_offset(const tumble_world *world) {
 
 tumble_status tumble_add_flow_plane(tumble_world *world, int32_t world_index, const double point[3],
                                     const double normal[3], uint32_t *plane) {
-    world_range range;
-    REQUIRE(world_index != TUMBLE_ALL_WORLDS, "a flow plane is in one world");
-    TRY(world_select(world, world_index, &range));
+    TRY(world_check_one(world, world_index, "a flow plane is in one world"));
     REQUIRE(point && normal && plane, "a flow plane needs a point, a normal and a place for its number");
-    flow_plane made = {vec3_load(point), vec3_load(normal), .world = range.first};
+    flow_plane made = {vec3_load(point), vec3_load(normal), .world = (u32)world_index};
     REQUIRE(vec3_is_finite(made.point) && vec3_is_finite(made.normal) && vec3_reach(made.normal) > 0,
             "a flow plane's point and normal must be finite, and the normal not zero");
     granular *own = &world->granular;

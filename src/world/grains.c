@@ -133,11 +133,9 @@ static tumble_status admit(tumble_world *world, arrivals *new, tumble_id *first_
 
 tumble_status tumble_add_grains(tumble_world *world, const tumble_grains_def *def, tumble_id *first_id) {
     arrivals new = {.def = tumble_default_grains(), .shape = {.least = 1, .largest = 1, .reach = 1, .lightness = 1}};
-    world_range range;
     TRY(sized_read(&new.def, def, "tumble_grains_def"));
     def = &new.def;
-    REQUIRE(def->world_index != TUMBLE_ALL_WORLDS, "grains are added to one world at a time");
-    TRY(world_select(world, def->world_index, &range));
+    TRY(world_check_one(world, def->world_index, "grains are added to one world at a time"));
     REQUIRE(def->positions || !def->count, "the grains' positions are NULL");
     if (def->clump == TUMBLE_NO_CLUMP) {
         REQUIRE(def->radii || !def->count, "the grains' radii are NULL");

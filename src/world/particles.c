@@ -180,10 +180,8 @@ tumble_status particles_add(tumble_world *world, const new_rows *rows, tumble_id
 
 tumble_status tumble_add_particles(tumble_world *world, const tumble_particles_def *def, tumble_id *first_id) {
     tumble_particles_def whole = tumble_default_particles();
-    world_range range;
     TRY(sized_read(&whole, def, "tumble_particles_def"));
-    REQUIRE(whole.world_index != TUMBLE_ALL_WORLDS, "particles are added to one world at a time");
-    TRY(world_select(world, whole.world_index, &range));
+    TRY(world_check_one(world, whole.world_index, "particles are added to one world at a time"));
     REQUIRE(whole.positions || !whole.count, "the particles' positions are NULL");
     REQUIRE(!whole.count || !domain_is_bounded(&world->granular.domain),
             "particles cannot be in a domain that wraps or removes");

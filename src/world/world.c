@@ -84,6 +84,12 @@ tumble_status world_select(const tumble_world *world, int32_t world_index, world
     return TUMBLE_OK;
 }
 
+tumble_status world_check_one(const tumble_world *world, int32_t world_index, const char *why_not_all) {
+    world_range range;
+    REQUIRE(world_index != TUMBLE_ALL_WORLDS, "%s", why_not_all);
+    return world_select(world, world_index, &range);
+}
+
 tumble_status tumble_set_time_step(tumble_world *world, double time_step) {
     REQUIRE(world, "the world is NULL");
     REQUIRE(isfinite(time_step) && time_step > 0, "the time step must be positive and finite, not %g", time_step);

@@ -125,3 +125,6 @@ typedef struct world_range {
     u32 first, end;
 } world_range;
 tumble_status world_select(const tumble_world *world, int32_t world_index, world_range *range);
+
+// Refuses a NULL world, and any index but that of one of its worlds.
+tumble_status world_check_one(const tumble_world *world, int32_t world_index, const char *why_not_all);
