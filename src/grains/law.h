@@ -2,7 +2,7 @@
 // the SIMD twins a vector of them.
 #pragma once
 
-#include "grains/num.h"
+#include "device/num.h"
 
 // As tumble_contact_model, which kernels cannot include.
 enum { MODEL_HERTZ, MODEL_HOOKE, MODEL_SPRING };

@@ -1,4 +1,4 @@
-// The numbers that the contact law is written in: plain reals, or with NUM_IS_LANES a vector register of them.
+// The numbers that a law is written in once: plain reals, or with NUM_IS_LANES a vector register of them.
 #pragma once
 
 #if defined(NUM_IS_LANES)
