@@ -3,6 +3,7 @@
 #include "grains/clumps.kernels.h"
 #include "grains/members.kernels.h"
 #include "grains/solver.h"
+#include "grains/step.kernels.h"
 
 #include <float.h>
 
@@ -102,6 +103,7 @@ tumble_status grains_configure(grain_solver *solver, const grain_conditions *con
     settings->collider_count = conditions->collider_count;
     set_domain(settings, conditions);
     set_scales(settings, conditions);
+    settings->steps_in_lanes = device_runs(solver->device, &grains_step_simd_kernel) && !is_sheared(settings);
     solver->is_plain = pairs->has_one_pair && !is_sheared(settings) &&
                        level_of(settings, 1.000001 * conditions->extremes.largest_radius) == 0;
     TRY(UPLOAD_REALS(solver->device, solver->pairs, &pairs->values->stiffness,

@@ -50,9 +50,10 @@ COSTLY_KERNEL(grains_write_ledger, 1024, LISTS, LEDGER_PARAMETERS, IN(u32, start
     runs[item] = run;
     for (u32 slot = 0; slot < length; slot++) {
         u32 listed = lists[list_place(width, item, slot)];
+        u32 kept_at = is_history_packed(settings) ? entry - run.first : slot;
         if (listed & ENTRY_TOUCHING)
             enter(&ledger, entry++, identities[listed & ENTRY_SPHERE].key,
-                  history + history_place(width, ledger_words, item, slot));
+                  history + history_place(width, ledger_words, item, kept_at));
     }
     near_wall near = near_wall_of(anchors, near_walls, wall_slots, item);
     for (u32 i = near.first; i < near.first + near.count; i++)

@@ -7,7 +7,7 @@
 #include "grains/solver.h"
 #include "grains/wall_list.kernels.h"
 
-enum { FIRST_WIDTH = 8, LONGEST_LIST = 4096, FIRST_NEAR_WALLS = 1024 };
+enum { FIRST_WIDTH = 8, FIRST_NEAR_WALLS = 1024 };
 static const char *const WHAT = "the grains' neighbour lists";
 
 static u32 room_of(const buffer *buffer, u32 words) {
@@ -189,7 +189,7 @@ static tumble_status recover(grain_solver *solver) {
             "a grain has %u neighbours, and the limit is %d: the grains lie within each other", status.longest_list,
             LONGEST_LIST);
     if (status.longest_list) {
-        solver->host_settings.list_width = status.longest_list + status.longest_list / 16;
+        solver->host_settings.list_width = (u32)MIN(with_slack(status.longest_list), WIDEST_LIST);
         solver->has_new_settings = true;
     }
     TRY(reserve_lists(solver, 2 * with_slack(status.near_wall_count), 2 * with_slack(status.wall_entry_count)));

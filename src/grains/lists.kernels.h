@@ -47,7 +47,12 @@ PORTABLE void search_filed(const spheres *all, search *search, u32 first, u32 en
 }
 
 COSTLY_KERNEL(grains_list_neighbours, 128, SEARCH_PARAMETERS) {
-    list_neighbours(item, halt EACH(PASS, SEARCH_PARAMETERS));
+    spheres all = SPHERES_IN_PASS(0);
+    ledger ledger = {EACH(LISTED, LEDGER_PARAMETERS)};
+    u32 tag = spins[all.now + item].tag;
+    search search = start_search(&all, bucket_starts, filed, item);
+    search_levels(&all, &search, tag);
+    finish_list(&all, halt, &ledger, &search, level_in(tag), asks_both_sides);
 }
 
 SIMD_TWIN(grains_list_neighbours_simd, 128, SEARCH_PARAMETERS)

@@ -46,7 +46,7 @@ PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind k
     pair_constants pair = *constants_of(all, own.spin.tag, own.spin.tag & TAG_MATERIAL);
 
     u32 following = count ? *slot : 0;
-    for (u32 i = 0; i < count; i++, slot += BUNDLE, history += words * BUNDLE) {
+    for (u32 i = 0; i < count; i++, slot += BUNDLE) {
         u32 entry = following, other = entry & ENTRY_SPHERE;
         following = i + 1 < count ? slot[BUNDLE] : 0; // a step ahead, as the rest waits on it
         bool was_touching = entry & ENTRY_TOUCHING;
@@ -90,6 +90,7 @@ PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind k
         }
         if (!kind.observes && words && is_touching != was_touching)
             *slot = entry ^ ENTRY_TOUCHING;
+        history += kind.observes && is_history_packed(settings) && !was_touching ? 0 : words * BUNDLE;
     }
     return total;
 }

@@ -145,51 +145,63 @@ PORTABLE u32 sort_candidates(const spheres *all, halt_line halt, const search *s
 PORTABLE void recall_history(const spheres *all, const ledger *ledger, u32 sphere, u32 length, bool asks_both_sides) {
     u32 width = all->settings->list_width, words = all->settings->history_words;
     ledger_run run = ledger->runs[sphere];
-    for (u32 slot = 0; slot < length && (run.count || asks_both_sides); slot++) {
+    for (u32 slot = 0, recalled = 0; slot < length && (run.count || asks_both_sides); slot++) {
         GLOBAL u32 *entry = all->lists + list_place(width, sphere, slot);
-        GLOBAL real *history = all->history + history_place(width, words, sphere, slot);
+        GLOBAL real *history =
+            all->history + history_place(width, words, sphere, is_history_packed(all->settings) ? recalled : slot);
         u32 other = *entry & ENTRY_SPHERE;
         if (seek_key(ledger, &run, all->identities[other].key)) {
             recall_springs(ledger, run.first, 1, history, words);
-            *entry |= ENTRY_TOUCHING;
+            *entry |= ENTRY_TOUCHING, recalled++;
         } else if (asks_both_sides) {
             ledger_run others = ledger->runs[other];
             if (!seek_key(ledger, &others, all->identities[sphere].key))
                 continue;
             recall_springs(ledger, others.first, -1, history, words);
-            *entry |= ENTRY_TOUCHING;
+            *entry |= ENTRY_TOUCHING, recalled++;
         }
     }
 }
 
-PORTABLE void list_neighbours(u32 item, halt_line halt EACH(PARAMETER, SEARCH_PARAMETERS)) {
-    spheres all = SPHERES_IN_PASS(0);
-    ledger ledger = {EACH(LISTED, LEDGER_PARAMETERS)};
-    place own = places[all.now + item];
-    u32 tag = spins[all.now + item].tag;
+PORTABLE search start_search(const spheres *all, GLOBAL const u32 *bucket_starts, GLOBAL const u32 *filed, u32 sphere) {
+    GLOBAL const grain_settings *settings = all->settings;
+    place own = all->places[all->now + sphere];
     // A little more than the skin, for rounding.
     real reach = own.radius + REAL_OF(settings->margin) + (real)2.002 * REAL_OF(settings->leeway);
-    search search = {bucket_starts,
-                     filed,
-                     lists + list_place(settings->list_width, item, 0),
-                     item,
-                     settings->is_batch ? identities[item].world : 0,
-                     0,
-                     exact[item].position,
-                     own,
-                     reach,
-                     sliding_image_after(settings, 0),
-                     shear_offset_at(settings, time_after(settings, 0))};
-    for (u32 level = level_in(tag); level < settings->level_count && !(tag & TAG_GONE); level++)
-        if (settings->levels[level].radius > 0)
-            search_level(&all, &search, level);
-    if (search.count > settings->list_width) {
-        atomic_max_u32(&status->longest_list, search.count);
+    search started = {bucket_starts,
+                      filed,
+                      all->lists + list_place(settings->list_width, sphere, 0),
+                      sphere,
+                      settings->is_batch ? all->identities[sphere].world : 0,
+                      0,
+                      all->exact[sphere].position,
+                      own,
+                      reach,
+                      sliding_image_after(settings, 0),
+                      shear_offset_at(settings, time_after(settings, 0))};
+    return started;
+}
+
+PORTABLE void search_levels(const spheres *all, search *search, u32 tag) {
+    for (u32 level = level_in(tag); level < all->settings->level_count && !(tag & TAG_GONE); level++)
+        if (all->settings->levels[level].radius > 0)
+            search_level(all, search, level);
+}
+
+PORTABLE void drop_anchor(const spheres *all, const search *search, u32 length) {
+    anchor listed = {search->place.x, search->place.y, search->place.z, length};
+    all->anchors[search->sphere] = listed;
+}
+
+PORTABLE void finish_list(const spheres *all, halt_line halt, const ledger *ledger, const search *search, u32 level,
+                          bool asks_both_sides) {
+    if (search->count > all->settings->list_width) {
+        atomic_max_u32(&all->status->longest_list, search->count);
         halt_raise(halt, HALT_OVERFLOW, 0);
         return;
     }
-    anchor listed = {own.x, own.y, own.z, sort_candidates(&all, halt, &search, level_in(tag))};
-    anchors[item] = listed;
-    if (settings->history_words)
-        recall_history(&all, &ledger, item, listed.neighbours, asks_both_sides);
+    u32 length = sort_candidates(all, halt, search, level);
+    drop_anchor(all, search, length);
+    if (all->settings->history_words)
+        recall_history(all, ledger, search->sphere, length, asks_both_sides);
 }

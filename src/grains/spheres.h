@@ -95,6 +95,8 @@ typedef struct spheres {
 
 // Lists are interleaved in bundles, so that neighbouring spheres read neighbouring words.
 enum { BUNDLE = 32 };
+enum { SPAN = 4 * BUNDLE }; // what the SIMD step takes at a time
+enum { LONGEST_LIST = 4096, WIDEST_LIST = LONGEST_LIST + LONGEST_LIST / 16 };
 
 PORTABLE u64 list_place(u32 width, u32 sphere, u32 slot) {
     return ((u64)(sphere / BUNDLE) * width + slot) * BUNDLE + sphere % BUNDLE;
@@ -103,6 +105,17 @@ PORTABLE u64 list_place(u32 width, u32 sphere, u32 slot) {
 // A contact's words lie together: few of the listed pairs touch, and each then costs one cache line.
 PORTABLE u64 history_place(u32 width, u32 words, u32 sphere, u32 slot) {
     return list_place(width, sphere, slot) * words;
+}
+
+// Whether a sphere's contacts have its first slots of history, in order, and not those of their entries. The SIMD step
+// keeps them so, as it then reads a few lines that it can fetch ahead.
+PORTABLE bool is_history_packed(GLOBAL const grain_settings *settings) {
+#if defined(__CUDACC__) || defined(TUMBLE_OPENCL_C)
+    (void)settings;
+    return false;
+#else
+    return settings->steps_in_lanes;
+#endif
 }
 
 PORTABLE real3 spin_of(tagged_spin spin) {

@@ -32,8 +32,8 @@ tumble_status grains_queue_step(grain_solver *held) {
     if (grains_go_listless(held))
         return grains_queue_listless_step(held);
     TRY(queue_walls(held, (contact_totals_buffer){0}, 0));
-    if (device_runs(held->device, &grains_step_simd_kernel) && !is_sheared(&held->host_settings))
-        TRY(launch_grains_step_simd(held->device, DIVIDE_UP(held->count, BUNDLE) HELD_SPHERES, held->count,
+    if (held->host_settings.steps_in_lanes)
+        TRY(launch_grains_step_simd(held->device, DIVIDE_UP(held->count, SPAN) HELD_SPHERES, held->count,
                                     held->is_plain));
     else
         TRY(choose_step(held)(held->device, held->count HELD_SPHERES));

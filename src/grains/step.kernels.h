@@ -35,5 +35,5 @@ COSTLY_KERNEL(grains_step_larger, 1024, SPHERE_PARAMETERS) {
     advance_sphere(&all, halt, item, own, take_load(&all, item, own), true);
 }
 
-// An item is a bundle. It takes any world that is not sheared.
-SIMD_TWIN(grains_step_simd, 8, SPHERE_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain))
+// An item is a span. It takes any world that is not sheared.
+SIMD_TWIN(grains_step_simd, 2, SPHERE_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain))

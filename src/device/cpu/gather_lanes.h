@@ -3,12 +3,37 @@
 
 #include "device/cpu/lanes.h"
 
+#include <string.h>
+
 typedef struct lanes4 {
     lanes3 xyz;
     lanes w;
 } lanes4;
 
 typedef i32 word_lanes __attribute__((vector_size(LANES * sizeof(i32))));
+typedef u32 bit_lanes __attribute__((vector_size(LANES * sizeof(u32))));
+
+// For records that have a word where a real would start.
+PORTABLE word_lanes words_in(lanes reals) {
+#if defined(KERNEL_DOUBLE)
+    return __builtin_convertvector((lane_mask)reals, word_lanes);
+#else
+    return (word_lanes)reals;
+#endif
+}
+
+static const u32 LANE_NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+PORTABLE word_lanes word_lanes_in_turn(void) {
+    word_lanes numbers;
+    memcpy(&numbers, LANE_NUMBERS, sizeof numbers);
+    return numbers;
+}
+
+// Every bit is set in the first `count` lanes.
+PORTABLE word_lanes word_lanes_before(u32 count) {
+    return word_lanes_in_turn() < (i32)count;
+}
 
 // A bit for each word whose top bit is set.
 PORTABLE u32 word_lanes_signs(word_lanes words) {
@@ -88,8 +113,7 @@ PORTABLE lanes4 lanes4_gather(const void *records, const u32 *places) {
 }
 
 PORTABLE lanes4 lanes4_load(const void *records) {
-    static const u32 in_turn[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return lanes4_gather(records, in_turn);
+    return lanes4_gather(records, LANE_NUMBERS);
 }
 
 typedef real quad __attribute__((vector_size(4 * sizeof(real))));
@@ -111,4 +135,19 @@ PORTABLE quad quad_of_lane(const lane_quads *quads, u32 lane) {
 #else
     return _mm_load_ps(piece);
 #endif
+}
+
+PORTABLE quad quad_at(const void *record) {
+    quad loaded;
+    memcpy(&loaded, record, sizeof loaded);
+    return loaded;
+}
+
+PORTABLE void lanes4_store(void *records, lanes3 xyz, lanes w) {
+    lane_quads quads = lanes4_split(xyz, w);
+    UNROLL
+    for (u32 lane = 0; lane < LANES; lane++) {
+        quad record = quad_of_lane(&quads, lane);
+        memcpy((char *)records + lane * sizeof record, &record, sizeof record);
+    }
 }
