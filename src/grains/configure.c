@@ -104,6 +104,7 @@ tumble_status grains_configure(grain_solver *solver, const grain_conditions *con
     set_domain(settings, conditions);
     set_scales(settings, conditions);
     settings->steps_in_lanes = device_runs(solver->device, &grains_step_simd_kernel) && !is_sheared(settings);
+    solver->skin.steps_in_lanes = settings->steps_in_lanes;
     solver->is_plain = pairs->has_one_pair && !is_sheared(settings) &&
                        level_of(settings, 1.000001 * conditions->extremes.largest_radius) == 0;
     TRY(UPLOAD_REALS(solver->device, solver->pairs, &pairs->values->stiffness,

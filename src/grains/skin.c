@@ -3,10 +3,11 @@
 static const double FIRST_SKIN = 0.1;
 static const double SKINS[] = {0.02, 0.04, 0.07, 0.1, 0.14, 0.2, 0.28, 0.38, THICKEST_SKIN};
 
-// In steps with no skin. Only part of either grows with the length of the lists.
-static double cost_of_a_step(double skin, double pace) {
-    double volume = pow(1 + skin, 3), rebuild = 2 + 2 * volume;
-    return 0.6 + 0.4 * volume + rebuild / fmax(1, ceil(skin / 2 / pace));
+// In steps with no skin. Only part of either grows with the length of the lists, and in lanes their scan is cheap.
+static double cost_of_a_step(const skin_tuner *tuner, double skin) {
+    double volume = pow(1 + skin, 3), scan = tuner->steps_in_lanes ? 0.13 : 0.4;
+    double rebuild = tuner->steps_in_lanes ? 12 + 6 * volume : 2 + 2 * volume;
+    return 1 - scan + scan * volume + rebuild / fmax(1, ceil(skin / 2 / tuner->pace));
 }
 
 void skin_note_stale(skin_tuner *tuner, double displacement) {
@@ -20,7 +21,7 @@ void skin_note_stale(skin_tuner *tuner, double displacement) {
 double skin_choose(skin_tuner *tuner) {
     double best = tuner->skin > 0 ? tuner->skin : FIRST_SKIN;
     for (size_t i = 0; i < sizeof SKINS / sizeof *SKINS && tuner->pace > 0; i++)
-        if (cost_of_a_step(SKINS[i], tuner->pace) < 0.97 * cost_of_a_step(best, tuner->pace))
+        if (cost_of_a_step(tuner, SKINS[i]) < 0.97 * cost_of_a_step(tuner, best))
             best = SKINS[i];
     tuner->age = 0;
     return tuner->skin = best;
