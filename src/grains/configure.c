@@ -85,6 +85,27 @@ static tumble_status place_spheres(grain_solver *held) {
     return TUMBLE_OK;
 }
 
+static double margin_of(const grain_conditions *conditions) {
+    return 1.001 * JKR_STRETCH * conditions->pairs.largest_jkr_length * cbrt(conditions->extremes.largest_radius);
+}
+
+bool grains_can_retune(const grain_solver *solver, const grain_conditions *conditions) {
+    const grain_settings *settings = &solver->host_settings;
+    const pair_table *pairs = &conditions->pairs;
+    return settings->model == pairs->kind.model && settings->history_words == history_words_of(pairs->kind) &&
+           settings->has_cohesion == pairs->kind.has_cohesion && settings->material_count == pairs->material_count &&
+           settings->margin.wide == margin_of(conditions);
+}
+
+tumble_status grains_retune(grain_solver *solver, const grain_conditions *conditions) {
+    const pair_table *pairs = &conditions->pairs;
+    set_scales(&solver->host_settings, conditions);
+    TRY(UPLOAD_REALS(solver->device, solver->pairs, &pairs->values->stiffness,
+                     (size_t)pairs->material_count * pairs->material_count, "pairs of materials"));
+    solver->has_new_settings = true;
+    return grains_send_settings(solver);
+}
+
 tumble_status grains_configure(grain_solver *solver, const grain_conditions *conditions, u32 row_count) {
     grain_settings *settings = &solver->host_settings;
     const pair_table *pairs = &conditions->pairs;
@@ -96,21 +117,16 @@ tumble_status grains_configure(grain_solver *solver, const grain_conditions *con
     settings->history_words = history_words_of(pairs->kind);
     settings->has_cohesion = pairs->kind.has_cohesion;
     settings->material_count = pairs->material_count;
-    settings->margin =
-        either_of(1.001 * JKR_STRETCH * pairs->largest_jkr_length * cbrt(conditions->extremes.largest_radius));
+    settings->margin = either_of(margin_of(conditions));
     settings->least_radius = conditions->extremes.least_radius;
     settings->is_batch = conditions->world_count > 1;
     settings->collider_count = conditions->collider_count;
     set_domain(settings, conditions);
-    set_scales(settings, conditions);
     settings->steps_in_lanes = device_runs(solver->device, &grains_step_simd_kernel) && !is_sheared(settings);
     solver->skin.steps_in_lanes = settings->steps_in_lanes;
     solver->is_plain = pairs->has_one_pair && !is_sheared(settings) &&
                        level_of(settings, 1.000001 * conditions->extremes.largest_radius) == 0;
-    TRY(UPLOAD_REALS(solver->device, solver->pairs, &pairs->values->stiffness,
-                     (size_t)pairs->material_count * pairs->material_count, "pairs of materials"));
-    solver->has_new_settings = true;
-    TRY(grains_send_settings(solver));
+    TRY(grains_retune(solver, conditions));
     return place_spheres(solver);
 }
 

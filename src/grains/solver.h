@@ -86,6 +86,9 @@ tumble_status grains_thin_rows(grain_solver *solver, buffer *column);
 
 // configure.c
 tumble_status grains_configure(grain_solver *solver, const grain_conditions *conditions, u32 row_count);
+// When only the pairs have changed and the first holds, the second does instead, and keeps the lists.
+bool grains_can_retune(const grain_solver *solver, const grain_conditions *conditions);
+tumble_status grains_retune(grain_solver *solver, const grain_conditions *conditions);
 // `step` is counted from the epoch, and `elapsed` is the length of the step before.
 void grains_set_clock(grain_solver *solver, double epoch_time, u64 step, double time_step, double elapsed);
 tumble_status grains_send_settings(grain_solver *solver);

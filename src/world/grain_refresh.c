@@ -25,7 +25,7 @@ tumble_status granular_take_rows(tumble_world *world) {
     return TUMBLE_OK;
 }
 
-static tumble_status configure(tumble_world *world) {
+static tumble_status configure(tumble_world *world, bool only_pairs_changed) {
     granular *own = &world->granular;
     grain_conditions conditions = {own->domain,
                                    own->shear_start,
@@ -35,18 +35,25 @@ static tumble_status configure(tumble_world *world) {
                                    .collider_count = (u32)world->bodies.collider_count};
     granular_set_clock(world);
     tumble_status status = materials_mix(&world->materials, &conditions.pairs);
-    if (!status)
-        status = grains_configure(&own->solver, &conditions, world->particles.owned);
+    if (!status && only_pairs_changed && grains_can_retune(&own->solver, &conditions))
+        status = grains_retune(&own->solver, &conditions);
+    else if (!status && (status = grains_configure(&own->solver, &conditions, world->particles.owned)))
+        world->stale |= DERIVED_GRAINS; // it may be half done
     free(conditions.pairs.values);
     world->stale |= own->solver.gone_grains ? DERIVED_MEMBERS : 0;
     return status;
+}
+
+tumble_status granular_refresh_pairs(tumble_world *world) {
+    bool will_configure = world->stale & DERIVED_GRAINS;
+    return world->granular.has_grains && !will_configure ? configure(world, true) : TUMBLE_OK;
 }
 
 tumble_status granular_refresh(tumble_world *world) {
     if (!world->granular.has_grains)
         return TUMBLE_OK;
     TRY(granular_take_rows(world));
-    return configure(world);
+    return configure(world, false);
 }
 
 tumble_status granular_count_departures(tumble_world *world) {
@@ -64,7 +71,7 @@ tumble_status granular_remove(tumble_world *world, u32 *marks) {
             TRY(grains_thin_rows(solver, world->particles.columns[column]));
     world->particles.owned = solver->row_count;
     world->stale |= AFTER_MEMBERS;
-    return configure(world);
+    return configure(world, false);
 }
 
 tumble_status granular_clear_gone(tumble_world *world) {

@@ -63,6 +63,7 @@ void granular_release(granular *granular);
 grain_table granular_table(const tumble_world *world);
 tumble_status granular_take_rows(tumble_world *world);
 tumble_status granular_refresh(tumble_world *world);
+tumble_status granular_refresh_pairs(tumble_world *world);
 tumble_status granular_refresh_settings(tumble_world *world);
 tumble_status granular_clear_gone(tumble_world *world);
 tumble_status granular_remove(tumble_world *world, u32 *marks); // by row; those that are gone are marked too

@@ -52,7 +52,7 @@ tumble_status tumble_set_material(tumble_world *world, const tumble_material_def
     }
     whole.name = materials->names.names[number];
     materials->defs[number] = whole;
-    world->stale |= AFTER_CONDITIONS;
+    world->stale |= AFTER_MATERIALS;
     return TUMBLE_OK;
 }
 
@@ -89,7 +89,7 @@ tumble_status tumble_set_pair(tumble_world *world, const tumble_pair_def *def) {
     TRY(GROW(materials->overrides, materials->override_capacity, place + 1, "pairs of materials"));
     materials->overrides[place] = stated;
     materials->override_count = MAX(materials->override_count, place + 1);
-    world->stale |= AFTER_CONDITIONS;
+    world->stale |= AFTER_MATERIALS;
     return TUMBLE_OK;
 }
 
@@ -114,7 +114,7 @@ tumble_status tumble_set_contact(tumble_world *world, const tumble_contact_def *
     REQUIRE(!is_spring || !whole.allow_tension, "the spring model takes no allow_tension");
     REQUIRE(!is_taken[0] || !isnan(whole.stiffness), "the %s model needs a stiffness", models[whole.model]);
     world->materials.contact = whole;
-    world->stale |= AFTER_CONDITIONS;
+    world->stale |= AFTER_MATERIALS;
     return TUMBLE_OK;
 }
 

@@ -137,7 +137,8 @@ static const struct {
 } DERIVATIONS[] = {
     {DERIVED_FINITENESS, 0, world_check_finiteness},
     {DERIVED_COLLIDERS, 0, bodies_refresh_colliders},
-    {DERIVED_GRAINS, DERIVED_COLLIDERS, granular_refresh},
+    {DERIVED_PAIRS, 0, granular_refresh_pairs},
+    {DERIVED_GRAINS, DERIVED_COLLIDERS | DERIVED_PAIRS, granular_refresh},
     {DERIVED_MEMBERS, DERIVED_GRAINS, granular_clear_gone},
     {DERIVED_IDS, 0, refresh_ids},
     {DERIVED_LAYOUT, DERIVED_MEMBERS, refresh_layout},

@@ -92,6 +92,11 @@ static inline void change_busy_grains(tumble_world *world) {
         assert_ok(tumble_remove_grains(world, tumble_range(4, 5)));
     if (turn == 3)
         assert_ok(tumble_set_velocities(world, tumble_range(1, 1), (const double[]){0.1, 2, 3}));
+    if (turn == 3) { // the lists are kept
+        tumble_pair_def pair = tumble_default_pair();
+        pair.friction = 0.2, pair.restitution = 0.3;
+        assert_ok(tumble_set_pair(world, &pair));
+    }
     if (turn == 4)
         assert_ok(tumble_set_time_step(world, 8e-4));
     if (turn == 5)

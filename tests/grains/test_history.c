@@ -1,5 +1,6 @@
 // Springs outlast whatever happens around their contact.
 #include "support/grains.h"
+#include "world/world.h"
 
 static const vec3 FAR = {0, 50, 50};
 
@@ -79,9 +80,30 @@ static void springs_outlast_every_disturbance(void **state) {
     }
 }
 
+// Grains too heavy to move press on each other and on a floor.
+static void a_ramp_of_constants_acts_at_once_and_keeps_the_lists(void **state) {
+    (void)state;
+    tumble_material_def material = soft_material();
+    tumble_world *world = grain_world(TUMBLE_PRECISION_MIXED, 1, 1e-3, material);
+    tumble_id upper = add_grain(world, (grain){{0, 0, 2.8}, .radius = 1, .mass = 1e24});
+    add_grain(world, (grain){{0, 0, 0.9}, .radius = 1, .mass = 1e24});
+    tumble_id floor = add_floor(world, 0, NULL);
+    for (u64 step = 1; step <= 6; step++) {
+        material.young *= 10;
+        assert_ok(tumble_set_material(world, &material));
+        assert_ok(tumble_step(world, 1));
+        double on_floor = 4.0 / 3 * hertz_modulus(&material) * pow(0.1, 1.5);
+        assert_relative(contact_of(world, upper).force[2], on_floor * sqrt(0.5), 1e-4);
+        assert_relative(state_of_wall(world, floor).force[2], -on_floor, 1e-4);
+        assert_int_equal(world->granular.solver.skin.age, step);
+    }
+    tumble_world_destroy(world);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(springs_outlast_every_disturbance),
+        cmocka_unit_test(a_ramp_of_constants_acts_at_once_and_keeps_the_lists),
     };
     return run_on_backend(argc, argv, tests);
 }
