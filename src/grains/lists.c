@@ -197,7 +197,9 @@ static tumble_status recover(grain_solver *solver) {
 }
 
 static tumble_status prepare_new_lists(grain_solver *solver) {
-    TRY(grains_sort(solver));
+    if (!solver->is_sorted)
+        TRY(grains_sort(solver));
+    solver->is_sorted = false;
     if (solver->has_clumps)
         TRY(launch_grains_index_members(solver->device, solver->count, solver->identities, solver->spins,
                                         solver->member_starts, solver->member_places, grains_now(solver)));

@@ -33,7 +33,7 @@ static tumble_status load_rows(grain_solver *solver, const grain_table *held, u3
         solver->device, solver->count - first_sphere, solver->identities, solver->exact, solver->places,
         solver->velocities, solver->spins EACH(FROM_HELD, ROW_PARAMETERS, TRAIT_PARAMETERS), held->row_forms,
         solver->templates, solver->members, solver->marks, has_marks, first_row, grains_now(solver), first_sphere));
-    solver->has_new_members = true;
+    solver->has_new_members = true, solver->is_sorted = false;
     if (!solver->has_clumps)
         return TUMBLE_OK;
     TRY(RESERVE(solver->device, solver->clumps, held->row_count, "clumps"));
@@ -89,6 +89,7 @@ static tumble_status renumber(grain_solver *solver, const u32 *marks, u32 row_co
 
 tumble_status grains_purge(grain_solver *solver, u32 *marks, u32 row_count) {
     grain_status status;
+    bool has_grid = solver->lists_state != LISTS_NONE; // without one, a sort only puts those that are gone last
     TRY(grains_drop_lists(solver));
     TRY(UPLOAD(solver->device, solver->marks, marks, row_count, "removing grains"));
     TRY(launch_grains_mark_gone(solver->device, solver->count, solver->identities, solver->spins, solver->marks,
@@ -96,6 +97,7 @@ tumble_status grains_purge(grain_solver *solver, u32 *marks, u32 row_count) {
     TRY(buffer_read(solver->marks.buffer, 0, row_count, marks));
     TRY(grains_read_status(solver, &status));
     TRY(grains_sort(solver));
+    solver->is_sorted |= has_grid;
     solver->count -= solver->gone_spheres;
     solver->gone_spheres = solver->gone_grains = 0;
     u32 *rows;

@@ -67,6 +67,7 @@ typedef struct grain_solver {
     bool is_plain;                                            // one level, one material and no shear, now and before
     enum { LISTS_NONE, LISTS_STALE, LISTS_GOOD } lists_state; // with none, history is in the ledger
     bool has_new_members;
+    bool is_sorted; // by a purge, so that the next lists need no sort
     bool has_coincidence;
     u32 coincident_row;
     skin_tuner skin;
