@@ -7,27 +7,20 @@
 enum { ERROR_SAMPLES = 128, CHUNK = 4096 };
 static const double SOFTENING = 0.01;
 
-bool all_pairs_parse(const char *name, all_pairs_case *parsed) {
-    const char prefix[] = "all-pairs-";
-    if (strncmp(name, prefix, sizeof prefix - 1) != 0)
-        return false;
-    char *rest;
-    bool is_double = false;
-    *parsed = (all_pairs_case){.count = strtoull(name + sizeof prefix - 1, &rest, 10)};
-    const struct {
-        const char *suffix;
-        bool *flag;
-    } variants[] = {{"-double", &is_double},
-                    {"-spline", &parsed->is_spline},
-                    {"-varied", &parsed->has_own_softenings},
-                    {"-equal", &parsed->has_equal_masses}};
-    for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
-        size_t length = strlen(variants[i].suffix);
-        *variants[i].flag = strncmp(rest, variants[i].suffix, length) == 0;
-        rest += *variants[i].flag ? length : 0;
-    }
-    parsed->precision = is_double ? TUMBLE_PRECISION_DOUBLE : TUMBLE_PRECISION_MIXED;
-    return !*rest && parsed->count >= 2 && parsed->count <= TUMBLE_MAX_PARTICLES;
+typedef struct all_pairs_case {
+    uint64_t count; // 0: the name is not one of these
+    tumble_precision precision;
+    bool is_spline, has_own_softenings, has_equal_masses;
+} all_pairs_case;
+
+// Reads a name such as "all-pairs-65536-double-spline".
+static all_pairs_case case_named(const char *name) {
+    all_pairs_case parsed = {.count = take_word(&name, "all-pairs-") ? take_count(&name) : 0};
+    parsed.precision = take_word(&name, "-double") ? TUMBLE_PRECISION_DOUBLE : TUMBLE_PRECISION_MIXED;
+    parsed.is_spline = take_word(&name, "-spline");
+    parsed.has_own_softenings = take_word(&name, "-varied");
+    parsed.has_equal_masses = take_word(&name, "-equal");
+    return *name || parsed.count < 2 || parsed.count > TUMBLE_MAX_PARTICLES ? (all_pairs_case){0} : parsed;
 }
 
 static tumble_status add_sphere(tumble_world *world, const all_pairs_case *chosen) {
@@ -93,10 +86,10 @@ static double relative_error(const all_pairs_case *chosen, const host_copy *copy
     return miss / size;
 }
 
+// Of the force, relative to a sum in double on the host.
 static tumble_status measure_error(tumble_world *world, const all_pairs_case *chosen, double *median_error) {
     size_t count = chosen->count;
     double *memory = calloc(8 * count, sizeof(double)), errors[ERROR_SAMPLES];
-    *median_error = NAN;
     if (!memory)
         return TUMBLE_OK; // the timing still stands
     host_copy copy = {memory, memory + 3 * count, memory + 6 * count, memory + 7 * count};
@@ -113,7 +106,7 @@ static tumble_status measure_error(tumble_world *world, const all_pairs_case *ch
     return status;
 }
 
-tumble_world_def all_pairs_world_def(const all_pairs_case *chosen, const tumble_device_def *device) {
+static tumble_world_def world_def(const all_pairs_case *chosen, const tumble_device_def *device) {
     tumble_world_def def = tumble_default_world();
     def.device = *device;
     def.precision = chosen->precision;
@@ -125,16 +118,31 @@ tumble_world_def all_pairs_world_def(const all_pairs_case *chosen, const tumble_
     return def;
 }
 
-tumble_status all_pairs_run(const all_pairs_case *chosen, const tumble_device_def *device, all_pairs_result *result) {
-    tumble_world_def def = all_pairs_world_def(chosen, device);
+static bool knows(const char *name) {
+    return case_named(name).count;
+}
+
+static tumble_status estimate(const bench_request *request, uint64_t *bytes) {
+    all_pairs_case chosen = case_named(request->name);
+    tumble_world_def def = world_def(&chosen, &request->device);
+    return tumble_estimate_memory(&def, chosen.count, bytes);
+}
+
+static tumble_status run(const bench_request *request, bench_row *row) {
+    all_pairs_case chosen = case_named(request->name);
+    tumble_world_def def = world_def(&chosen, &request->device);
+    *row =
+        (bench_row){"interactions/s", (double)chosen.count * (double)chosen.count, .checks = {{"median_error", NAN}}};
     tumble_world *world;
     tumble_status status = tumble_world_create(&def, &world);
     if (!status)
-        status = add_sphere(world, chosen);
+        status = add_sphere(world, &chosen);
     if (!status)
-        status = time_steps(world, 1, &result->timing);
+        status = time_steps(world, 1, &row->timing);
     if (!status)
-        status = measure_error(world, chosen, &result->median_error);
+        status = measure_error(world, &chosen, &row->checks[0].value);
     tumble_world_destroy(world);
     return status;
 }
+
+const bench_family ALL_PAIRS_BENCHMARKS = {knows, estimate, run};

@@ -1,5 +1,5 @@
 // Benchmarks of grains in a box: a settled Hertz-Mindlin bed, and the balls of NVIDIA's particles sample.
-#include "benchmark.h"
+#include "grains.h"
 
 #include <math.h>
 #include <stdlib.h>

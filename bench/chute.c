@@ -1,5 +1,5 @@
 // LAMMPS's chute benchmark, from its data file, tiled across the slope and along it.
-#include "benchmark.h"
+#include "grains.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,33 +1,33 @@
 // Naming and timing the benchmarks of grains.
-#include "benchmark.h"
+#include "grains.h"
 
 #include <stdlib.h>
 
 enum { LEAST_GPU_STEPS = 1000, LEAST_CPU_STEPS = 200, CHUTE_CHECK_STEP = 1000, BALL_STEPS = 300 };
 
-static bool take(const char **text, const char *word) {
-    bool is_there = strncmp(*text, word, strlen(word)) == 0;
-    *text += is_there ? strlen(word) : 0;
-    return is_there;
-}
+typedef struct grain_result {
+    timing timing;
+    uint64_t count;
+    double bytes;                         // for each grain, while stepping
+    double contacts, kinetic, rotational; // for each grain, at the end; for the chute, at step 1,000
+} grain_result;
 
-bool grains_parse(const char *name, grain_case *parsed) {
+// Reads a name such as "bed-1000000-rolling-double".
+static bool parse(const char *name, grain_case *parsed) {
     const char *const scenes[] = {"chute-", "bed-", "balls-", "mixture-"};
     *parsed = (grain_case){0};
-    while (parsed->scene <= SCENE_MIXTURE && !take(&name, scenes[parsed->scene]))
+    while (parsed->scene <= SCENE_MIXTURE && !take_word(&name, scenes[parsed->scene]))
         parsed->scene++;
     if (parsed->scene > SCENE_MIXTURE)
         return false;
-    char *rest;
-    parsed->count = strtoull(name, &rest, 10);
-    name = rest;
-    parsed->has_rolling = parsed->scene == SCENE_BED && take(&name, "-rolling");
-    parsed->precision = take(&name, "-double") ? TUMBLE_PRECISION_DOUBLE : TUMBLE_PRECISION_MIXED;
+    parsed->count = take_count(&name);
+    parsed->has_rolling = parsed->scene == SCENE_BED && take_word(&name, "-rolling");
+    parsed->precision = take_word(&name, "-double") ? TUMBLE_PRECISION_DOUBLE : TUMBLE_PRECISION_MIXED;
     return !*name && parsed->count >= 1000 && parsed->count <= TUMBLE_MAX_PARTICLES &&
            (parsed->scene != SCENE_CHUTE || parsed->count % CHUTE_GRAINS == 0);
 }
 
-tumble_world_def grains_world_def(const grain_case *chosen, const tumble_device_def *device) {
+static tumble_world_def world_def(const grain_case *chosen, const tumble_device_def *device) {
     tumble_world_def def = tumble_default_world();
     def.device = *device;
     def.precision = chosen->precision;
@@ -80,16 +80,41 @@ static tumble_status measure(tumble_world *world, const grain_case *chosen, grai
     return take_figures(world, result);
 }
 
-tumble_status grains_run(const grain_case *chosen, const tumble_device_def *device, grain_result *result) {
-    tumble_world_def def = grains_world_def(chosen, device);
+static bool knows(const char *name) {
+    grain_case chosen;
+    return parse(name, &chosen);
+}
+
+static tumble_status estimate(const bench_request *request, uint64_t *bytes) {
+    grain_case chosen;
+    parse(request->name, &chosen);
+    tumble_world_def def = world_def(&chosen, &request->device);
+    return tumble_estimate_grain_memory(&def, chosen.count, chosen.has_rolling, bytes);
+}
+
+static tumble_status run(const bench_request *request, bench_row *row) {
+    grain_case chosen;
+    grain_result result = {0};
+    parse(request->name, &chosen);
+    chosen.chute_file = request->chute_file;
+    tumble_world_def def = world_def(&chosen, &request->device);
     tumble_world *world;
     tumble_status status = tumble_world_create(&def, &world);
     if (!status)
-        status = (chosen->scene == SCENE_CHUTE   ? build_chute
-                  : chosen->scene == SCENE_BALLS ? build_balls
-                                                 : build_bed)(world, chosen);
+        status = (chosen.scene == SCENE_CHUTE   ? build_chute
+                  : chosen.scene == SCENE_BALLS ? build_balls
+                                                : build_bed)(world, &chosen);
     if (!status)
-        status = measure(world, chosen, result);
+        status = measure(world, &chosen, &result);
     tumble_world_destroy(world);
+    *row = (bench_row){"grain-steps/s",
+                       (double)result.count,
+                       result.timing,
+                       {{"bytes", result.bytes},
+                        {"contacts", result.contacts},
+                        {"kinetic", result.kinetic},
+                        {"rotational", result.rotational}}};
     return status;
 }
+
+const bench_family GRAIN_BENCHMARKS = {knows, estimate, run};

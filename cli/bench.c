@@ -2,10 +2,16 @@
 #include "../bench/benchmark.h"
 #include "command.h"
 
-static const char *const GPU_SET[] = {
-    "all-pairs-4096",          "all-pairs-65536", "all-pairs-262144", "all-pairs-1048576",
-    "all-pairs-262144-double", "bed-1000000",     "balls-1048576",    NULL};
-static const char *const CPU_SET[] = {"all-pairs-20000", "all-pairs-20000-double", "balls-16384", NULL};
+static const char *const GPU_SET[] = {"all-pairs-4096",
+                                      "all-pairs-65536",
+                                      "all-pairs-262144",
+                                      "all-pairs-1048576",
+                                      "all-pairs-262144-double",
+                                      "bed-1000000",
+                                      "balls-1048576",
+                                      "sweeps-97336",
+                                      NULL};
+static const char *const CPU_SET[] = {"all-pairs-20000", "all-pairs-20000-double", "balls-16384", "sweeps-10648", NULL};
 
 static bool read_kernels(const char *text, tumble_kernels *kernels) {
     const char *const names[] = {"fastest", "portable", "avx2", "avx512"};
@@ -16,43 +22,12 @@ static bool read_kernels(const char *text, tumble_kernels *kernels) {
     return false;
 }
 
-typedef struct figure {
-    const char *key;
-    double value;
-} figure;
-
-typedef struct bench_row {
-    const char *unit;
-    double work; // in a step
-    timing timing;
-    figure checks[4]; // those in use have a key
-} bench_row;
-
-static tumble_status run_one(const char *name, const char *chute_file, const tumble_device_def *device,
-                             bench_row *row) {
-    all_pairs_case pairs;
-    if (all_pairs_parse(name, &pairs)) {
-        all_pairs_result result = {0};
-        tumble_status status = all_pairs_run(&pairs, device, &result);
-        *row = (bench_row){"interactions/s",
-                           (double)pairs.count * (double)pairs.count,
-                           result.timing,
-                           {{"median_error", result.median_error}}};
-        return status;
-    }
-    grain_case grains;
-    grain_result result = {0};
-    grains_parse(name, &grains);
-    grains.chute_file = chute_file;
-    tumble_status status = grains_run(&grains, device, &result);
-    *row = (bench_row){"grain-steps/s",
-                       (double)result.count,
-                       result.timing,
-                       {{"bytes", result.bytes},
-                        {"contacts", result.contacts},
-                        {"kinetic", result.kinetic},
-                        {"rotational", result.rotational}}};
-    return status;
+static const bench_family *family_of(const char *name) {
+    const bench_family *const families[] = {&ALL_PAIRS_BENCHMARKS, &GRAIN_BENCHMARKS, &SWEEP_BENCHMARKS, NULL};
+    const bench_family *const *family = families;
+    while (*family && !(*family)->knows(name))
+        family++;
+    return *family;
 }
 
 static void print_json_figures(const figure *figures, size_t count) {
@@ -79,7 +54,7 @@ static void print_row(const char *name, const bench_row *row, bool as_json) {
         putchar('}');
         return;
     }
-    printf("%-28s %10.4f %10.4g %-14s %5.1f%% ", name, 1e3 * timing->median, 1e-9 * times[0].value, row->unit,
+    printf("%-36s %10.4f %10.4g %-14s %5.1f%% ", name, 1e3 * timing->median, 1e-9 * times[0].value, row->unit,
            100 * (timing->most - timing->least) / timing->median);
     for (size_t i = 0; i < most_checks && row->checks[i].key; i++)
         printf(" %s %.*g", row->checks[i].key, i < 2 ? 3 : 7, row->checks[i].value);
@@ -96,7 +71,7 @@ static void print_heading(const tumble_device_info *device, bool as_json) {
     } else {
         printf("%s (%s, %d %s, %s kernels); medians of %d runs\n", device->name, backend, device->compute_units,
                device->backend == TUMBLE_BACKEND_CPU ? "threads" : "units", device->kernels, TIMED_RUNS);
-        printf("%-28s %10s %10s %-14s %6s  %s\n", "benchmark", "ms a step", "billion", "", "spread", "checks");
+        printf("%-36s %10s %10s %-14s %6s  %s\n", "benchmark", "ms a step", "billion", "", "spread", "checks");
     }
 }
 
@@ -104,7 +79,8 @@ static tumble_status run_all(const word_list *names, const char *chute_file, con
                              bool as_json) {
     for (size_t i = 0; i < names->count; i++) {
         bench_row row;
-        tumble_status status = run_one(names->words[i], chute_file, device, &row);
+        bench_request request = {names->words[i], chute_file, *device};
+        tumble_status status = family_of(request.name)->run(&request, &row);
         if (status)
             return status;
         if (as_json && i)
@@ -115,23 +91,11 @@ static tumble_status run_all(const word_list *names, const char *chute_file, con
     return TUMBLE_OK;
 }
 
-static tumble_status estimate(const char *name, const tumble_device_def *device, uint64_t *bytes) {
-    all_pairs_case pairs;
-    grain_case grains;
-    if (grains_parse(name, &grains)) {
-        tumble_world_def def = grains_world_def(&grains, device);
-        return tumble_estimate_grain_memory(&def, grains.count, grains.has_rolling, bytes);
-    }
-    all_pairs_parse(name, &pairs);
-    tumble_world_def def = all_pairs_world_def(&pairs, device);
-    return tumble_estimate_memory(&def, pairs.count, bytes);
-}
-
 // Refuses at once what would otherwise fill the memory chunk by chunk. Gives an exit status.
 static int require_room(const char *name, const tumble_device_def *device, const tumble_device_info *info) {
     const double gibibyte = 1 << 30;
     uint64_t needed;
-    tumble_status status = estimate(name, device, &needed);
+    tumble_status status = family_of(name)->estimate(&(bench_request){name, NULL, *device}, &needed);
     if (!status && needed > info->memory_bytes)
         return report_error(EXIT_FAILED, "too little memory: %s needs %.1f GiB, and %s has %.1f GiB", name,
                             (double)needed / gibibyte, info->name, (double)info->memory_bytes / gibibyte);
@@ -152,8 +116,10 @@ int command_bench(int argc, char **argv) {
         "[NAME...]", 0, MAX_WORDS,
         "Times whole steps. A name is all-pairs-COUNT, then any of -double, -spline, -varied (softening\n"
         "by body) and -equal (masses), in that order. For grains it is chute-COUNT (a multiple of 32000),\n"
-        "bed-COUNT (then -rolling), mixture-COUNT or balls-COUNT, and then -double. With no name it runs a\n"
-        "set that suits the device.",
+        "bed-COUNT (then -rolling), mixture-COUNT or balls-COUNT, and then -double. For constraints it is\n"
+        "sweeps-COUNT (a cube), then any of -rows, a schedule (-batched, -atomic, -serial), a reduction\n"
+        "(-strided, -sequential, -compact), -fresh (a new problem each time) and -settle (to a residual of\n"
+        "0.05, not 20 sweeps). With no name it runs a set that suits the device.",
         options};
     word_list names;
     int exit_status;
@@ -163,14 +129,12 @@ int command_bench(int argc, char **argv) {
     if (!read_device_options(&typed, &device) || !read_kernels(kernels, &device.kernels))
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < names.count; i++) {
-        all_pairs_case chosen;
-        grain_case grains;
-        bool is_grains = grains_parse(names.words[i], &grains);
-        if (is_grains && grains.scene == SCENE_CHUTE && !chute_file)
-            return report_error(EXIT_BAD_INPUT, "%s needs --chute FILE", names.words[i]);
-        if (!is_grains && !all_pairs_parse(names.words[i], &chosen))
+        const char *name = names.words[i];
+        if (!family_of(name))
             return report_error(EXIT_BAD_INPUT, "there is no benchmark \"%s\"; `tumble bench --help` gives the names",
-                                names.words[i]);
+                                name);
+        if (take_word(&name, "chute-") && !chute_file)
+            return report_error(EXIT_BAD_INPUT, "%s needs --chute FILE", names.words[i]);
     }
     tumble_device_info info = {.size = sizeof info};
     tumble_status status = tumble_choose_device(&device, &info);

@@ -11,6 +11,7 @@
 #include "forces.h"
 #include "generate.h"
 #include "grains.h"
+#include "lcp.h"
 #include "materials.h"
 #include "mesh.h"
 #include "particles.h"

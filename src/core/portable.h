@@ -39,3 +39,13 @@ typedef uint64_t u64;
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define DIVIDE_UP(count, size) (((count) + (size)-1) / (size))
+
+PORTABLE u32 count_bits(u32 word) {
+#if defined(TUMBLE_OPENCL_C)
+    return popcount(word);
+#elif defined(__CUDACC__)
+    return (u32)__popc(word);
+#else
+    return (u32)__builtin_popcount(word);
+#endif
+}

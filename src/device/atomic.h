@@ -1,4 +1,4 @@
-// Integer atomics for kernels. There are no floating-point ones: their sums would depend on timing.
+// Integer atomics for kernels. Floating-point sums would depend on timing.
 #pragma once
 
 #include "core/portable.h"
@@ -23,6 +23,33 @@ PORTABLE void atomic_max_u32(GLOBAL u32 *word, u32 value) {
     u32 seen = __atomic_load_n(word, __ATOMIC_RELAXED);
     while (seen < value && !__atomic_compare_exchange_n(word, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         continue;
+#endif
+}
+
+// For a word that other items may be changing.
+PORTABLE u32 atomic_read_u32(GLOBAL const u32 *word) {
+#if defined(TUMBLE_OPENCL_C) || defined(__CUDACC__)
+    return *(GLOBAL const volatile u32 *)word;
+#else
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+#endif
+}
+
+// As atomic_max_u32, for a word that very many items offer a value to.
+PORTABLE void atomic_raise_u32(GLOBAL u32 *word, u32 value) {
+    if (atomic_read_u32(word) < value)
+        atomic_max_u32(word, value);
+}
+
+// Stores `value` if the word holds `expected`, and gives the value before.
+PORTABLE u32 atomic_swap_if_u32(GLOBAL u32 *word, u32 expected, u32 value) {
+#if defined(TUMBLE_OPENCL_C)
+    return atomic_cmpxchg(word, expected, value);
+#elif defined(__CUDACC__)
+    return atomicCAS(word, expected, value);
+#else
+    __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return expected;
 #endif
 }
 

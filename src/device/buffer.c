@@ -121,6 +121,29 @@ void buffer_free(buffer *buffer) {
     free(buffer);
 }
 
+tumble_status host_array_allocate(device *device, size_t bytes, memory_kind kind, void **array) {
+    buffer *made;
+    TRY(ALLOCATE(made, 1, "a host array"));
+    *made = (buffer){.device = device, .next = device->buffers, .mirror_kind = kind};
+    tumble_status status = allocate(device, MAX(bytes, 1), 1, kind, "a host array", &made->mirror);
+    if (status) {
+        free(made);
+        return status;
+    }
+    device->buffers = made;
+    *array = memset(made->mirror.host, 0, bytes);
+    return TUMBLE_OK;
+}
+
+bool host_array_free(device *device, void *array) {
+    for (buffer *buffer = device->buffers; buffer; buffer = buffer->next)
+        if (buffer->mirror.host == array) {
+            buffer_free(buffer);
+            return true;
+        }
+    return false;
+}
+
 size_t buffer_bytes_held(const device *device) {
     size_t held = 0;
     for (const buffer *buffer = device->buffers; buffer; buffer = buffer->next)
@@ -135,7 +158,7 @@ static tumble_status check_range(const buffer *buffer, size_t first, size_t coun
     return TUMBLE_OK;
 }
 
-static tumble_status queue_write(buffer *buffer, size_t first, size_t count, const void *from) {
+tumble_status buffer_queue_write(buffer *buffer, size_t first, size_t count, const void *from) {
     TRY(check_range(buffer, first, count));
     size_t bytes = buffer->element_bytes;
     device *device = buffer->device;
@@ -152,7 +175,7 @@ static tumble_status queue_read(buffer *buffer, size_t first, size_t count, void
 }
 
 tumble_status buffer_write(buffer *buffer, size_t first, size_t count, const void *from) {
-    TRY(queue_write(buffer, first, count, from));
+    TRY(buffer_queue_write(buffer, first, count, from));
     return device_finish(buffer->device);
 }
 
@@ -188,7 +211,8 @@ tumble_status buffer_mirror(buffer *buffer, memory_kind kind, void **mirror) {
 tumble_status buffer_push(buffer *buffer, size_t first, size_t count) {
     char *mirror;
     TRY(buffer_mirror(buffer, MEMORY_PINNED, (void **)&mirror));
-    return buffer->memory.host ? TUMBLE_OK : queue_write(buffer, first, count, mirror + first * buffer->element_bytes);
+    return buffer->memory.host ? TUMBLE_OK
+                               : buffer_queue_write(buffer, first, count, mirror + first * buffer->element_bytes);
 }
 
 tumble_status buffer_pull(buffer *buffer, size_t first, size_t count) {

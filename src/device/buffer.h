@@ -80,7 +80,8 @@ size_t buffer_bytes_held(const device *device);
 tumble_status buffer_write(buffer *buffer, size_t first, size_t count, const void *from);
 tumble_status buffer_read(buffer *buffer, size_t first, size_t count, void *to);
 
-// These are queued.
+// These are queued. The host's array must stay as it is until device_finish.
+tumble_status buffer_queue_write(buffer *buffer, size_t first, size_t count, const void *from);
 tumble_status buffer_zero(buffer *buffer, size_t first, size_t count);
 tumble_status buffer_copy(buffer *to, buffer *from, size_t count);
 
@@ -91,3 +92,7 @@ tumble_status buffer_mirror(buffer *buffer, memory_kind kind, void **mirror);
 // Queued copies to and from the mirror; device_finish waits for them.
 tumble_status buffer_push(buffer *buffer, size_t first, size_t count);
 tumble_status buffer_pull(buffer *buffer, size_t first, size_t count);
+
+// Zeroed pinned or write-combined memory that mirrors nothing. Freeing says whether the array was the device's.
+tumble_status host_array_allocate(device *device, size_t bytes, memory_kind kind, void **array);
+bool host_array_free(device *device, void *array);

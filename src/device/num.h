@@ -57,3 +57,7 @@ PORTABLE num3 num3_zero(void) {
     num3 zero = {num_all(0), num_all(0), num_all(0)};
     return zero;
 }
+
+PORTABLE num num_clamp(num value, num least, num most) {
+    return num_smaller(num_larger(value, least), most);
+}

@@ -6,9 +6,11 @@
 #if defined(KERNEL_DOUBLE)
 typedef double real;
 #define REAL_IS_DOUBLE true
+#define REAL_LARGEST 1.7976931348623157e308
 #else
 typedef float real;
 #define REAL_IS_DOUBLE false
+#define REAL_LARGEST 3.40282347e38F
 #endif
 
 typedef struct real3 {
@@ -109,6 +111,24 @@ PORTABLE real real3_dot(real3 a, real3 b) {
 
 PORTABLE real3 real3_cross(real3 a, real3 b) {
     return real3_of(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+PORTABLE real3 real3_load(GLOBAL const real *xyz) {
+    return real3_of(xyz[0], xyz[1], xyz[2]);
+}
+
+PORTABLE void real3_store(GLOBAL real *xyz, real3 v) {
+    xyz[0] = v.x, xyz[1] = v.y, xyz[2] = v.z;
+}
+
+PORTABLE bool real3_is_finite(real3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+// A unit vector across a unit vector, by Duff and others (2017).
+PORTABLE real3 real3_across(real3 unit) {
+    real sign = unit.z < 0 ? -1 : 1, fold = -unit.x / (sign + unit.z);
+    return real3_of(1 + sign * unit.x * fold, sign * unit.y * fold, -sign * unit.x);
 }
 
 // A constant that the host sets for both builds, so that no kernel has to convert it.
