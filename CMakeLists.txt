@@ -17,7 +17,6 @@ include(cmake/Options.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(HDF5 1.10.2 REQUIRED COMPONENTS C)
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 include(cmake/Assimp.cmake)
 
@@ -49,6 +48,13 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
   add_executable(tumble_command ${command_sources})
   target_link_libraries(tumble_command PRIVATE tumble m)
   set_target_properties(tumble_command PROPERTIES OUTPUT_NAME tumble)
+endif()
+
+# What a plain `make` builds.
+add_custom_target(product DEPENDS tumble_command)
+if(TUMBLE_ODE)
+  add_subdirectory(ode)
+  add_dependencies(product tumble_ode)
 endif()
 
 include(cmake/Install.cmake)

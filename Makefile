@@ -19,7 +19,7 @@ VENV := build/venv
 
 all:
 	$(CONFIGURE) release
-	cmake --build --preset release --parallel $(JOBS) --target tumble_command
+	cmake --build --preset release --parallel $(JOBS) --target product
 
 run: setup-build all
 	build/bin/tumble run examples/disc_galaxy.yaml --output build/disc_galaxy.out --overwrite

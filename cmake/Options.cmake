@@ -1,4 +1,4 @@
-# Build options and compiler flags. CUDA and OpenCL are on when found.
+# Build options and compiler flags. CUDA, OpenCL and the ODE library are on when found.
 include(CheckLanguage)
 
 if(NOT DEFINED TUMBLE_CUDA OR TUMBLE_CUDA)
@@ -6,6 +6,8 @@ if(NOT DEFINED TUMBLE_CUDA OR TUMBLE_CUDA)
 endif()
 find_path(OPENCL_HEADERS CL/cl.h)
 find_library(CMOCKA_LIBRARY cmocka)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ODE QUIET IMPORTED_TARGET ode>=0.16)
 
 function(option_when_found name found text)
   if(found)
@@ -16,6 +18,7 @@ function(option_when_found name found text)
 endfunction()
 option_when_found(TUMBLE_CUDA "${CMAKE_CUDA_COMPILER}" "Build the CUDA back end")
 option_when_found(TUMBLE_OPENCL "${OPENCL_HEADERS}" "Build the OpenCL back end")
+option_when_found(TUMBLE_ODE "${ODE_FOUND}" "Build the library that takes over ODE's QuickStep")
 option_when_found(TUMBLE_TESTS "${CMOCKA_LIBRARY}" "Build the tests")
 option(TUMBLE_SANITIZE "Build with the Address and Undefined sanitizers" OFF)
 option(TUMBLE_WERROR "Treat warnings as errors" OFF)
@@ -25,7 +28,10 @@ else()
   set(TUMBLE_X86 OFF)
 endif()
 message(STATUS "Tumble: CUDA ${TUMBLE_CUDA}, OpenCL ${TUMBLE_OPENCL}, AVX2 and AVX-512 ${TUMBLE_X86}, "
-               "tests ${TUMBLE_TESTS}")
+               "ODE ${TUMBLE_ODE}, tests ${TUMBLE_TESTS}")
+if(TUMBLE_ODE AND NOT ODE_FOUND)
+  message(FATAL_ERROR "TUMBLE_ODE needs ODE 0.16 or later (Debian's libode-dev)")
+endif()
 
 if(TUMBLE_CUDA)
   # Machine code for each family from Turing on, and PTX for later ones.

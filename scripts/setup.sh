@@ -27,6 +27,7 @@ probe_build() {
     need libyaml-dev has_package yaml-0.1
     need libassimp-dev has_package assimp
     want ninja-build has_command ninja
+    want libode-dev has_package ode
     want opencl-headers has_header CL/cl.h
     want ocl-icd-libopencl1 has_library libOpenCL.so.1
 }

@@ -18,7 +18,7 @@ LAYERS = [
     {"picture"},
 ]
 EXCEPTIONS = {"rigid": {"lcp"}}
-CLIENTS = ["cli", "bench", "examples"]
+CLIENTS = ["cli", "ode", "bench", "examples"]
 
 
 def project_includes(folder):
