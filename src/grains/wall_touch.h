@@ -46,11 +46,37 @@ PORTABLE touch meet_wall(const spheres *all, const walls *walls, law_kind law, w
     return touch;
 }
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+// The threads of a warp that push on one body add up first, as atomics on so few words would queue.
+PORTABLE void add_to_load(GLOBAL u64 *sum, u32 body, const u64 *words) {
+    enum { PIECE_BITS = 22 };
+    u32 peers = __match_any_sync(__activemask(), body);
+    bool leads = threadIdx.x % 32 == (u32)__ffs(peers) - 1;
+    UNROLL
+    for (u32 i = 0; i < LOAD_WORDS; i++) {
+        u64 total = 0;
+        UNROLL
+        for (u32 shift = 0; shift < 64; shift += PIECE_BITS)
+            total += (u64)__reduce_add_sync(peers, (u32)(words[i] >> shift) & ((1U << PIECE_BITS) - 1)) << shift;
+        if (leads)
+            atomic_add_u64(sum + i, total);
+    }
+}
+#else
+PORTABLE void add_to_load(GLOBAL u64 *sum, u32 body, const u64 *words) {
+    (void)body;
+    for (u32 i = 0; i < LOAD_WORDS; i++)
+        atomic_add_u64(sum + i, words[i]);
+}
+#endif
+
 // `item` only spreads the atomics over the copies.
 PORTABLE void push_body(GLOBAL const grain_settings *settings, GLOBAL u64 *body_loads, u32 body, u32 item, vec3 lever,
                         contact_push push) {
-    GLOBAL u64 *sum = body_loads + load_place(body, item / 8 % LOAD_COPIES, 0);
+    vec3 force = vec3_scale(real3_widen(push.force), -settings->per_force);
     vec3 torque = vec3_add(vec3_cross(lever, real3_widen(push.force)), real3_widen(push.couple));
-    add_fixed_point(sum, real3_widen(push.force), -settings->per_force);
-    add_fixed_point(sum + 3, torque, -settings->per_torque);
+    torque = vec3_scale(torque, -settings->per_torque);
+    const u64 words[LOAD_WORDS] = {to_fixed_point(force.x),  to_fixed_point(force.y),  to_fixed_point(force.z),
+                                   to_fixed_point(torque.x), to_fixed_point(torque.y), to_fixed_point(torque.z)};
+    add_to_load(body_loads + load_place(body, item / 32 % LOAD_COPIES, 0), body, words);
 }
