@@ -12,6 +12,7 @@ typedef ulong u64;
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_4 _Pragma("unroll 4")
 #define UNROLL_BY_16 _Pragma("unroll 16")
+#define NO_UNROLL _Pragma("unroll 1")
 #else
 #include <math.h>
 #include <stdbool.h>
@@ -28,11 +29,13 @@ typedef uint64_t u64;
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_4 _Pragma("unroll 4")
 #define UNROLL_BY_16 _Pragma("unroll 16")
+#define NO_UNROLL _Pragma("unroll 1")
 #else
 #define PORTABLE static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 16")
 #define UNROLL_BY_4
 #define UNROLL_BY_16
+#define NO_UNROLL
 #endif
 #endif
 

@@ -122,23 +122,33 @@ tumble_status grains_drop_lists(grain_solver *solver) {
     return TUMBLE_OK;
 }
 
-tumble_status grains_sort(grain_solver *held) {
-    device *device = held->device;
-    u32 count = held->count, level_bits = bits_for(held->host_settings.level_count);
-    u32 key_bits = SORT_CELL_BITS + level_bits + bits_for(held->world_count);
-    TRY(MAKE_ROOM(device, held->keys, count, "sorting grains"));
-    TRY(MAKE_ROOM(device, held->filed, count, "sorting grains"));
-    TRY(sort_reserve(device, &held->sort, count));
-    TRY(launch_grains_sort_keys(device, count HELD_SPHERES, held->keys, held->filed, level_bits, (u64)1 << key_bits));
-    TRY(device_sort(device, &held->sort, held->keys, held->filed, count, key_bits + 1));
+tumble_status grains_reserve_sort(grain_solver *solver) {
+    TRY(MAKE_ROOM(solver->device, solver->keys, solver->count, "sorting grains"));
+    TRY(MAKE_ROOM(solver->device, solver->filed, solver->count, "sorting grains"));
+    return sort_reserve(solver->device, &solver->sort, solver->count);
+}
+
+tumble_status grains_sort_by_keys(grain_solver *held, u32 key_bits) {
+    u32 count = held->count;
+    TRY(device_sort(held->device, &held->sort, held->keys, held->filed, count, key_bits));
     buffer *single[] = {held->exact.buffer, held->identities.buffer, held->runs.buffer};
     buffer *sided[] = {held->places.buffer, held->velocities.buffer, held->spins.buffer};
     for (size_t i = 0; i < COUNT_OF(single); i++) {
         TRY(device_gather(single[i], 0, held->filed, count, &held->history));
         TRY(device_gather(sided[i], grains_now(held), held->filed, count, &held->history));
     }
-    held->skin.travel = held->skin.rebuilds = 0;
     return TUMBLE_OK;
+}
+
+tumble_status grains_sort(grain_solver *held) {
+    u32 level_bits = bits_for(held->host_settings.level_count);
+    u32 key_bits = SORT_CELL_BITS + level_bits + bits_for(held->world_count);
+    TRY(grains_reserve_sort(held));
+    TRY(launch_grains_sort_keys(held->device, held->count HELD_SPHERES, held->keys, held->filed, level_bits,
+                                (u64)1 << key_bits));
+    held->skin.travel = held->skin.rebuilds = 0;
+    held->lies_by_bucket = false;
+    return grains_sort_by_keys(held, key_bits + 1);
 }
 
 double grains_diameter(const grain_solver *solver) {

@@ -4,6 +4,7 @@
 #include "device/replay.h"
 #include "device/sort.h"
 #include "grains/clump.h"
+#include "grains/filing.h"
 #include "grains/ledger.h"
 #include "grains/pairs.h"
 #include "grains/report.h"
@@ -53,8 +54,10 @@ typedef struct grain_solver {
     u64_buffer body_loads;
     u32_buffer wall_slots, bucket_starts, filed, starts, marks;
     contact_record_buffer records;
-    anchor_buffer filed_places; // these three for the step with no lists
+    anchor_buffer filed_places; // these five for the step with no lists
     real4_buffer filed_velocities, spring_forces;
+    sketch_group_buffer sketches;
+    ticket_buffer tickets;
     u64_buffer keys;
     sort_space sort;
     scan_space scan;
@@ -67,7 +70,8 @@ typedef struct grain_solver {
     bool is_plain;                                            // one level, one material and no shear, now and before
     enum { LISTS_NONE, LISTS_STALE, LISTS_GOOD } lists_state; // with none, history is in the ledger
     bool has_new_members;
-    bool is_sorted; // by a purge, so that the next lists need no sort
+    bool lies_by_bucket; // as the step with no lists wants, and not along a curve
+    bool is_sorted;      // by a purge, so that the next lists need no sort
     bool has_coincidence;
     u32 coincident_row;
     skin_tuner skin;
@@ -104,6 +108,8 @@ double grains_diameter(const grain_solver *solver); // the largest on the lowest
 
 tumble_status grains_lay_out_grid(grain_solver *solver, double skin);
 tumble_status grains_reserve_grid(grain_solver *solver);
+tumble_status grains_reserve_sort(grain_solver *solver);
+tumble_status grains_sort_by_keys(grain_solver *held, u32 key_bits); // with each sphere's own number in `filed`
 
 // listless.c. When the first holds, prepare steps with the second instead of refreshing lists.
 bool grains_go_listless(const grain_solver *solver);
