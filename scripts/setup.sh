@@ -26,6 +26,7 @@ probe_build() {
     need libhdf5-dev has_hdf5
     need libyaml-dev has_package yaml-0.1
     need libassimp-dev has_package assimp
+    need libqhull-dev has_package qhull_r
     want ninja-build has_command ninja
     want libode-dev has_package ode
     want opencl-headers has_header CL/cl.h

@@ -17,13 +17,15 @@ extern "C" {
 typedef struct tumble_mesh tumble_mesh;
 
 typedef enum tumble_shape_kind {
-    TUMBLE_SHAPE_SPHERE = 0,   // radius
-    TUMBLE_SHAPE_BOX = 1,      // sides
-    TUMBLE_SHAPE_CAPSULE = 2,  // radius, and length along z between the centres of its caps
-    TUMBLE_SHAPE_CYLINDER = 3, // radius, length along z
-    TUMBLE_SHAPE_CONE = 4,     // radius at z = -length / 2, top_radius at z = length / 2
-    TUMBLE_SHAPE_PLANE = 5,    // normal, which points out of the solid
-    TUMBLE_SHAPE_MESH = 6,     // mesh: a thin shell, touched from either side
+    TUMBLE_SHAPE_SPHERE = 0,      // radius
+    TUMBLE_SHAPE_BOX = 1,         // sides
+    TUMBLE_SHAPE_CAPSULE = 2,     // radius, and length along z between the centres of its caps
+    TUMBLE_SHAPE_CYLINDER = 3,    // radius, length along z
+    TUMBLE_SHAPE_CONE = 4,        // radius at z = -length / 2, top_radius at z = length / 2
+    TUMBLE_SHAPE_PLANE = 5,       // normal, which points out of the solid
+    TUMBLE_SHAPE_MESH = 6,        // mesh: a thin shell, touched from either side
+    TUMBLE_SHAPE_CONVEX = 7,      // mesh: the solid within its convex hull
+    TUMBLE_SHAPE_HEIGHTFIELD = 8, // mesh: ground, which is solid beneath it along -z
 } tumble_shape_kind;
 
 typedef struct tumble_shape_def {

@@ -1,7 +1,7 @@
 // A world's whole state as an HDF5 file; docs/checkpoints.md gives the layout. Loading goes through the same checks as
 // the public API.
+#include "core/digest.h"
 #include "formats/checkpoint_table.h"
-#include "formats/digest.h"
 
 #include <stdio.h>
 

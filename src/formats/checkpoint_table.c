@@ -1,6 +1,6 @@
 #include "formats/checkpoint_table.h"
 
-#include "formats/digest.h"
+#include "core/digest.h"
 
 enum { CHUNK_VALUES = 1 << 18 };
 

@@ -1,4 +1,5 @@
 // Making, winding and measuring a mesh.
+#include "core/digest.h"
 #include "core/memory.h"
 #include "core/sized.h"
 #include "geometry/bounds.h"
@@ -81,6 +82,7 @@ static void measure(tumble_mesh *mesh) {
     tumble_mesh_info *info = &mesh->info;
     vec3 apex = mesh->triangles[0].a, centre;
     volume_moments sums = {0};
+    mesh->digest = digest_of(mesh->triangles, mesh->triangle_count * sizeof(triangle), 0);
     vec3_store(info->min, mesh->nodes[0].low);
     vec3_store(info->max, mesh->nodes[0].high);
     for (u32 i = 0; i < mesh->triangle_count; i++) {
@@ -91,6 +93,7 @@ static void measure(tumble_mesh *mesh) {
         return;
     double inertia[3][3];
     moments_to_inertia(&sums, &centre, inertia);
+    memcpy(mesh->inertia, inertia, sizeof inertia);
     principal_moments(inertia, info->principal_moments);
     vec3_store(info->centre, vec3_add(apex, centre));
     info->volume = sums.volume;
@@ -140,7 +143,11 @@ tumble_status tumble_mesh_copy(const tumble_mesh *mesh, tumble_mesh **copy) {
     REQUIRE(mesh && copy, "the mesh, or the place for its copy, is NULL");
     TRY(ALLOCATE(*copy, 1, "a mesh"));
     tumble_mesh *made = *copy;
-    *made = (tumble_mesh){.triangle_count = mesh->triangle_count, .node_count = mesh->node_count, .info = mesh->info};
+    *made = (tumble_mesh){.triangle_count = mesh->triangle_count,
+                          .node_count = mesh->node_count,
+                          .info = mesh->info,
+                          .digest = mesh->digest};
+    memcpy(made->inertia, mesh->inertia, sizeof mesh->inertia);
     if (ALLOCATE(made->triangles, mesh->triangle_count, "a mesh's triangles") ||
         ALLOCATE(made->nodes, mesh->node_count, "a mesh's tree")) {
         tumble_mesh_destroy(made);
@@ -155,6 +162,7 @@ tumble_status tumble_mesh_copy(const tumble_mesh *mesh, tumble_mesh **copy) {
 void tumble_mesh_destroy(tumble_mesh *mesh) {
     if (!mesh)
         return;
+    tumble_mesh_destroy(mesh->hull);
     free(mesh->triangles);
     free(mesh->nodes);
     free(mesh);

@@ -10,6 +10,9 @@ struct tumble_mesh {
     tree_node *nodes;
     u32 triangle_count, node_count;
     tumble_mesh_info info;
+    double inertia[3][3]; // per unit mass, about info.centre
+    u64 digest;           // of the triangles
+    tumble_mesh *hull;    // made on demand: see mesh_kept_hull
 };
 
 static inline vec3 triangle_centre(triangle corners) {
@@ -23,6 +26,9 @@ static inline vec3 triangle_area_normal(triangle corners) {
 
 // Refuses an open mesh, saying how open it is.
 tumble_status mesh_require_closed(const tumble_mesh *mesh);
+
+// The mesh's hull, which it keeps and frees. Threads may share the mesh. (mesh_hull.c)
+tumble_status mesh_kept_hull(const tumble_mesh *mesh, const tumble_mesh **hull);
 
 // Makes the nodes, and reorders the triangles to suit. `origins` gets each triangle's former place. (mesh_tree.c)
 tumble_status mesh_build_tree(tumble_mesh *mesh, u32 *origins);

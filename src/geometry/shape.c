@@ -3,7 +3,12 @@
 #include "core/memory.h"
 #include "core/sized.h"
 
-static const char *const kind_names[] = {"sphere", "box", "capsule", "cylinder", "cone", "plane", "mesh"};
+static const char *const kind_names[] = {"sphere", "box",  "capsule",     "cylinder",    "cone",
+                                         "plane",  "mesh", "convex hull", "height field"};
+
+const char *solid_name(solid form) {
+    return kind_names[form.kind + form.mesh_use];
+}
 
 static tumble_status check_size(const tumble_shape_def *def, const char *name, double value) {
     REQUIRE(value > 0 && isfinite(value), "a %s's %s must be positive and finite, not %g", kind_names[def->kind], name,
@@ -44,14 +49,21 @@ static tumble_status size_plane(const tumble_shape_def *def, shape *made) {
     return TUMBLE_OK;
 }
 
+static tumble_status size_mesh(const tumble_shape_def *def, shape *made) {
+    REQUIRE(def->mesh, "a %s shape's mesh is NULL", kind_names[def->kind]);
+    made->solid.kind = SOLID_MESH;
+    made->solid.mesh_use = def->kind - TUMBLE_SHAPE_MESH;
+    made->mesh = def->mesh;
+    if (def->kind == TUMBLE_SHAPE_CONVEX)
+        TRY(mesh_kept_hull(def->mesh, &made->mesh));
+    made->low = made->mesh->nodes[0].low;
+    made->high = made->mesh->nodes[0].high;
+    return TUMBLE_OK;
+}
+
 static tumble_status set_size(const tumble_shape_def *def, shape *made) {
-    if (def->kind == TUMBLE_SHAPE_MESH) {
-        REQUIRE(def->mesh, "a mesh shape's mesh is NULL");
-        made->mesh = def->mesh;
-        made->low = def->mesh->nodes[0].low;
-        made->high = def->mesh->nodes[0].high;
-        return TUMBLE_OK;
-    }
+    if (def->kind >= TUMBLE_SHAPE_MESH)
+        return size_mesh(def, made);
     TRY((def->kind == TUMBLE_SHAPE_BOX     ? size_box
          : def->kind == TUMBLE_SHAPE_PLANE ? size_plane
                                            : size_round)(def, made));
@@ -63,6 +75,8 @@ static tumble_status check_sidedness(const tumble_shape_def *def) {
     REQUIRE(!def->open || def->kind == TUMBLE_SHAPE_CYLINDER || def->kind == TUMBLE_SHAPE_CONE,
             "a %s cannot be `open`: only a cylinder or a cone has ends to leave off", kind_names[def->kind]);
     REQUIRE(!def->inside || def->kind != TUMBLE_SHAPE_PLANE, "a plane has no `inside`: reverse its normal instead");
+    REQUIRE(!def->inside || def->kind != TUMBLE_SHAPE_HEIGHTFIELD,
+            "a height field has no `inside`: turn it over instead");
     REQUIRE(!def->inside || !def->open, "an `open` %s is touched from either side, so it takes no `inside`",
             kind_names[def->kind]);
     return TUMBLE_OK;

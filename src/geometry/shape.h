@@ -11,8 +11,11 @@ typedef struct shape {
     vec3 position;
     quaternion orientation;
     vec3 low, high;          // bounds in the shape's own axes; infinite for a plane
-    const tumble_mesh *mesh; // still the caller's
+    const tumble_mesh *mesh; // still the caller's; for a convex shape, the hull that the caller's mesh keeps
 } shape;
+
+// "box", "height field" and so on.
+const char *solid_name(solid form);
 
 // Refuses bad values by name.
 tumble_status shape_from_def(const tumble_shape_def *def, shape *made);

@@ -3,14 +3,15 @@
 
 #include "core/vector.h"
 
-// As tumble_shape_kind.
+// As tumble_shape_kind, whose later kinds are all meshes here.
 enum { SOLID_SPHERE, SOLID_BOX, SOLID_CAPSULE, SOLID_CYLINDER, SOLID_CONE, SOLID_PLANE, SOLID_MESH };
+enum { MESH_SHELL, MESH_CONVEX, MESH_GROUND };
 
 typedef struct solid {
     // A box: half of each side. A plane: its unit normal. The round kinds: the radius at the bottom, the radius at the
     // top, and half the length.
     vec3 size;
-    u32 kind, is_inside, is_open, unused;
+    u32 kind, is_inside, is_open, mesh_use;
 } solid;
 
 typedef struct surface_point {

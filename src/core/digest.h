@@ -1,5 +1,5 @@
-// A 64-bit sum over data, for the damage that HDF5's Fletcher32 misses: it passes a chunk that has been zeroed,
-// checksum and all, and cannot tell 0x0000 from 0xffff.
+// A 64-bit sum over data. It also finds the damage that HDF5's Fletcher32 misses, which passes a chunk that has been
+// zeroed, checksum and all, and cannot tell 0x0000 from 0xffff.
 #pragma once
 
 #include "core/random.h"
