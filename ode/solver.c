@@ -74,14 +74,8 @@ tumble_status choose_solver(solvers *solvers, const settings *settings, counts c
 // Over-relaxed sweeps end on an overshoot. ODE's shuffling scatters it, but in a fixed order it is the same at every
 // step, and shakes stacks and bridges apart. So the last quarter of the sweeps under-relax by as much, within reason.
 static tumble_status sweep_and_settle(tumble_lcp *lcp, tumble_lcp_options options, tumble_lcp_solution *solution) {
-    int32_t settling = options.relaxation > 1 && options.iterations > 0 ? options.iterations / 4 : 0;
-    options.iterations -= settling;
-    tumble_status status = tumble_lcp_solve(lcp, &options, solution);
-    if (status || !settling)
-        return status;
-    options.start = TUMBLE_LCP_CONTINUE;
-    options.iterations = settling;
-    options.relaxation = fmax(2 - options.relaxation, 0.7);
+    options.settling_iterations = options.relaxation > 1 && options.iterations > 0 ? options.iterations / 4 : 0;
+    options.settling_relaxation = fmin(fmax(2 - options.relaxation, 0.7), 1);
     return tumble_lcp_solve(lcp, &options, solution);
 }
 

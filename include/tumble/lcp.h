@@ -116,13 +116,17 @@ typedef struct tumble_lcp_options {
     int32_t batches;                // for TUMBLE_LCP_BATCHED: 1 to 32
     tumble_lcp_reduction reduction; // likewise
     int32_t skips_residual;         // not 0: saves about two sweeps' time, and leaves the residual NaN
+    // The last so many of the iterations take this relaxation. A simulation whose every step ends on over-relaxed
+    // sweeps in one order can gain energy; a few under-relaxed ones cure that.
+    int32_t settling_iterations;
+    double settling_relaxation;
 } tumble_lcp_options;
 
 static inline tumble_lcp_options tumble_default_lcp_options(void) {
     tumble_lcp_options options;
     memset(&options, 0, sizeof options);
     options.size = sizeof options;
-    options.relaxation = 1;
+    options.relaxation = options.settling_relaxation = 1;
     options.iterations = 20;
     options.batches = 4;
     return options;

@@ -88,9 +88,15 @@
 #define KERNEL_ENTRY(name) JOIN(name, KERNEL_SUFFIX)
 
 // From sm_90 on a kernel is launched while the one before it still runs, which hides most of the gap between them.
+PORTABLE void admit_next_kernel(void) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 PORTABLE void await_earlier_kernels(void) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
 
@@ -99,7 +105,7 @@ PORTABLE void await_earlier_kernels(void) {
     qualifiers KERNEL_ENTRY(name)(u32 item_count, u32 launch,                               \
                                   GLOBAL halt_state * state EACH(PARAMETER, __VA_ARGS__)) { \
         halt_line halt = {state, launch};                                                   \
-        await_earlier_kernels();                                                            \
+        admit_next_kernel(), await_earlier_kernels();                                       \
         if ((index) < item_count && halt_allows(halt))                                      \
             name##_body((index), halt EACH(PASS, __VA_ARGS__));                             \
     }                                                                                       \
@@ -116,6 +122,16 @@ PORTABLE void await_earlier_kernels(void) {
 #define COSTLY_KERNEL(name, items_per_task, ...) GPU_KERNEL(CUDA_ENTRY, CUDA_INDEX, name, __VA_ARGS__)
 // `bounds` is __launch_bounds__(...). The item count must be whole blocks.
 #define TWIN(name, bounds, ...) GPU_KERNEL(CUDA_ENTRY bounds, CUDA_INDEX, name, __VA_ARGS__)
+// Its body starts while earlier kernels still run, and calls await_earlier_kernels itself. Until then it may read only
+// what was written before the last copy or zeroing. It heeds neither halts nor the item count.
+#define EARLY_TWIN(name, bounds, ...)                                                                        \
+    KERNEL_BODY(name, __VA_ARGS__);                                                                          \
+    CUDA_ENTRY bounds KERNEL_ENTRY(name)(u32, u32 launch, halt_state * state EACH(PARAMETER, __VA_ARGS__)) { \
+        halt_line halt = {state, launch};                                                                    \
+        admit_next_kernel();                                                                                 \
+        name##_body(CUDA_INDEX, halt EACH(PASS, __VA_ARGS__));                                               \
+    }                                                                                                        \
+    KERNEL_BODY(name, __VA_ARGS__)
 
 #elif defined(KERNEL_SUFFIX)
 

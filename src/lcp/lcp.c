@@ -25,8 +25,8 @@ tumble_status tumble_lcp_create(const tumble_lcp_def *def, tumble_lcp **made) {
 void tumble_lcp_destroy(tumble_lcp *lcp) {
     if (!lcp)
         return;
-    if (lcp->device)
-        replay_release(lcp->device, &lcp->replay);
+    for (int i = 0; i < 2 && lcp->device; i++)
+        replay_release(lcp->device, &lcp->replays[i]);
     device_close(lcp->device);
     free(lcp);
 }

@@ -114,7 +114,7 @@ static tumble_status lay_out(tumble_lcp *lcp, const tumble_lcp_options *options)
 tumble_status lcp_make_plan(tumble_lcp *lcp, const tumble_lcp_options *options) {
     plan *plan = &lcp->plan;
     const tumble_lcp_options *made = &plan->options;
-    if (made->relaxation != options->relaxation)
+    if (made->relaxation != options->relaxation || made->settling_relaxation != options->settling_relaxation)
         device_forget_replays(lcp->device);
     bool is_same = plan->is_made && made->schedule == options->schedule &&
                    (options->schedule != TUMBLE_LCP_BATCHED ||

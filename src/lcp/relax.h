@@ -35,33 +35,51 @@ PORTABLE void relax_row(GLOBAL real *row, num relaxation, mover *first, mover *s
     mover_push(second, second_linear, second_angular, after - before);
 }
 
+// The words of a contact that sweeps leave alone.
+typedef struct contact_terms {
+    num3 normal, tangent, first_arm, second_arm, rhs, cfm, couplings, gains;
+    num frictions[2], grips[2];
+} contact_terms;
+
+PORTABLE contact_terms terms_of_contact(GLOBAL const real *contact) {
+    contact_terms terms = {vector_of(contact, CONTACT_NORMAL),
+                           vector_of(contact, CONTACT_TANGENT),
+                           vector_of(contact, CONTACT_ARMS),
+                           vector_of(contact, CONTACT_ARMS + 3),
+                           vector_of(contact, CONTACT_RHS),
+                           vector_of(contact, CONTACT_CFM),
+                           vector_of(contact, CONTACT_COUPLINGS),
+                           vector_of(contact, CONTACT_GAINS),
+                           {word_of(contact, CONTACT_FRICTIONS), word_of(contact, CONTACT_FRICTIONS + 1)},
+                           {word_of(contact, CONTACT_GRIPS), word_of(contact, CONTACT_GRIPS + 1)}};
+    return terms;
+}
+
 // The three rows in turn, as relax_row would, but they hear of each other through their couplings and push as one.
-PORTABLE void relax_contact(GLOBAL real *contact, num relaxation, mover *first, mover *second) {
-    num3 normal = vector_of(contact, CONTACT_NORMAL), tangent = vector_of(contact, CONTACT_TANGENT);
-    num3 first_arm = vector_of(contact, CONTACT_ARMS), second_arm = vector_of(contact, CONTACT_ARMS + 3);
-    num3 before = vector_of(contact, CONTACT_MULTIPLIERS), rhs = vector_of(contact, CONTACT_RHS);
-    num3 cfm = vector_of(contact, CONTACT_CFM), couplings = vector_of(contact, CONTACT_COUPLINGS);
-    num3 gains = num3_scale(vector_of(contact, CONTACT_GAINS), relaxation), across = num3_cross(normal, tangent);
-    num3 relative = num3_sub(mover_velocity_at(first, first_arm), mover_velocity_at(second, second_arm));
-    num3 shortfall = {rhs.x - cfm.x * before.x - num3_dot(normal, relative),
-                      rhs.y - cfm.y * before.y - num3_dot(tangent, relative),
-                      rhs.z - cfm.z * before.z - num3_dot(across, relative)};
+PORTABLE void relax_contact(GLOBAL real *contact, contact_terms terms, num relaxation, mover *first, mover *second) {
+    num3 before = vector_of(contact, CONTACT_MULTIPLIERS), couplings = terms.couplings;
+    num3 gains = num3_scale(terms.gains, relaxation), across = num3_cross(terms.normal, terms.tangent);
+    num3 relative = num3_sub(mover_velocity_at(first, terms.first_arm), mover_velocity_at(second, terms.second_arm));
+    num3 shortfall = {terms.rhs.x - terms.cfm.x * before.x - num3_dot(terms.normal, relative),
+                      terms.rhs.y - terms.cfm.y * before.y - num3_dot(terms.tangent, relative),
+                      terms.rhs.z - terms.cfm.z * before.z - num3_dot(across, relative)};
     num3 after, change;
     after.x = num_larger(before.x + gains.x * shortfall.x, num_all(0));
     change.x = after.x - before.x;
-    num limit = word_of(contact, CONTACT_FRICTIONS) * after.x + word_of(contact, CONTACT_GRIPS);
+    num limit = terms.frictions[0] * after.x + terms.grips[0];
     after.y = num_clamp(before.y + gains.y * (shortfall.y - couplings.x * change.x), -limit, limit);
     change.y = after.y - before.y;
-    limit = word_of(contact, CONTACT_FRICTIONS + 1) * after.x + word_of(contact, CONTACT_GRIPS + 1);
+    limit = terms.frictions[1] * after.x + terms.grips[1];
     after.z =
         num_clamp(before.z + gains.z * (shortfall.z - couplings.y * change.x - couplings.z * change.y), -limit, limit);
     change.z = after.z - before.z;
     set_word(contact, CONTACT_MULTIPLIERS, after.x);
     set_word(contact, CONTACT_MULTIPLIERS + 1, after.y);
     set_word(contact, CONTACT_MULTIPLIERS + 2, after.z);
-    num3 push = num3_add_scaled(num3_add_scaled(num3_scale(normal, change.x), tangent, change.y), across, change.z);
-    mover_push(first, push, num3_cross(first_arm, push), num_all(1));
-    mover_push(second, push, num3_cross(second_arm, push), num_all(-1));
+    num3 push =
+        num3_add_scaled(num3_add_scaled(num3_scale(terms.normal, change.x), terms.tangent, change.y), across, change.z);
+    mover_push(first, push, num3_cross(terms.first_arm, push), num_all(1));
+    mover_push(second, push, num3_cross(terms.second_arm, push), num_all(-1));
 }
 
 PORTABLE void relax_piece(GLOBAL real *words, u32 depths, num relaxation, mover *first, mover *second) {
@@ -69,7 +87,7 @@ PORTABLE void relax_piece(GLOBAL real *words, u32 depths, num relaxation, mover 
     for (u32 i = 0; i < depth_of_rows(depths); i++, words += ROW_WORDS * TILE)
         relax_row(words, relaxation, first, second, &leader);
     for (u32 i = 0; i < depth_of_contacts(depths); i++, words += CONTACT_WORDS * TILE)
-        relax_contact(words, relaxation, first, second);
+        relax_contact(words, terms_of_contact(words), relaxation, first, second);
 }
 
 // Relaxes the lanes from `lane` that a `num` holds, in a batch that shares no moving body.

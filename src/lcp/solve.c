@@ -11,6 +11,11 @@ static tumble_status check_options(const tumble_lcp_options *options) {
     REQUIRE(options->tolerance >= 0, "the tolerance must not be negative or NaN, but is %g", options->tolerance);
     REQUIRE(options->relaxation > 0 && options->relaxation < 2, "the relaxation must be above 0 and below 2, but is %g",
             options->relaxation);
+    REQUIRE(options->settling_relaxation > 0 && options->settling_relaxation < 2,
+            "the settling relaxation must be above 0 and below 2, but is %g", options->settling_relaxation);
+    REQUIRE(options->settling_iterations >= 0 && options->settling_iterations <= options->iterations,
+            "settling iterations must be from 0 to the %d in all, but are %d", options->iterations,
+            options->settling_iterations);
     REQUIRE((unsigned)options->start <= TUMBLE_LCP_CONTINUE, "%d is not a way to start", options->start);
     REQUIRE((unsigned)options->schedule <= TUMBLE_LCP_SERIAL, "%d is not a schedule", options->schedule);
     REQUIRE((unsigned)options->reduction <= TUMBLE_LCP_COMPACT, "%d is not a reduction", options->reduction);
@@ -101,7 +106,10 @@ static tumble_status iterate(tumble_lcp *lcp, const tumble_lcp_options *options,
         int32_t sweeps = options->iterations - solution->iterations;
         if (options->tolerance > 0)
             sweeps = MIN(sweeps, MAX(SWEEPS_PER_LOOK, solution->iterations / SWEEPS_PER_LOOK));
-        TRY(lcp_sweep(lcp, (u32)sweeps));
+        int32_t before_settling = options->iterations - options->settling_iterations - solution->iterations;
+        int32_t plain = MIN(MAX(before_settling, 0), sweeps);
+        TRY(lcp_sweep(lcp, (u32)plain, false));
+        TRY(lcp_sweep(lcp, (u32)(sweeps - plain), true));
         TRY(measure(lcp, options->skips_residual, &solution->residual));
         solution->iterations += sweeps;
     } while (solution->iterations < options->iterations && solution->residual > options->tolerance);

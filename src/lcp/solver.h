@@ -51,7 +51,8 @@ struct tumble_lcp {
     colouring colouring;
     islands islands;
     plan plan;
-    replay replay;
+    double relaxation; // of the sweeps being queued
+    replay replays[2]; // without and with settling
 
     bool has_solution;
     u32 solved_rows, solved_items;
@@ -71,4 +72,4 @@ tumble_status lcp_make_plan(tumble_lcp *lcp, const tumble_lcp_options *options);
 tumble_status lcp_load_tiles(tumble_lcp *lcp);
 tumble_status lcp_unload_tiles(tumble_lcp *lcp);
 
-tumble_status lcp_sweep(tumble_lcp *lcp, u32 sweeps);
+tumble_status lcp_sweep(tumble_lcp *lcp, u32 sweeps, bool is_settling);

@@ -5,9 +5,8 @@
 #include "lcp/solver.h"
 #include "lcp/sweep.kernels.h"
 
-#define SWEEP_ARGUMENTS                                                                                \
-    plan->tile_starts, plan->tile_depths, plan->lane_ends, plan->words, lcp->mobilities, lcp->motions, \
-        plan->options.relaxation
+#define SWEEP_ARGUMENTS \
+    plan->tile_starts, plan->tile_depths, plan->lane_ends, plan->words, lcp->mobilities, lcp->motions, lcp->relaxation
 
 static tumble_status queue_batch(tumble_lcp *lcp, u32 batch) {
     device *device = lcp->device;
@@ -18,6 +17,10 @@ static tumble_status queue_batch(tumble_lcp *lcp, u32 batch) {
         return TUMBLE_OK;
     if (plan->options.schedule == TUMBLE_LCP_ATOMIC)
         return launch_lcp_sweep_atomic(device, tiles * TILE, SWEEP_ARGUMENTS, plan->lane_pieces, lcp->on_bodies.shares);
+    bool has_only_contacts = lcp->given.row_count == 0;
+    if (is_coloured && batch != OVERFLOW_COLOUR && has_only_contacts &&
+        device_runs(device, &lcp_sweep_contacts_cuda_kernel))
+        return launch_lcp_sweep_contacts_cuda(device, tiles * TILE, SWEEP_ARGUMENTS, first, tiles * TILE);
     if (is_coloured && batch != OVERFLOW_COLOUR)
         return device_runs(device, &lcp_sweep_colour_simd_kernel)
                    ? launch_lcp_sweep_colour_simd(device, tiles, SWEEP_ARGUMENTS, first)
@@ -34,7 +37,7 @@ static tumble_status queue_sweep(void *context) {
     const plan *plan = &lcp->plan;
     if (plan->options.schedule == TUMBLE_LCP_SERIAL)
         return launch_lcp_sweep_serially(lcp->device, 1 EACH(FROM_HELD, PROBLEM_PARAMETERS), lcp->mobilities,
-                                         lcp->motions, lcp->multipliers, lcp->item_count, plan->options.relaxation);
+                                         lcp->motions, lcp->multipliers, lcp->item_count, lcp->relaxation);
     if (lcp->pieces.has_lagged_rows)
         TRY(launch_lcp_bound_lagged_rows(lcp->device, held->row_count EACH(FROM_HELD, PROBLEM_PARAMETERS), plan->places,
                                          plan->words));
@@ -54,13 +57,16 @@ static tumble_status sweep_bundles(tumble_lcp *lcp, u32 sweeps) {
     return launch_lcp_sweep_bundles(device, count, SWEEP_ARGUMENTS, plan->run_tiles, sweeps);
 }
 
-tumble_status lcp_sweep(tumble_lcp *lcp, u32 sweeps) {
+tumble_status lcp_sweep(tumble_lcp *lcp, u32 sweeps, bool is_settling) {
     const plan *plan = &lcp->plan;
+    if (sweeps == 0)
+        return TUMBLE_OK;
+    lcp->relaxation = is_settling ? plan->options.settling_relaxation : plan->options.relaxation;
     TRY(sweep_bundles(lcp, sweeps));
     if (plan->options.schedule != TUMBLE_LCP_SERIAL && plan->field_tiles[BATCHES] == 0)
         return TUMBLE_OK;
     // Recording costs more than it saves unless the plan is used again.
     outcome outcome;
-    return device_repeat(lcp->device, plan->is_reused ? &lcp->replay : NULL, (stage){queue_sweep, lcp}, sweeps,
-                         &outcome);
+    return device_repeat(lcp->device, plan->is_reused ? &lcp->replays[is_settling] : NULL, (stage){queue_sweep, lcp},
+                         sweeps, &outcome);
 }

@@ -1,9 +1,32 @@
-// All the sweeps of a bundle in one thread block, with a barrier between colours in place of a launch.
+// The coloured sweeps, tuned for CUDA.
 #pragma once
 
 #include "lcp/relax.h"
 #include "lcp/sweep_twins.h"
 
+// A colour takes a few microseconds, most of them waiting for memory. So all that sweeps never change is fetched while
+// the colour before still runs.
+EARLY_TWIN(lcp_sweep_contacts_cuda, __launch_bounds__(CONTACT_THREADS), BATCH_PARAMETERS, VALUE(u32, lane_count)) {
+    if (item >= lane_count)
+        return;
+    u32 lane = first_tile * TILE + item, depth = depth_of_contacts(tile_depths[lane / TILE]);
+    u32 ends[] = {lane_ends[lane_end_place(lane, 0)], lane_ends[lane_end_place(lane, 1)]};
+    real *contact = words + lane_first_word(tile_starts, lane);
+    mobility masses[] = {mobilities[ends[0]], mobilities[ends[1]]};
+    contact_terms terms = terms_of_contact(contact);
+    await_earlier_kernels();
+    mover first = mover_of(masses[0], motions[ends[0]], 1), second = mover_of(masses[1], motions[ends[1]], 1);
+    relax_contact(contact, terms, (real)relaxation, &first, &second);
+#pragma unroll 1
+    while (--depth) {
+        contact += CONTACT_WORDS * TILE;
+        relax_contact(contact, terms_of_contact(contact), (real)relaxation, &first, &second);
+    }
+    mover_store(&first, motions, ends);
+    mover_store(&second, motions, ends + 1);
+}
+
+// All the sweeps of a bundle in one thread block, with a barrier between colours in place of a launch.
 TWIN(lcp_sweep_bundles_cuda, __launch_bounds__(BUNDLE_THREADS), BUNDLE_PARAMETERS) {
     __shared__ u32 first_lanes[BATCHES];
     if (threadIdx.x < BATCHES)

@@ -9,6 +9,9 @@ COSTLY_KERNEL(lcp_sweep_colour, 256, BATCH_PARAMETERS) {
     RELAX_ALONE(first_tile * TILE + item);
 }
 
+// For a problem with no rows.
+CUDA_TWIN(lcp_sweep_contacts_cuda, CONTACT_THREADS, BATCH_PARAMETERS, VALUE(u32, lane_count))
+
 // Items are tiles.
 SIMD_TWIN(lcp_sweep_colour_simd, 32, BATCH_PARAMETERS)
 

@@ -113,6 +113,8 @@ static void a_refusal_leaves_the_callers_arrays_alone(void **state) {
     REFUSES(iterations, -1, "iterations");
     REFUSES(tolerance, NAN, "tolerance");
     REFUSES(relaxation, 2, "relaxation");
+    REFUSES(settling_iterations, 21, "settling iterations");
+    REFUSES(settling_relaxation, 0, "settling relaxation");
     REFUSES(schedule, 9, "schedule");
     REFUSES(reduction, 9, "reduction");
     REFUSES(batches, 33, "batches");

@@ -130,8 +130,10 @@ static void relaxation_scales_each_update(void **state) {
     for (unsigned i = 0; i < 3 * SCHEDULES; i++) {
         tumble_lcp_options options = sweeps_of(i / 3, 3);
         options.relaxation = 0.5 + 0.45 * (i % 3);
+        options.settling_iterations = (int32_t)(i % 2), options.settling_relaxation = 0.25;
+        double last = i % 2 ? options.settling_relaxation : options.relaxation;
         answer found = solve_given(solver, &problem, options, NULL);
-        assert_near(found.multipliers[0], 2 * (1 - pow(1 - options.relaxation, 3)), 1e-14);
+        assert_near(found.multipliers[0], 2 * (1 - pow(1 - options.relaxation, 2) * (1 - last)), 1e-14);
         answer_free(&found);
     }
     constraints_free(&problem);
