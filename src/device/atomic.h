@@ -3,7 +3,7 @@
 
 #include "core/portable.h"
 
-// Gives the value before.
+// Those that return give the value before.
 PORTABLE u32 atomic_add_u32(GLOBAL u32 *word, u32 value) {
 #if defined(TUMBLE_OPENCL_C)
     return atomic_add(word, value);
@@ -14,15 +14,26 @@ PORTABLE u32 atomic_add_u32(GLOBAL u32 *word, u32 value) {
 #endif
 }
 
-PORTABLE void atomic_max_u32(GLOBAL u32 *word, u32 value) {
+PORTABLE u32 atomic_max_u32(GLOBAL u32 *word, u32 value) {
 #if defined(TUMBLE_OPENCL_C)
-    atomic_max(word, value);
+    return atomic_max(word, value);
 #elif defined(__CUDACC__)
-    atomicMax(word, value);
+    return atomicMax(word, value);
 #else
     u32 seen = __atomic_load_n(word, __ATOMIC_RELAXED);
     while (seen < value && !__atomic_compare_exchange_n(word, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         continue;
+    return seen;
+#endif
+}
+
+PORTABLE u32 atomic_swap_u32(GLOBAL u32 *word, u32 value) {
+#if defined(TUMBLE_OPENCL_C)
+    return atomic_xchg(word, value);
+#elif defined(__CUDACC__)
+    return atomicExch(word, value);
+#else
+    return __atomic_exchange_n(word, value, __ATOMIC_RELAXED);
 #endif
 }
 

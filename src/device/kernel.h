@@ -159,6 +159,9 @@ PORTABLE void await_earlier_kernels(void) {
 
 #define KERNEL(name, ...) COSTLY_KERNEL(name, 4096, __VA_ARGS__)
 
+// Within a kernel of `items` items, whose work is counted only on the device.
+#define FOR_STRIDING(place, first, end, items) for (u32 place = (first) + item; (place) < (end); (place) += (items))
+
 #if !defined(KERNEL_HOST)
 #define CUDA_TWIN(name, block_size, ...)
 #define SIMD_TWIN(name, items_per_task, ...)

@@ -9,19 +9,23 @@ tumble_status colouring_reserve(device *device, colouring *colouring, u32 node_c
     return RESERVE(device, colouring->waiting, 1, "colouring");
 }
 
+#define EDGE_ARGUMENTS                                                                                       \
+    edges.nodes, edges.priorities, edges.colours, colouring->taken, edges.counts, edges.count, edges.barred, \
+        edges.barred_to_pairs
+
+tumble_status colouring_queue_round(device *device, const colouring *colouring, edges edges, u32 items, u32 round) {
+    TRY(launch_colouring_bid(device, items, EDGE_ARGUMENTS, items, round, colouring->bids));
+    return launch_colouring_award(device, items, EDGE_ARGUMENTS, items, round, colouring->bids, colouring->waiting);
+}
+
 tumble_status colour_edges(device *device, const colouring *colouring, edges edges) {
     if (device->info.backend == TUMBLE_BACKEND_CPU)
-        return launch_colouring_in_turn(device, 1, edges.nodes, edges.priorities, edges.count, edges.colours,
-                                        colouring->taken);
+        return launch_colouring_in_turn(device, 1, EDGE_ARGUMENTS);
     TRY(buffer_zero(colouring->bids.buffer, 0, 2 * (size_t)colouring->node_count));
     TRY(buffer_zero(colouring->waiting.buffer, 0, 1));
     for (u32 round = 0, waiting = 0; waiting == round;) {
-        for (u32 i = 0; i < ROUNDS_PER_LOOK; i++, round++) {
-            TRY(launch_colouring_bid(device, edges.count, edges.nodes, edges.priorities, colouring->taken, round,
-                                     edges.colours, colouring->bids));
-            TRY(launch_colouring_award(device, edges.count, edges.nodes, edges.priorities, colouring->bids, round,
-                                       edges.colours, colouring->taken, colouring->waiting));
-        }
+        for (u32 i = 0; i < ROUNDS_PER_LOOK; i++)
+            TRY(colouring_queue_round(device, colouring, edges, edges.count, round++));
         TRY(buffer_read(colouring->waiting.buffer, 0, 1, &waiting));
     }
     return TUMBLE_OK;

@@ -5,7 +5,7 @@
 #include "device/kernel.h"
 
 #define COLOURING_NONE 0xffffffffU // in place of a node
-#define URGENT_EDGE 0x80000000U    // the top bit of a priority: coloured before the rest
+#define URGENT_EDGE ((u64)1 << 63) // the top bit of a priority: coloured before the rest
 
 enum {
     COLOURS = 32,
@@ -23,13 +23,6 @@ PORTABLE u32 colours_barred(u32 degree) {
     return degree > CROWDED_DEGREE ? ~0U << CROWDED_COLOURS : 0;
 }
 
-// One to one on the low 31 bits, so that bids never tie.
-PORTABLE u32 shuffle_31_bits(u32 value) {
-    u32 mixed = value * 0x2c1b3c6dU % URGENT_EDGE;
-    mixed = (mixed ^ mixed >> 15) * 0x297a2d39U % URGENT_EDGE;
-    return mixed ^ mixed >> 15;
-}
-
 #if defined(KERNEL_HOST)
 
 // Start from zero.
@@ -41,12 +34,18 @@ typedef struct colouring {
 
 typedef struct edges {
     u32_buffer nodes;      // two each
-    u32_buffer priorities; // different for any two edges of a node
+    u64_buffer priorities; // different for any two edges of a node
     u32_buffer colours;    // UNCOLOURED to begin with
     u32 count;
+    u32_buffer counts;           // if not null, the number of edges is on the device, in word `count` of this
+    u32 barred, barred_to_pairs; // colours that no edge takes, and those that no edge with two nodes does
 } edges;
 
 tumble_status colouring_reserve(device *device, colouring *colouring, u32 node_count);
 tumble_status colour_edges(device *device, const colouring *colouring, edges edges);
+
+// For a stage that cannot wait: one round, from 0, with bids that start at zero. These do not depend on the edges'
+// order.
+tumble_status colouring_queue_round(device *device, const colouring *colouring, edges edges, u32 items, u32 round);
 
 #endif

@@ -30,13 +30,9 @@ PORTABLE real gain_of(plain_row row, const pair_masses *pair) {
     return own > 0 ? 1 / (own + row.cfm) : 0;
 }
 
-PORTABLE void put_vector(GLOBAL real *words, u32 word, real3 v) {
-    words[word * TILE] = v.x, words[(word + 1) * TILE] = v.y, words[(word + 2) * TILE] = v.z;
-}
-
 PORTABLE void put_motion(GLOBAL real *words, u32 word, motion both) {
-    put_vector(words, word, real4_xyz(both.linear));
-    put_vector(words, word + 3, real4_xyz(both.angular));
+    set_vector(words, word, real4_xyz(both.linear));
+    set_vector(words, word + 3, real4_xyz(both.angular));
 }
 
 PORTABLE void pack_row(GLOBAL real *words, plain_row row, const pair_masses *pair, bool is_flipped, bool follows) {
@@ -57,16 +53,16 @@ PORTABLE void pack_contact(GLOBAL real *words, const problem *given, u32 item, c
     plain_row normal = contact_row(given, item, frame, 0), along = contact_row(given, item, frame, 1),
               across = contact_row(given, item, frame, 2);
     real sign = is_flipped ? -1 : 1;
-    put_vector(words, CONTACT_GAINS, real3_of(gain_of(normal, pair), gain_of(along, pair), gain_of(across, pair)));
-    put_vector(words, CONTACT_RHS, real3_of(normal.rhs, along.rhs, sign * across.rhs));
-    put_vector(words, CONTACT_CFM, real3_of(normal.cfm, along.cfm, across.cfm));
-    put_vector(words, CONTACT_COUPLINGS,
+    set_vector(words, CONTACT_GAINS, real3_of(gain_of(normal, pair), gain_of(along, pair), gain_of(across, pair)));
+    set_vector(words, CONTACT_RHS, real3_of(normal.rhs, along.rhs, sign * across.rhs));
+    set_vector(words, CONTACT_CFM, real3_of(normal.cfm, along.cfm, across.cfm));
+    set_vector(words, CONTACT_COUPLINGS,
                real3_of(coupling_of(along, normal, pair), sign * coupling_of(across, normal, pair),
                         sign * coupling_of(across, along, pair)));
-    put_vector(words, CONTACT_NORMAL, real3_scale(frame.normal, sign));
-    put_vector(words, CONTACT_TANGENT, real3_scale(frame.tangent, sign));
-    put_vector(words, CONTACT_ARMS + (is_flipped ? 3 : 0), frame.first_arm);
-    put_vector(words, CONTACT_ARMS + (is_flipped ? 0 : 3), frame.second_arm);
+    set_vector(words, CONTACT_NORMAL, real3_scale(frame.normal, sign));
+    set_vector(words, CONTACT_TANGENT, real3_scale(frame.tangent, sign));
+    set_vector(words, CONTACT_ARMS + (is_flipped ? 3 : 0), frame.first_arm);
+    set_vector(words, CONTACT_ARMS + (is_flipped ? 0 : 3), frame.second_arm);
     words[CONTACT_FRICTIONS * TILE] = along.hi, words[(CONTACT_FRICTIONS + 1) * TILE] = across.hi;
     words[CONTACT_GRIPS * TILE] = along.grip, words[(CONTACT_GRIPS + 1) * TILE] = across.grip;
 }

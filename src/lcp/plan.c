@@ -20,7 +20,7 @@ static tumble_status colour_pieces(tumble_lcp *lcp) {
     TRY(buffer_zero(lcp->colouring.taken.buffer, 0, bodies));
     TRY(launch_lcp_rank_pieces(device, count, lcp->pieces.nodes, lcp->on_bodies.shares, lcp->mobilities,
                                lcp->colouring.taken, plan->priorities, plan->batches));
-    edges edges = {lcp->pieces.nodes, plan->priorities, plan->batches, count};
+    edges edges = {lcp->pieces.nodes, plan->priorities, plan->batches, .count = count};
     TRY(colour_edges(device, &lcp->colouring, edges));
     if (!solves_bundles(device) || lcp->pieces.has_lagged_rows)
         return TUMBLE_OK;

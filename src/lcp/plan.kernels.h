@@ -1,6 +1,7 @@
 // Giving each piece a batch, and then a lane.
 #pragma once
 
+#include "core/random.h"
 #include "device/bisect.h"
 #include "lcp/colouring.h"
 #include "lcp/problem.h"
@@ -8,7 +9,7 @@
 
 // What holds a crowded body up should see its whole mass, so those pieces are first in line for its few colours.
 KERNEL(lcp_rank_pieces, IN(u32, nodes), IN(u32, degrees), IN(mobility, mobilities), OUT(u32, barred),
-       OUT(u32, priorities), OUT(u32, colours)) {
+       OUT(u64, priorities), OUT(u32, colours)) {
     bool is_urgent = false;
     for (u32 end = 2 * item; end < 2 * item + 2; end++) {
         u32 own = nodes[end], other = nodes[end ^ 1];
@@ -23,7 +24,7 @@ KERNEL(lcp_rank_pieces, IN(u32, nodes), IN(u32, degrees), IN(mobility, mobilitie
 
 // At random, so that no batch follows the problem's own pattern.
 KERNEL(lcp_deal_pieces, VALUE(u32, batch_count), OUT(u32, batches)) {
-    batches[item] = (u32)(((u64)shuffle_31_bits(item) * batch_count) >> 31);
+    batches[item] = (u32)((random_mix(item) >> 32) * batch_count >> 32);
 }
 
 PORTABLE u32 piece_depths(GLOBAL const u32 *items, GLOBAL const u32 *starts, u32 row_count, u32 piece) {

@@ -4,19 +4,6 @@
 #include "lcp/mover.h"
 #include "lcp/tiles.h"
 
-PORTABLE num word_of(GLOBAL const real *words, u32 word) {
-    return *(GLOBAL const num *)(words + word * TILE);
-}
-
-PORTABLE num3 vector_of(GLOBAL const real *words, u32 word) {
-    num3 v = {word_of(words, word), word_of(words, word + 1), word_of(words, word + 2)};
-    return v;
-}
-
-PORTABLE void set_word(GLOBAL real *words, u32 word, num value) {
-    *(GLOBAL num *)(words + word * TILE) = value;
-}
-
 // `leader` is the size of the multiplier that rows may follow.
 PORTABLE void relax_row(GLOBAL real *row, num relaxation, mover *first, mover *second, num *leader) {
     num3 first_linear = vector_of(row, ROW_JACOBIAN), first_angular = vector_of(row, ROW_JACOBIAN + 3);
@@ -41,17 +28,22 @@ typedef struct contact_terms {
     num frictions[2], grips[2];
 } contact_terms;
 
-PORTABLE contact_terms terms_of_contact(GLOBAL const real *contact) {
+// A `plain` contact is known to have no CFM or grip, which spares reading them.
+PORTABLE contact_terms terms_of_contact(GLOBAL const real *contact, bool is_plain) {
     contact_terms terms = {vector_of(contact, CONTACT_NORMAL),
                            vector_of(contact, CONTACT_TANGENT),
                            vector_of(contact, CONTACT_ARMS),
                            vector_of(contact, CONTACT_ARMS + 3),
                            vector_of(contact, CONTACT_RHS),
-                           vector_of(contact, CONTACT_CFM),
+                           num3_zero(),
                            vector_of(contact, CONTACT_COUPLINGS),
                            vector_of(contact, CONTACT_GAINS),
                            {word_of(contact, CONTACT_FRICTIONS), word_of(contact, CONTACT_FRICTIONS + 1)},
-                           {word_of(contact, CONTACT_GRIPS), word_of(contact, CONTACT_GRIPS + 1)}};
+                           {num_all(0), num_all(0)}};
+    if (!is_plain) {
+        terms.cfm = vector_of(contact, CONTACT_CFM);
+        terms.grips[0] = word_of(contact, CONTACT_GRIPS), terms.grips[1] = word_of(contact, CONTACT_GRIPS + 1);
+    }
     return terms;
 }
 
@@ -87,7 +79,7 @@ PORTABLE void relax_piece(GLOBAL real *words, u32 depths, num relaxation, mover 
     for (u32 i = 0; i < depth_of_rows(depths); i++, words += ROW_WORDS * TILE)
         relax_row(words, relaxation, first, second, &leader);
     for (u32 i = 0; i < depth_of_contacts(depths); i++, words += CONTACT_WORDS * TILE)
-        relax_contact(words, terms_of_contact(words), relaxation, first, second);
+        relax_contact(words, terms_of_contact(words, false), relaxation, first, second);
 }
 
 // Relaxes the lanes from `lane` that a `num` holds, in a batch that shares no moving body.

@@ -31,7 +31,8 @@ typedef struct plan {
     u32 batch_count;
     u32 bundle_count;
     u32 field_tiles[BATCHES + 1]; // where each batch starts, among the tiles that are in no bundle
-    u32_buffer run_starts, run_tiles, priorities;
+    u32_buffer run_starts, run_tiles;
+    u64_buffer priorities;
     u32_buffer lane_pieces, lane_ends, tile_starts, tile_depths;
     u64_buffer places; // of each item in `words`
     real_buffer words;

@@ -20,7 +20,8 @@ static tumble_status queue_batch(tumble_lcp *lcp, u32 batch) {
     bool has_only_contacts = lcp->given.row_count == 0;
     if (is_coloured && batch != OVERFLOW_COLOUR && has_only_contacts &&
         device_runs(device, &lcp_sweep_contacts_cuda_kernel))
-        return launch_lcp_sweep_contacts_cuda(device, tiles * TILE, SWEEP_ARGUMENTS, first, tiles * TILE);
+        return launch_lcp_sweep_contacts_cuda(device, tiles * TILE, SWEEP_ARGUMENTS, first, tiles * TILE,
+                                              !lcp->given.contact_cfm.buffer && !lcp->given.grips.buffer);
     if (is_coloured && batch != OVERFLOW_COLOUR)
         return device_runs(device, &lcp_sweep_colour_simd_kernel)
                    ? launch_lcp_sweep_colour_simd(device, tiles, SWEEP_ARGUMENTS, first)

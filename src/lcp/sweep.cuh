@@ -6,21 +6,22 @@
 
 // A colour takes a few microseconds, most of them waiting for memory. So all that sweeps never change is fetched while
 // the colour before still runs.
-EARLY_TWIN(lcp_sweep_contacts_cuda, __launch_bounds__(CONTACT_THREADS), BATCH_PARAMETERS, VALUE(u32, lane_count)) {
+EARLY_TWIN(lcp_sweep_contacts_cuda, __launch_bounds__(CONTACT_THREADS), BATCH_PARAMETERS, VALUE(u32, lane_count),
+           VALUE(u32, is_plain)) {
     if (item >= lane_count)
         return;
     u32 lane = first_tile * TILE + item, depth = depth_of_contacts(tile_depths[lane / TILE]);
     u32 ends[] = {lane_ends[lane_end_place(lane, 0)], lane_ends[lane_end_place(lane, 1)]};
     real *contact = words + lane_first_word(tile_starts, lane);
     mobility masses[] = {mobilities[ends[0]], mobilities[ends[1]]};
-    contact_terms terms = terms_of_contact(contact);
+    contact_terms terms = terms_of_contact(contact, is_plain);
     await_earlier_kernels();
     mover first = mover_of(masses[0], motions[ends[0]], 1), second = mover_of(masses[1], motions[ends[1]], 1);
     relax_contact(contact, terms, (real)relaxation, &first, &second);
 #pragma unroll 1
     while (--depth) {
         contact += CONTACT_WORDS * TILE;
-        relax_contact(contact, terms_of_contact(contact), (real)relaxation, &first, &second);
+        relax_contact(contact, terms_of_contact(contact, is_plain), (real)relaxation, &first, &second);
     }
     mover_store(&first, motions, ends);
     mover_store(&second, motions, ends + 1);

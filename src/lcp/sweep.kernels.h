@@ -10,7 +10,7 @@ COSTLY_KERNEL(lcp_sweep_colour, 256, BATCH_PARAMETERS) {
 }
 
 // For a problem with no rows.
-CUDA_TWIN(lcp_sweep_contacts_cuda, CONTACT_THREADS, BATCH_PARAMETERS, VALUE(u32, lane_count))
+CUDA_TWIN(lcp_sweep_contacts_cuda, CONTACT_THREADS, BATCH_PARAMETERS, VALUE(u32, lane_count), VALUE(u32, is_plain))
 
 // Items are tiles.
 SIMD_TWIN(lcp_sweep_colour_simd, 32, BATCH_PARAMETERS)

@@ -5,8 +5,7 @@
 #pragma once
 
 #include "lcp/bodies.h"
-
-enum { TILE = 16 };
+#include "lcp/words.h"
 
 // A gain is one over the diagonal, or zero for a row that is skipped.
 enum {
@@ -47,10 +46,6 @@ PORTABLE u32 depth_of_rows(u32 depths) {
 
 PORTABLE u32 depth_of_contacts(u32 depths) {
     return depths >> DEPTH_BITS;
-}
-
-PORTABLE u64 lane_end_place(u32 lane, u32 side) {
-    return (u64)(lane / TILE) * 2 * TILE + side * TILE + lane % TILE;
 }
 
 PORTABLE u64 lane_first_word(GLOBAL const u32 *tile_starts, u32 lane) {
