@@ -111,6 +111,14 @@ PORTABLE real3 real3_times(real3 a, real3 b) {
     return real3_of(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
+PORTABLE real largest_of(real3 v) {
+    return real_larger(v.x, real_larger(v.y, v.z));
+}
+
+PORTABLE u32 place_of_largest(real3 v) {
+    return v.z >= real_larger(v.x, v.y) ? 2 : v.y >= v.x ? 1 : 0;
+}
+
 // The part of `v` across a unit vector.
 PORTABLE real3 real3_without(real3 v, real3 unit) {
     return real3_add_scaled(v, unit, -real3_dot(v, unit));

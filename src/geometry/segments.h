@@ -5,6 +5,8 @@
 
 // The sine of the steepest slope at which a capsule lies on both ends.
 #define CAPSULE_LYING ((real)0.1)
+// And of the widest angle between lines that count as parallel.
+#define SEGMENTS_PARALLEL ((real)0.045)
 
 typedef struct segment {
     real3 middle, direction; // a unit vector
@@ -34,8 +36,24 @@ PORTABLE real segment_place_nearest(segment one, segment other) {
     return segment_place_of(one, segment_at(other, segment_place_of(other, guess)));
 }
 
-// The places along `one` between which `other` lies beside it.
-PORTABLE void segment_shared_span(segment one, segment other, real *from, real *to) {
-    *from = segment_place_of(one, segment_at(other, -other.half_length));
-    *to = segment_place_of(one, segment_at(other, other.half_length));
+// Sides that run together rest on both ends of the length that they share. Each segment lies on its figure's surface,
+// which curves away from it with the given radius.
+PORTABLE void manifold_add_shared_ends(manifold *found, segment own, segment other, real own_radius, real other_radius,
+                                       real thickness, real margin) {
+    real from = segment_place_of(own, segment_at(other, -other.half_length));
+    real to = segment_place_of(own, segment_at(other, other.half_length));
+    real3 across = real3_cross(own.direction, other.direction);
+    if (real3_dot(across, across) > SEGMENTS_PARALLEL * SEGMENTS_PARALLEL ||
+        real_abs(to - from) < (real)0.02 * thickness)
+        return;
+    across = real3_cross(own.direction, found->normal);
+    UNROLL
+    for (u32 i = 0; i < 2; i++) {
+        real3 end = segment_at(own, i ? to : from), apart = segment_offset(other, end);
+        real height = real3_dot(apart, found->normal), aside = real3_dot(apart, across);
+        real between_axes = own_radius + other_radius + real_larger(height, (real)0) + (real)0.05 * thickness;
+        real slant = aside / between_axes;
+        if (real_abs(slant) <= SEGMENTS_PARALLEL)
+            manifold_add(found, real3_add_scaled(end, across, -slant * own_radius), height + aside * slant / 2, margin);
+    }
 }

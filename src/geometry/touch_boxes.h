@@ -26,14 +26,6 @@ PORTABLE real3 gaps_along_axes(const posed_box *box, real3 extent) {
     return real3_sub(real3_sub(real3_abs(box->centre), extent), shadow);
 }
 
-PORTABLE real largest_of(real3 v) {
-    return real_larger(v.x, real_larger(v.y, v.z));
-}
-
-PORTABLE u32 place_of_largest(real3 v) {
-    return v.z >= real_larger(v.x, v.y) ? 2 : v.y >= v.x ? 1 : 0;
-}
-
 PORTABLE real3 box_axis_at(const posed_box *box, u32 axis) {
     return axis == 0 ? box->x : axis == 1 ? box->y : box->z;
 }

@@ -42,7 +42,7 @@ PORTABLE manifold touch_capsules(vec3 size, vec3 other_size, placement at, real 
     segment other = {real3_narrow(vec3_sub(vec3_of(0, 0, (low + high) / 2), at.position)), real3_of(0, 0, 1),
                      (real)((high - low) / 2)};
     real3 nearest = segment_at(own, segment_place_nearest(own, other)), offset = segment_offset(other, nearest);
-    real distance = real3_length(offset), from, to;
+    real distance = real3_length(offset);
     real3 across = real3_cross(own.direction, other.direction);
     manifold found = manifold_empty(real3_of(1, 0, 0));
     if (distance > 64 * ROUNDING * (radii + own.half_length))
@@ -50,18 +50,11 @@ PORTABLE manifold touch_capsules(vec3 size, vec3 other_size, placement at, real 
     else if (real3_dot(across, across) > ROUNDING * ROUNDING)
         found.normal = real3_unit(across);
     real3 below = real3_scale(found.normal, -radius);
-    // Side by side, they rest on both ends of the length that they share.
-    segment_shared_span(own, other, &from, &to);
-    if (real3_dot(across, across) < (real)0.0025 && real_abs(to - from) > (real)0.02 * radius) {
-        UNROLL
-        for (u32 i = 0; i < 2; i++) {
-            real3 end = segment_at(own, i ? to : from), apart = segment_offset(other, end);
-            real length = real3_length(apart);
-            if (real3_dot(apart, found.normal) >= (real)0.999 * length)
-                manifold_add(&found, real3_add(end, below), length - radii, margin);
-        }
-    }
-    if (distance - radii < manifold_least_gap(&found) - (real)1e-4 * real_smaller(radius, radii - radius))
+    real thickness = real_smaller(radius, (real)other_size.x);
+    own.middle = below;
+    other.middle = real3_add_scaled(other.middle, found.normal, (real)other_size.x);
+    manifold_add_shared_ends(&found, own, other, radius, (real)other_size.x, thickness, margin);
+    if (distance - radii < manifold_least_gap(&found) - (real)1e-4 * thickness)
         manifold_add(&found, real3_add(nearest, below), distance - radii, margin);
     return found;
 }

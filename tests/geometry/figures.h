@@ -243,7 +243,7 @@ static inline void check_points(const rig *own, u32 index, double tolerance) {
         for (u32 i = 0; i < patch->count; i++) {
             vec3 facing = vec3_add_scaled(vec3_add(at->position, patch->points[i]), patch->normal, -patch->gaps[i]);
             assert_case(distance_from(&own->shapes[at->first], in_first_axes(at, patch->points[i])), 0, tolerance);
-            assert_case(distance_from(&own->shapes[at->second], facing), 0, tolerance + 0.01 * fabs(patch->gaps[i]));
+            assert_case(distance_from(&own->shapes[at->second], facing), 0, tolerance + 0.045 * fabs(patch->gaps[i]));
             assert_true(patch->gaps[i] <= at->margin * (1 + 1e-6));
         }
     }
