@@ -1,6 +1,9 @@
 // Reading bodies from ODE, and working out how they would move with no constraints.
 #include "step.h"
 
+// Of a body's size. Programs that hold bodies in a plane move them by less at every step.
+static const double LEAST_JUMP = 0.01;
+
 static bool is_isotropic(const matrix *inertia) {
     const vector *rows = inertia->rows;
     return rows[0].x == rows[1].y && rows[0].x == rows[2].z && rows[0].y == 0 && rows[0].z == 0 && rows[1].z == 0;
@@ -23,11 +26,14 @@ static matrix turned_to_world(const matrix *tensor, const matrix *rotation) {
     return (matrix){{x, {x.y, y.y, y.z}, {x.z, y.z, dot(axes[2], times(tensor, axes[2]))}}};
 }
 
-static void accelerate(const step *step, body *body) {
+// `shift` is from where the last step left the body.
+static void accelerate(const step *step, body *body, vector shift) {
     dMass mass;
     dBodyGetMass(body->id, &mass);
     matrix inertia = matrix_from(mass.I);
     body->inverse_mass = 1 / mass.mass;
+    double size_square = (inertia.rows[0].x + inertia.rows[1].y + inertia.rows[2].z) * body->inverse_mass;
+    body->was_put_elsewhere = dot(shift, shift) > LEAST_JUMP * LEAST_JUMP * size_square;
     if (is_isotropic(&inertia)) {
         double inverse = 1 / inertia.rows[0].x;
         body->inverse_inertia = (matrix){{{inverse, 0, 0}, {0, inverse, 0}, {0, 0, inverse}}};
@@ -55,12 +61,14 @@ unsigned read_bodies(step *step, size_t begin, size_t end) {
         body->awake = dBodyIsEnabled(body->id);
         body->kinematic = dBodyIsKinematic(body->id);
         body->auto_disables = dBodyGetAutoDisableFlag(body->id);
+        vector shift = minus(vector_from(body->frame.position), body->position);
         body->position = vector_from(body->frame.position);
         body->linear = vector_from(body->linear_velocity);
         body->angular = vector_from(body->angular_velocity);
         if (body->awake && !body->kinematic) {
-            accelerate(step, body);
+            accelerate(step, body, shift);
         } else {
+            body->was_put_elsewhere = false;
             body->inverse_mass = 0;
             body->inverse_inertia = (matrix){0};
         }

@@ -67,7 +67,8 @@ static void pack_row(step *step, const constraint *constraint, size_t number) {
         free_speed += dot(linear, body->linear) + dot(angular, body->angular);
     }
     double bound_unit = row->is_friction ? 1 : step->mass_unit;
-    double start = carried_share(constraint->erp) * last_multiplier(constraint, row);
+    double start = carried_share(step, body_at(step, ends[0]), body_at(step, ends[1]), constraint->erp) *
+                   last_multiplier(constraint, row);
     put(solver, RHS, place, (row->speed - free_speed) * step->rate);
     put(solver, CFM, place, row->cfm * step->rate * step->mass_unit);
     put(solver, LO, place, row->lo / bound_unit);

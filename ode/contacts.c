@@ -108,7 +108,7 @@ static inline void pack_block(step *step, const solver *solver, const touch *tou
     const body *first = body_at(step, attachment->bodies[0]), *second = body_at(step, attachment->bodies[1]);
     vector free_velocity = minus(plus(first->linear, cross(first->angular, terms.arms[0])),
                                  plus(second->linear, cross(second->angular, terms.arms[1])));
-    double per_mass = 1 / step->mass_unit, carried = carried_share(terms.erp) * per_mass;
+    double per_mass = 1 / step->mass_unit, carried = carried_share(step, first, second, terms.erp) * per_mass;
     size_t slot = touch->slot;
     put_vector(solver, NORMAL, slot, terms.directions[0]);
     put_vector(solver, TANGENT, slot, terms.directions[1]);

@@ -7,35 +7,61 @@
 
 static registry joints = EMPTY_REGISTRY;
 static registry groups = EMPTY_REGISTRY;                         // to the first bundle of each
-static pthread_mutex_t group_chains = PTHREAD_MUTEX_INITIALIZER; // guards every `next_in_group`
+static pthread_mutex_t group_chains = PTHREAD_MUTEX_INITIALIZER; // guards the links within groups, and `bundles`
 static atomic_size_t bundles_freed;
 
-static bundle *add_bundle(world *world, dJointGroupID group, bundle *next_in_group) {
-    bundle *made = calloc(1, sizeof *made);
-    if (!made || !registry_set(&groups, group, made)) {
+// Fails only for a group's first bundle, when memory runs out.
+static bool put_first_in_group(bundle *bundle) {
+    struct bundle *first = registry_find(&groups, bundle->group);
+    if (!registry_set(&groups, bundle->group, bundle))
+        return false;
+    bundle->previous_in_group = NULL;
+    bundle->next_in_group = first;
+    if (first)
+        first->previous_in_group = bundle;
+    return true;
+}
+
+static void leave_group(bundle *bundle) {
+    if (bundle->next_in_group)
+        bundle->next_in_group->previous_in_group = bundle->previous_in_group;
+    if (bundle->previous_in_group)
+        bundle->previous_in_group->next_in_group = bundle->next_in_group;
+    else
+        registry_set(&groups, bundle->group, bundle->next_in_group);
+}
+
+static bundle *add_bundle(world *world, dJointGroupID group) {
+    bundle *made = malloc(sizeof *made);
+    if (made)
+        *made = (bundle){.world = world, .group = group, .previous = world->loose.previous, .next = &world->loose};
+    if (!made || !map_set(&world->bundles, key_of(group), (map_value){.record = made}) || !put_first_in_group(made)) {
+        map_remove(&world->bundles, key_of(group));
         free(made);
         world->lost = OUT_OF_MEMORY;
         return NULL;
     }
-    *made = (bundle){.world = world,
-                     .group = group,
-                     .previous = world->loose.previous,
-                     .next = &world->loose,
-                     .next_in_group = next_in_group};
     made->previous->next = made->next->previous = made;
     return made;
 }
 
-static bundle *find_or_add_bundle(dWorldID id, dJointGroupID group) {
+static bundle *start_using_bundle(dWorldID id, dJointGroupID group) {
     world *world = find_world(id);
-    if (!world || !group)
-        return world ? &world->loose : NULL;
+    if (!world)
+        return NULL;
+    if (!group) {
+        world->loose.is_in_use = true;
+        return &world->loose;
+    }
     pthread_mutex_lock(&group_chains);
-    bundle *first = registry_find(&groups, group), *found = first;
-    while (found && found->world != world)
-        found = found->next_in_group;
-    if (!found)
-        found = add_bundle(world, group, first);
+    const map_value *known = map_find(&world->bundles, key_of(group));
+    bundle *found = known ? known->record : add_bundle(world, group);
+    if (found && found->previous_in_group) {
+        leave_group(found);
+        put_first_in_group(found);
+    }
+    if (found)
+        found->is_in_use = true;
     pthread_mutex_unlock(&group_chains);
     return found;
 }
@@ -49,10 +75,11 @@ static bundle *bundle_for(dWorldID world, dJointGroupID group) {
         size_t bundles_freed;
     } last;
     size_t freed = atomic_load(&bundles_freed);
-    if (!last.bundle || last.bundles_freed != freed || last.world != world || last.group != group) {
+    if (!last.bundle || last.bundles_freed != freed || last.world != world || last.group != group ||
+        !last.bundle->is_in_use) {
         last.world = world;
         last.group = group;
-        last.bundle = find_or_add_bundle(world, group);
+        last.bundle = start_using_bundle(world, group);
         last.bundles_freed = freed;
     }
     return last.bundle;
@@ -148,6 +175,7 @@ static void empty_bundle(bundle *bundle) {
     for (size_t i = 0; !bundle->group && i < bundle->contacts.count; i++)
         unregister_joint(find_joint(bundle->contacts.at[i].id));
     bundle->joints.count = bundle->contacts.count = bundle->surfaces.count = 0;
+    bundle->is_in_use = false;
 }
 
 static void release_bundle(bundle *bundle) {
@@ -160,11 +188,8 @@ static void release_bundle(bundle *bundle) {
 
 // The caller holds `group_chains`.
 static void remove_bundle(bundle *gone) {
-    bundle *first = registry_find(&groups, gone->group), **link = &first;
-    while (*link && *link != gone)
-        link = &(*link)->next_in_group;
-    *link = gone->next_in_group;
-    registry_set(&groups, gone->group, first);
+    leave_group(gone);
+    map_remove(&gone->world->bundles, key_of(gone->group));
     gone->previous->next = gone->next;
     gone->next->previous = gone->previous;
     release_bundle(gone);
@@ -174,9 +199,8 @@ static void remove_bundle(bundle *gone) {
 // A world with nothing left in the group is not touched: another thread may be stepping it.
 void empty_group(dJointGroupID group) {
     pthread_mutex_lock(&group_chains);
-    for (bundle *bundle = registry_find(&groups, group); bundle; bundle = bundle->next_in_group)
-        if (bundle->joints.count || bundle->contacts.count)
-            empty_bundle(bundle);
+    for (bundle *bundle = registry_find(&groups, group); bundle && bundle->is_in_use; bundle = bundle->next_in_group)
+        empty_bundle(bundle);
     pthread_mutex_unlock(&group_chains);
 }
 
@@ -195,4 +219,5 @@ void forget_joints_of(world *world) {
     }
     pthread_mutex_unlock(&group_chains);
     release_bundle(&world->loose);
+    free(world->bundles.entries);
 }

@@ -4,12 +4,6 @@
 // How many contacts either side of an old one's rank in its pair may take its load.
 enum { SEARCH_REACH = 8 };
 
-// With too few sweeps to converge, a carried load sums the position errors of past steps, and sets tall stacks swaying
-// more and more unless it fades by at least 1 / (1 + erp) a step. Fading faster damps them.
-double carried_share(double erp) {
-    return 1 / (1 + 2 * (erp > 0.1 ? erp : 0.1));
-}
-
 static uint64_t pair_key(step *step, const attachment *attachment) {
     uint64_t first = body_at(step, attachment->bodies[0])->serial,
              second = body_at(step, attachment->bodies[1])->serial;

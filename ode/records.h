@@ -18,7 +18,8 @@ typedef struct body {
     // Of the step in hand. The velocities are those that it would reach with no constraints.
     vector position, linear, angular;
     bool awake, kinematic, auto_disables, jointed, owed_callback;
-    uint32_t serial; // from 1, in order of creation
+    bool was_put_elsewhere; // by the program, or by a step of ODE's
+    uint32_t serial;        // from 1, in order of creation
     int32_t island;
     double inverse_mass;
     matrix inverse_inertia;
@@ -63,6 +64,11 @@ typedef struct joint {
     } rest;
 } joint;
 
+static inline void forget_loads(joint *joint) {
+    joint->load = (load){0};
+    memset(joint->motor_loads, 0, sizeof joint->motor_loads);
+}
+
 typedef struct contact {
     dJointID id;
     vector point, normal;
@@ -76,7 +82,9 @@ typedef struct contact {
 typedef struct bundle {
     struct world *world;
     dJointGroupID group;
-    struct bundle *previous, *next, *next_in_group;
+    struct bundle *previous, *next;
+    struct bundle *previous_in_group, *next_in_group; // those in use come first
+    bool is_in_use;                                   // since the group was last emptied
     ARRAY(joint *) joints;
     ARRAY(contact) contacts;
     ARRAY(surface) surfaces; // in a group, a run of contacts shares one; outside, each has the one at its own place
@@ -89,6 +97,7 @@ typedef struct world {
     map body_places;
     uint32_t last_serial;
     bundle loose;     // the joints in no group; heads a ring of all the world's bundles
+    map bundles;      // by group
     const char *lost; // why these records are incomplete, or NULL
     unsigned warned;
     struct step *step;

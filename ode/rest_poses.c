@@ -71,8 +71,7 @@ void dJointAttach(dJointID id, dBodyID body1, dBodyID body2) {
             world->lost = "a joint was made by a call that this library does not wrap";
         return;
     }
-    joint->load = (load){0};
-    memset(joint->motor_loads, 0, sizeof joint->motor_loads);
+    forget_loads(joint);
     if (joint->type == dJointTypeHinge) {
         dVector3 axis;
         dJointGetHingeAxis(id, axis);

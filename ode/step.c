@@ -42,6 +42,7 @@ static void read_world(step *step, world *world, double duration) {
     step->ground.kinematic = true;
     step->ground.linear_velocity = step->ground.angular_velocity = step->ground.frame.position;
     step->threads = world->settings.device.threads ? world->settings.device.threads : omp_get_max_threads();
+    step->load_scale = fmin(step->duration / duration, 1);
     step->duration = duration;
     step->rate = 1 / duration;
     step->erp = dWorldGetERP(world->id);
@@ -74,9 +75,13 @@ static bool list_constraints(step *step) {
     size_t count = 0;
     if (!RESERVE(step->constraints, step->joint_count))
         return false;
-    for (size_t i = 0; i < step->joint_count; i++)
-        if (step->attachments.at[i].active)
-            step->constraints.at[count++].attachment = &step->attachments.at[i];
+    for (size_t i = 0; i < step->joint_count; i++) {
+        const attachment *attachment = &step->attachments.at[i];
+        if (attachment->active)
+            step->constraints.at[count++].attachment = attachment;
+        else
+            forget_loads(attachment->joint);
+    }
     step->constraints.count = step->active_joint_count = count;
     return sort_contacts(step);
 }

@@ -67,6 +67,7 @@ typedef struct step {
     body ground; // stands in for a missing second body
     int threads;
     double duration, rate, erp, cfm, surface_layer, max_correction;
+    double load_scale; // keeps the large forces of a short step from giving a longer one more impulse
     vector gravity;
     double mass_unit; // a power of two that keeps the solver's numbers within float's range
 
@@ -105,6 +106,15 @@ static inline body *body_at(step *step, int32_t index) {
     return index == TUMBLE_LCP_NONE ? &step->ground : &step->world->bodies.at[index];
 }
 
+// The part of its last load that a joint or contact starts from. With too few sweeps to converge, a carried load sums
+// the position errors of past steps, and sets tall stacks swaying more and more unless it fades by at least
+// 1 / (1 + erp) a step. Fading faster damps them.
+static inline double carried_share(const step *step, const body *first, const body *second, double erp) {
+    if (first->was_put_elsewhere || second->was_put_elsewhere)
+        return 0;
+    return step->load_scale / (1 + 2 * (erp > 0.1 ? erp : 0.1));
+}
+
 // bodies.c
 enum { SOME_ASLEEP = 1, SOME_AUTO_DISABLE = 2 };
 unsigned read_bodies(step *step, size_t begin, size_t end);
@@ -124,7 +134,6 @@ void suspend_own_disabling(world *world);
 bool sort_contacts(step *step);
 void forget_touches(touches *touches);
 void inherit_loads(step *step, const pair *pair);
-double carried_share(double erp);
 
 // constraints.c
 unsigned build_joints(step *step, size_t begin, size_t end);

@@ -170,6 +170,40 @@ static void a_group_may_span_worlds_and_outlive_them(void **state) {
     close_scene(&scenes[1]);
 }
 
+// Each world's ball is held by a contact, in the one group, in some rounds and falls in the others.
+static void worlds_that_share_a_group_come_and_go(void **state) {
+    (void)state;
+    enum { WORLDS = 6 };
+    scene scenes[WORLDS], dice = {0};
+    dJointGroupID group = dJointGroupCreate(0);
+    for (int i = 0; i < WORLDS; i++) {
+        open_scene(&scenes[i], true);
+        add_box(&scenes[i], 0, 0, 0);
+    }
+    for (int round = 0; round < 50; round++) {
+        bool is_held[WORLDS] = {false};
+        for (int k = 0; k < 4; k++) {
+            int i = (int)draw(&dice, 0, WORLDS);
+            dContact contact = {.geom.normal = {0, 0, 1}};
+            dJointAttach(dJointCreateContact(scenes[i].world, group, &contact), scenes[i].bodies[0], NULL);
+            is_held[i] = true;
+        }
+        for (int i = 0; i < WORLDS; i++) {
+            dBodySetLinearVel(scenes[i].bodies[0], 0, 0, 0);
+            assert_false(ode_takes_a_step(&scenes[i]));
+            assert_near(dBodyGetLinearVel(scenes[i].bodies[0])[2], is_held[i] ? 0 : -0.0981, 1e-7);
+        }
+        dJointGroupEmpty(group);
+        scene *renewed = &scenes[(int)draw(&dice, 0, WORLDS)];
+        close_scene(renewed);
+        open_scene(renewed, true);
+        add_box(renewed, 0, 0, 0);
+    }
+    dJointGroupDestroy(group);
+    for (int i = 0; i < WORLDS; i++)
+        close_scene(&scenes[i]);
+}
+
 // Enough balls, on contacts of their own, that the host's work is shared among threads.
 static void *drop_balls(void *heights) {
     enum { BALLS = 2500 };
@@ -247,6 +281,7 @@ int main(void) {
         cmocka_unit_test(the_two_steppers_can_take_turns),
         cmocka_unit_test(bodies_joints_and_groups_come_and_go),
         cmocka_unit_test(a_group_may_span_worlds_and_outlive_them),
+        cmocka_unit_test(worlds_that_share_a_group_come_and_go),
         cmocka_unit_test(threads_change_no_bits),
         cmocka_unit_test(a_world_may_cross_the_size_for_a_gpu),
     };
