@@ -89,7 +89,7 @@ static double relative_error(const all_pairs_case *chosen, const host_copy *copy
 // Of the force, relative to a sum in double on the host.
 static tumble_status measure_error(tumble_world *world, const all_pairs_case *chosen, double *median_error) {
     size_t count = chosen->count;
-    double *memory = calloc(8 * count, sizeof(double)), errors[ERROR_SAMPLES];
+    double *memory = count ? calloc(8 * count, sizeof(double)) : NULL, errors[ERROR_SAMPLES];
     if (!memory)
         return TUMBLE_OK; // the timing still stands
     host_copy copy = {memory, memory + 3 * count, memory + 6 * count, memory + 7 * count};

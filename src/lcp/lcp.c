@@ -3,22 +3,22 @@
 #include "core/sized.h"
 #include "lcp/solver.h"
 
-tumble_status tumble_lcp_create(const tumble_lcp_def *def, tumble_lcp **made) {
-    REQUIRE(made, "there is nowhere to put the solver");
-    *made = NULL;
+tumble_status tumble_lcp_create(const tumble_lcp_def *def, tumble_lcp **lcp) {
+    REQUIRE(lcp, "there is nowhere to put the solver");
+    *lcp = NULL;
     tumble_lcp_def ours = tumble_default_lcp();
     TRY(sized_read(&ours, def, "tumble_lcp_def"));
     REQUIRE((unsigned)ours.reals <= TUMBLE_LCP_DOUBLE, "%d is neither float nor double", ours.reals);
-    tumble_lcp *lcp;
-    TRY(ALLOCATE(lcp, 1, "a solver"));
+    tumble_lcp *made;
+    TRY(ALLOCATE(made, 1, "a solver"));
     tumble_precision precision = ours.reals == TUMBLE_LCP_DOUBLE ? TUMBLE_PRECISION_DOUBLE : TUMBLE_PRECISION_MIXED;
-    tumble_status status = device_open(&ours.device, precision, &lcp->device);
+    tumble_status status = device_open(&ours.device, precision, &made->device);
     if (!status)
-        status = RESERVE(lcp->device, lcp->verdict, VERDICT_ROOM, "a solver");
+        status = RESERVE(made->device, made->verdict, VERDICT_ROOM, "a solver");
     if (status)
-        tumble_lcp_destroy(lcp);
+        tumble_lcp_destroy(made);
     else
-        *made = lcp;
+        *lcp = made;
     return status;
 }
 

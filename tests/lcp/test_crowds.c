@@ -72,7 +72,7 @@ static void many_small_islands_are_solved_in_bundles(void **state) {
 }
 
 static u32 *read_words(u32_buffer from, size_t count) {
-    u32 *words = calloc(count, sizeof *words);
+    u32 *words = calloc(MAX(count, 1), sizeof *words);
     assert_ok(buffer_read(from.buffer, 0, count, words));
     return words;
 }
