@@ -34,7 +34,7 @@ static inline void find_arms(step *step, const attachment *attachment, vector *a
                                                        : minus(point, body_at(step, attachment->bodies[1])->position);
 }
 
-static inline void find_terms(step *step, const attachment *attachment, terms *terms) {
+static inline __attribute__((always_inline)) void find_terms(step *step, const attachment *attachment, terms *terms) {
     static const int OWN_CFM[] = {dContactSoftCFM, dContactSlip1, dContactSlip2};
     const surface *surface = attachment->surface;
     vector normal = scaled(attachment->contact->normal, attachment->reversed ? -1 : 1);

@@ -3,13 +3,17 @@
 #include "device/backend.h"
 #include "device/sort.kernels.h"
 
+static u32 digit_bits(const device *device) {
+    return device->info.backend == TUMBLE_BACKEND_CPU ? CPU_DIGIT_BITS : OTHER_DIGIT_BITS;
+}
+
 // A GPU wants many items, and a CPU wants few tallies.
 static u32 chunk_size(const device *device) {
-    return device->info.is_gpu ? 16 : 512;
+    return (device->info.is_gpu ? 1U : 32U) << digit_bits(device);
 }
 
 static u32 tally_count(const device *device, u32 count) {
-    return SORT_DIGITS * DIVIDE_UP(count, chunk_size(device));
+    return DIVIDE_UP(count, chunk_size(device)) << digit_bits(device);
 }
 
 tumble_status sort_reserve(device *device, sort_space *space, u32 count) {
@@ -28,7 +32,7 @@ static tumble_status sort_portably(device *device, const sort_space *space, u64_
     const u64_buffer key_sides[] = {keys, space->spare_keys};
     const u32_buffer value_sides[] = {values, space->spare_values};
     u32 chunk = chunk_size(device), chunks = DIVIDE_UP(count, chunk), side = 0;
-    for (u32 shift = 0; shift < key_bits; shift += SORT_DIGIT_BITS, side = !side) {
+    for (u32 shift = 0; shift < key_bits; shift += digit_bits(device), side = !side) {
         TRY(launch_sort_count(device, chunks, key_sides[side], space->scratch, count, chunk, shift));
         TRY(device_scan(device, &space->scan, space->scratch, tally_count(device, count)));
         TRY(launch_sort_place(device, chunks, key_sides[side], value_sides[side], space->scratch, key_sides[!side],

@@ -42,12 +42,15 @@ PORTABLE bool can_move(GLOBAL const mobility *body) {
     return body->across.w > 0;
 }
 
+// The change of spin that a torque makes.
+PORTABLE real3 turn_by(mobility body, real3 torque) {
+    real4 diagonal = body.diagonal, across = body.across;
+    return real3_of(real3_dot(real3_of(diagonal.x, across.x, across.y), torque),
+                    real3_dot(real3_of(across.x, diagonal.y, across.z), torque),
+                    real3_dot(real3_of(across.y, across.z, diagonal.z), torque));
+}
+
 // The change of velocity and spin that a push makes.
 PORTABLE motion response_to(mobility body, motion push) {
-    real4 diagonal = body.diagonal, across = body.across;
-    real3 torque = real4_xyz(push.angular);
-    return motion_of(real3_scale(real4_xyz(push.linear), diagonal.w),
-                     real3_of(real3_dot(real3_of(diagonal.x, across.x, across.y), torque),
-                              real3_dot(real3_of(across.x, diagonal.y, across.z), torque),
-                              real3_dot(real3_of(across.y, across.z, diagonal.z), torque)));
+    return motion_of(real3_scale(real4_xyz(push.linear), body.diagonal.w), turn_by(body, real4_xyz(push.angular)));
 }

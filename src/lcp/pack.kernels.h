@@ -21,13 +21,8 @@ typedef struct pair_masses {
     real first_shares, second_shares;
 } pair_masses;
 
-PORTABLE real coupling_of(plain_row a, plain_row b, const pair_masses *pair) {
-    return row_coupling(a, b, pair->first, pair->first_shares, pair->second, pair->second_shares);
-}
-
-PORTABLE real gain_of(plain_row row, const pair_masses *pair) {
-    real own = coupling_of(row, row, pair);
-    return own > 0 ? 1 / (own + row.cfm) : 0;
+PORTABLE real gain_of(real own_coupling, real cfm) {
+    return own_coupling > 0 ? 1 / (own_coupling + cfm) : 0;
 }
 
 PORTABLE void put_motion(GLOBAL real *words, u32 word, motion both) {
@@ -36,7 +31,8 @@ PORTABLE void put_motion(GLOBAL real *words, u32 word, motion both) {
 }
 
 PORTABLE void pack_row(GLOBAL real *words, plain_row row, const pair_masses *pair, bool is_flipped, bool follows) {
-    real gain = gain_of(row, pair);
+    real gain =
+        gain_of(row_coupling(row, row, pair->first, pair->first_shares, pair->second, pair->second_shares), row.cfm);
     words[ROW_GAIN * TILE] = gain;
     words[ROW_RHS * TILE] = row.rhs;
     words[ROW_CFM * TILE] = row.cfm;
@@ -47,29 +43,60 @@ PORTABLE void pack_row(GLOBAL real *words, plain_row row, const pair_masses *pai
     put_motion(words, ROW_JACOBIAN + (is_flipped ? 0 : 6), row.second);
 }
 
+// A contact's block of J M^-1 J^T.
+typedef struct contact_block {
+    real3 diagonal, couplings;
+} contact_block;
+
+// Its axes are taken as square to each other. Where they are not quite, sweeps still settle on the same answer.
+PORTABLE contact_block block_of_end(contact_frame frame, real3 arm, mobility body, real shares) {
+    real3 x = real3_cross(arm, frame.normal), y = real3_cross(arm, frame.tangent),
+          z = real3_cross(arm, frame_axis(frame, 2));
+    real3 turn_x = turn_by(body, x), turn_y = turn_by(body, y), turn_z = turn_by(body, z);
+    real3 turning = real3_of(real3_dot(x, turn_x), real3_dot(y, turn_y), real3_dot(z, turn_z));
+    contact_block block = {
+        real3_scale(real3_add(turning, real3_all(body.diagonal.w)), shares),
+        real3_scale(real3_of(real3_dot(y, turn_x), real3_dot(z, turn_x), real3_dot(z, turn_y)), shares)};
+    return block;
+}
+
 PORTABLE void pack_contact(GLOBAL real *words, const problem *given, u32 item, const pair_masses *pair,
                            bool is_flipped) {
+    u32 contact = item - given->row_count;
     contact_frame frame = frame_of_contact(given, item);
-    plain_row normal = contact_row(given, item, frame, 0), along = contact_row(given, item, frame, 1),
-              across = contact_row(given, item, frame, 2);
     real sign = is_flipped ? -1 : 1;
-    set_vector(words, CONTACT_GAINS, real3_of(gain_of(normal, pair), gain_of(along, pair), gain_of(across, pair)));
-    set_vector(words, CONTACT_RHS, real3_of(normal.rhs, along.rhs, sign * across.rhs));
-    set_vector(words, CONTACT_CFM, real3_of(normal.cfm, along.cfm, across.cfm));
-    set_vector(words, CONTACT_COUPLINGS,
-               real3_of(coupling_of(along, normal, pair), sign * coupling_of(across, normal, pair),
-                        sign * coupling_of(across, along, pair)));
+    real3 rhs = real3_load(given->contact_rhs + 3 * contact);
+    real3 cfm = given->contact_cfm ? real3_load(given->contact_cfm + 3 * contact) : real3_all(0);
+    set_vector(words, CONTACT_RHS, real3_of(rhs.x, rhs.y, sign * rhs.z));
+    set_vector(words, CONTACT_CFM, cfm);
     set_vector(words, CONTACT_NORMAL, real3_scale(frame.normal, sign));
     set_vector(words, CONTACT_TANGENT, real3_scale(frame.tangent, sign));
     set_vector(words, CONTACT_ARMS + (is_flipped ? 3 : 0), frame.first_arm);
     set_vector(words, CONTACT_ARMS + (is_flipped ? 0 : 3), frame.second_arm);
-    words[CONTACT_FRICTIONS * TILE] = along.hi, words[(CONTACT_FRICTIONS + 1) * TILE] = across.hi;
-    words[CONTACT_GRIPS * TILE] = along.grip, words[(CONTACT_GRIPS + 1) * TILE] = across.grip;
+    for (u32 axis = 0; axis < 2; axis++) {
+        set_word(words, CONTACT_FRICTIONS + axis, value_or(given->frictions, 2 * contact + axis, 0));
+        set_word(words, CONTACT_GRIPS + axis, value_or(given->grips, 2 * contact + axis, 0));
+    }
+    contact_block first = block_of_end(frame, frame.first_arm, pair->first, pair->first_shares);
+    contact_block second = block_of_end(frame, frame.second_arm, pair->second, pair->second_shares);
+    real3 own = real3_add(first.diagonal, second.diagonal), couplings = real3_add(first.couplings, second.couplings);
+    set_vector(words, CONTACT_GAINS, real3_of(gain_of(own.x, cfm.x), gain_of(own.y, cfm.y), gain_of(own.z, cfm.z)));
+    set_vector(words, CONTACT_COUPLINGS, real3_of(couplings.x, sign * couplings.y, sign * couplings.z));
 }
 
 PORTABLE void clear_words(GLOBAL real *words, u32 first, u32 end) {
     for (u32 word = first; word < end; word++)
         words[word * TILE] = 0;
+}
+
+// On a CPU a tile's first lane would otherwise wait for all its memory.
+PORTABLE void fetch_share_of_next_tile(GLOBAL const real *words, GLOBAL const u32 *tile_starts, u32 lane) {
+#if !defined(TUMBLE_OPENCL_C) && !defined(__CUDACC__)
+    enum { CACHE_LINE = 64 };
+    u64 next = tile_starts[lane / TILE + 1], share = next - tile_starts[lane / TILE];
+    for (u64 word = 0; word < share; word += CACHE_LINE / sizeof(real))
+        __builtin_prefetch(words + next * TILE + lane % TILE * share + word, 1);
+#endif
 }
 
 // Items are lanes. It leaves the multipliers to lcp_load_multipliers.
@@ -80,6 +107,7 @@ COSTLY_KERNEL(lcp_pack, 512, PROBLEM_PARAMETERS, TILE_PARAMETERS, IN(u32, lane_p
     u32 rows_end = depth_of_rows(depths) * ROW_WORDS, next_row = 0, next_contact = rows_end;
     u64 first_word = lane_first_word(tile_starts, item);
     GLOBAL real *lane = words + first_word;
+    fetch_share_of_next_tile(words, tile_starts, item);
     u32 start = piece == LCP_NONE ? 0 : starts[piece], end = piece == LCP_NONE ? 0 : starts[piece + 1];
     for (u32 place = start; place < end; place++) {
         u32 own = items[place];

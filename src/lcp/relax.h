@@ -47,14 +47,18 @@ PORTABLE contact_terms terms_of_contact(GLOBAL const real *contact, bool is_plai
     return terms;
 }
 
-// The three rows in turn, as relax_row would, but they hear of each other through their couplings and push as one.
-PORTABLE void relax_contact(GLOBAL real *contact, contact_terms terms, num relaxation, mover *first, mover *second) {
-    num3 before = vector_of(contact, CONTACT_MULTIPLIERS), couplings = terms.couplings;
-    num3 gains = num3_scale(terms.gains, relaxation), across = num3_cross(terms.normal, terms.tangent);
+PORTABLE num3 contact_shortfall(contact_terms terms, num3 across, num3 before, const mover *first,
+                                const mover *second) {
     num3 relative = num3_sub(mover_velocity_at(first, terms.first_arm), mover_velocity_at(second, terms.second_arm));
     num3 shortfall = {terms.rhs.x - terms.cfm.x * before.x - num3_dot(terms.normal, relative),
                       terms.rhs.y - terms.cfm.y * before.y - num3_dot(terms.tangent, relative),
                       terms.rhs.z - terms.cfm.z * before.z - num3_dot(across, relative)};
+    return shortfall;
+}
+
+// The three rows in turn, as relax_row would, but they hear of each other through their couplings. Gives the changes.
+PORTABLE num3 update_contact(GLOBAL real *contact, contact_terms terms, num3 before, num3 shortfall, num3 gains) {
+    num3 couplings = terms.couplings;
     num3 after, change;
     after.x = num_larger(before.x + gains.x * shortfall.x, num_all(0));
     change.x = after.x - before.x;
@@ -65,13 +69,22 @@ PORTABLE void relax_contact(GLOBAL real *contact, contact_terms terms, num relax
     after.z =
         num_clamp(before.z + gains.z * (shortfall.z - couplings.y * change.x - couplings.z * change.y), -limit, limit);
     change.z = after.z - before.z;
-    set_word(contact, CONTACT_MULTIPLIERS, after.x);
-    set_word(contact, CONTACT_MULTIPLIERS + 1, after.y);
-    set_word(contact, CONTACT_MULTIPLIERS + 2, after.z);
+    set_vector(contact, CONTACT_MULTIPLIERS, after);
+    return change;
+}
+
+PORTABLE void push_by_contact(contact_terms terms, num3 across, num3 change, mover *first, mover *second) {
     num3 push =
         num3_add_scaled(num3_add_scaled(num3_scale(terms.normal, change.x), terms.tangent, change.y), across, change.z);
     mover_push(first, push, num3_cross(terms.first_arm, push), num_all(1));
     mover_push(second, push, num3_cross(terms.second_arm, push), num_all(-1));
+}
+
+PORTABLE void relax_contact(GLOBAL real *contact, contact_terms terms, num relaxation, mover *first, mover *second) {
+    num3 before = vector_of(contact, CONTACT_MULTIPLIERS);
+    num3 gains = num3_scale(terms.gains, relaxation), across = num3_cross(terms.normal, terms.tangent);
+    num3 shortfall = contact_shortfall(terms, across, before, first, second);
+    push_by_contact(terms, across, update_contact(contact, terms, before, shortfall, gains), first, second);
 }
 
 PORTABLE void relax_piece(GLOBAL real *words, u32 depths, num relaxation, mover *first, mover *second) {
