@@ -7,12 +7,13 @@
 
 enum { VECTORS = TILE / LANES };
 
-// A vector's share of a tile's contacts, which are read in an order that the processor cannot foresee.
-PORTABLE void fetch_share(const real *contacts, size_t vector) {
-    enum { SHARE_BYTES = CONTACT_WORDS * LANE_BYTES, CACHE_LINE = 64 };
+// A vector's share of the next row or contact, which is read in an order that the processor cannot foresee.
+PORTABLE void fetch_share_of_next(const real *words, size_t word_count, size_t vector) {
+    enum { CACHE_LINE = 64 };
+    const real *share = words + word_count * (TILE + vector * LANES);
     UNROLL
-    for (size_t offset = 0; offset < SHARE_BYTES; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)contacts + vector * SHARE_BYTES + offset);
+    for (size_t offset = 0; offset < word_count * LANE_BYTES; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)share + offset);
 }
 
 // Nearly every operation on a contact waits for the one before, so the vectors of a tile take turns, stage by stage.
@@ -32,7 +33,7 @@ PORTABLE void relax_contacts(real *words, size_t count, lanes relaxation, mover 
                                     lanes3_scale(terms.gains, relaxation));
     }
     for (size_t i = 0; i < count; i++) {
-        fetch_share(words + CONTACT_WORDS * TILE, i);
+        fetch_share_of_next(words, CONTACT_WORDS, i);
         push_by_contact(terms_of_contact(words + i * LANES, false), acrosses[i], changes[i], &firsts[i], &seconds[i]);
     }
 }
@@ -52,8 +53,10 @@ PORTABLE void relax_tile(const u32 *tile_starts, const u32 *tile_depths, const u
     }
     words += lane_first_word(tile_starts, tile * TILE);
     for (u32 row = depth_of_rows(tile_depths[tile]); row; row--, words += ROW_WORDS * TILE)
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
+            fetch_share_of_next(words, ROW_WORDS, i);
             relax_row(words + i * LANES, lanes_all(relaxation), &firsts[i], &seconds[i], &leaders[i]);
+        }
     for (u32 contact = depth_of_contacts(tile_depths[tile]); contact; contact--, words += CONTACT_WORDS * TILE)
         relax_contacts(words, count, lanes_all(relaxation), firsts, seconds);
     for (size_t i = 0; i < count; i++) {
