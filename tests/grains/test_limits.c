@@ -97,6 +97,32 @@ static void the_stable_step_is_stable_and_not_timid(void **state) {
     }
 }
 
+// The largest ratio of friction to normal force that is left in a damped crystal.
+static double chatter_of_a_crystal(double share_of_stable_step) {
+    tumble_material_def material = soft_material();
+    material.restitution = 0.3;
+    tumble_world *world = crystal(test_world_def(), material, 2, 0.0099);
+    assert_ok(tumble_set_time_step(world, share_of_stable_step * stable_step_of(world)));
+    assert_ok(tumble_step(world, 300));
+    const tumble_contact *contacts;
+    size_t count;
+    assert_ok(tumble_get_contacts(world, &contacts, &count));
+    double most = 0;
+    for (size_t i = 0; i < count; i++) {
+        vec3 force = vec3_load(contacts[i].force), normal = vec3_load(contacts[i].normal);
+        most = fmax(most, vec3_length(vec3_cross(force, normal)) / vec3_dot(force, normal));
+    }
+    tumble_world_destroy(world);
+    return most;
+}
+
+// Past the limit spins reverse at every step. Friction caps them, and the energy, taken between steps, hides them.
+static void dampers_chatter_just_past_the_stable_step(void **state) {
+    (void)state;
+    assert_below(chatter_of_a_crystal(1), 0.01 * soft_material().friction);
+    assert_true(chatter_of_a_crystal(1.1) > 0.9 * soft_material().friction);
+}
+
 static void the_estimate_of_memory_is_near_and_above(void **state) {
     (void)state;
     FOR_EACH_PRECISION(precision) {
@@ -139,6 +165,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(units_make_no_difference),
         cmocka_unit_test(tiny_kicks_add_up),
         cmocka_unit_test(the_stable_step_is_stable_and_not_timid),
+        cmocka_unit_test(dampers_chatter_just_past_the_stable_step),
         cmocka_unit_test(the_estimate_of_memory_is_near_and_above),
         cmocka_unit_test(memory_does_not_follow_the_box),
     };
