@@ -1,4 +1,4 @@
-"""Each example scene does what its comment says. The C example is run by test_install.py."""
+"""Each example scene does what its comment says. The C examples are run by test_install.py."""
 
 import numpy as np
 import pytest

@@ -52,6 +52,8 @@ def test_a_program_builds_with_cmake(prefix, tmp_path):
     run("cmake", "-S", ROOT / "examples", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", tmp_path)
     assert_cluster_is_in_balance(run(tmp_path / "cluster"))
+    forces = [[float(word) for word in line.split(":")[1].split()] for line in run(tmp_path / "stack").splitlines()]
+    assert forces == [[50, 40, 30, 20, 10]] * 4
 
 
 def test_a_program_builds_with_pkg_config(library, flags, tmp_path):
