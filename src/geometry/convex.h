@@ -17,6 +17,8 @@ typedef struct convex {
     GLOBAL const real4 *points;
     GLOBAL const u32 *links;
     u32 vertex_count, face_count;
+    bool is_open;     // a cylinder or cone that never shows an end
+    bool is_seamless; // a triangle with no edge that juts out, whose corners so never touch
 } convex;
 
 typedef struct pair_frame {
@@ -63,7 +65,9 @@ PORTABLE convex convex_of(const figure_data *data, GLOBAL const figure *own, con
                    data->hull_points + own->first_point,
                    data->figure_links + own->first_link,
                    own->vertex_count,
-                   own->face_count};
+                   own->face_count,
+                   own->solid.is_open != 0,
+                   false};
     if (kind == SOLID_MESH)
         made.size = real3_all((real)(own->reach * frame->scale));
     made.radius = kind == SOLID_SPHERE || kind == SOLID_CAPSULE ? made.size.x : 0;
@@ -152,7 +156,7 @@ PORTABLE real3 cone_side_normal(real3 size, real3 radial) {
 }
 
 // Its farthest point along a unit vector, not counting its radius, once each axis is scaled by `shrink`.
-PORTABLE real3 convex_farthest(const convex *own, real3 direction, real3 shrink) {
+SHARED_CODE real3 convex_farthest(const convex *own, real3 direction, real3 shrink) {
     real3 way = convex_turned_back(own, direction), size = own->size, inner;
     if (own->kind == CONVEX_TRIANGLE)
         return way.x >= real_larger(way.y, way.z) ? own->x : way.y >= way.z ? own->y : own->z;

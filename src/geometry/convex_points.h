@@ -25,14 +25,16 @@ PORTABLE void spread_over_face(spread *kept, const face_meeting *meeting, real s
             start = feature_corner(&meeting->visitor, shown, i);
             step = real3_sub(feature_corner(&meeting->visitor, shown, i + 1 < edges ? i + 1 : 0), start);
             clip_to_face(&meeting->host, face, face->normal, start, step, slack, &from, &to);
-            is_clipped |= from > 0 || to < 1;
+            is_clipped |= !meeting->host.is_seamless && (from > 0 || to < 1);
             count += i + 1 == edges && edges > 2 && is_clipped && facing > (real)0.1 ? face->count : 0;
         } else {
             start = feature_corner(&meeting->host, face, i - edges);
             start = real3_add_scaled(start, face->normal, (real3_dot(start, shown->normal) - shown->offset) / facing);
             clip_to_face(&meeting->visitor, shown, shown->normal, start, step, 0, &from, &to);
         }
-        for (u32 end = 0; from <= to && end < (to < 1 && edges > 2 ? 2 : 1); end++) {
+        u32 ends = from > to ? 0 : to < 1 && edges > 2 ? 2 : 1;
+        NO_UNROLL
+        for (u32 end = 0; end < ends; end++) {
             real3 point = real3_add_scaled(start, step, end ? to : from);
             real gap = real3_dot(point, face->normal) - face->offset;
             if (gap <= margin)
@@ -48,8 +50,8 @@ PORTABLE real3 edge_outwards(const convex *own, const feature *shown, real3 out)
 
 // Where no face is between them. Level edges and sides give a truer normal than the search, and if parallel, two
 // points.
-PORTABLE manifold touch_edges(const convex *first, const convex *second, const feature *own, const feature *other,
-                              parting found, real margin) {
+SHARED_CODE manifold touch_edges(const convex *first, const convex *second, const feature *own, const feature *other,
+                                 parting found, real margin) {
     manifold made = manifold_empty(found.normal);
     if (own->has_edge && other->has_edge &&
         real_abs(real3_dot(own->edge.direction, found.normal)) < SEGMENTS_PARALLEL &&
@@ -89,8 +91,8 @@ PORTABLE real face_worth(const convex *visitor, const feature *face, real3 out, 
 
 // Points over a face are left in `kept`; if it is left empty, the points are those given. With `is_on_face`, the
 // parting is just the normal of the second's face, and only points over that face count.
-PORTABLE manifold convex_points(const convex *first, const convex *second, parting found, bool is_on_face, real margin,
-                                spread *kept) {
+SHARED_CODE manifold convex_points(const convex *first, const convex *second, parting found, bool is_on_face,
+                                   real margin, spread *kept) {
     feature own = feature_of(first, real3_negated(found.normal)), other = feature_of(second, found.normal);
     real own_worth = -REAL_LARGEST, other_worth = 0;
     if (!is_on_face) {

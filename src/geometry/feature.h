@@ -72,7 +72,7 @@ PORTABLE void feature_of_hull(const convex *own, real3 out, feature *made) {
 PORTABLE void feature_of_cone(const convex *own, real3 out, feature *made) {
     real3 way = convex_turned_back(own, out), size = own->size, radial = radial_of(way, ROUNDING);
     real end_radius = way.z > 0 ? size.y : size.x, side = real_sign(way.z);
-    if (end_radius > 0 && real_abs(way.z) > real3_dot(cone_side_normal(size, radial), way)) {
+    if (end_radius > 0 && !own->is_open && real_abs(way.z) > real3_dot(cone_side_normal(size, radial), way)) {
         // A level end keeps its corners on its own axes; a tilted one has the first at its lowest point.
         radial = radial_of(way, (real)1e-3 / end_radius + 4 * ROUNDING);
         made->count = DISC_CORNERS;
@@ -122,7 +122,7 @@ PORTABLE u32 triangle_top(const convex *own, real3 out, u32 *neighbour) {
 }
 
 // `out` is a unit vector. A plane has no corners, and a triangle shows only its front.
-PORTABLE feature feature_of(const convex *own, real3 out) {
+SHARED_CODE feature feature_of(const convex *own, real3 out) {
     real3 zero = real3_all(0);
     feature made = {0, own->size, own->offset, {zero, zero, zero}, 0, false, {own->origin, own->z, own->size.z},
                     0, true};
@@ -174,8 +174,8 @@ PORTABLE void clip_to_disc(const feature *disc, real3 view, real3 start, real3 s
 }
 
 // Narrows from..to to where start + t step lies over a face that is grown by `slack`, seen against `view`.
-PORTABLE void clip_to_face(const convex *own, const feature *face, real3 view, real3 start, real3 step, real slack,
-                           real *from, real *to) {
+SHARED_CODE void clip_to_face(const convex *own, const feature *face, real3 view, real3 start, real3 step, real slack,
+                              real *from, real *to) {
     if (face->is_disc) {
         clip_to_disc(face, view, start, step, slack, from, to);
         return;

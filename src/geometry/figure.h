@@ -81,6 +81,14 @@ typedef struct manifold {
     real4 points[MOST_POINTS];
 } manifold;
 
+// For a long function with many callers. Copies would take C and OpenCL compilers minutes, while CUDA's needs them to
+// keep structs in registers.
+#if defined(__CUDACC__)
+#define SHARED_CODE PORTABLE
+#else
+#define SHARED_CODE static __attribute__((noinline, unused))
+#endif
+
 // Rounding, with room for a few operations.
 #define ROUNDING ((real)(REAL_IS_DOUBLE ? 5e-16 : 2.5e-7))
 

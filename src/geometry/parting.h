@@ -30,7 +30,7 @@ PORTABLE real3 shrink_of(const convex *own, real depth) {
 }
 
 // Radii are not counted. The gap is never above the true one. `start_gap` is the one along the plan's normal.
-PORTABLE parting search_distance(const convex *first, const convex *second, search_plan plan, real *start_gap) {
+SHARED_CODE parting search_distance(const convex *first, const convex *second, search_plan plan, real *start_gap) {
     real3 normal = plan.normal, shift = real3_all(0);
     real3 first_shrink = shrink_of(first, plan.shrink), second_shrink = shrink_of(second, plan.shrink);
     parting best = {normal, shift, -REAL_LARGEST};
@@ -91,7 +91,7 @@ PORTABLE real3 face_guess(const convex *own, u32 i, real3 towards) {
 
 // The best of the second's faces, of the first's, of the directions across an edge of each, or of those in one half of
 // a cube's lattice.
-PORTABLE real3 best_guess(const convex *first, const convex *second, u32 group, real3 apart) {
+SHARED_CODE real3 best_guess(const convex *first, const convex *second, u32 group, real3 apart) {
     real3 best = apart;
     real widest = -REAL_LARGEST;
     u32 count = group == 0 ? face_guess_count(second) : group == 1 ? face_guess_count(first) : group == 2 ? 19 : 32;
@@ -118,7 +118,7 @@ PORTABLE real3 best_guess(const convex *first, const convex *second, u32 group, 
 }
 
 // Only the gap is set if it is above the margin.
-PORTABLE parting find_parting(const convex *first, const convex *second, real margin) {
+SHARED_CODE parting find_parting(const convex *first, const convex *second, real margin) {
     real radii = first->radius + second->radius, rounding = pair_rounding(first, second);
     real clearance = (real)0.004 + 16 * rounding, tolerance = (real)(REAL_IS_DOUBLE ? 1e-7 : 1e-6) + rounding;
     real3 apart = second->kind == CONVEX_TRIANGLE ? second->size : real3_sub(first->origin, second->origin);

@@ -45,7 +45,7 @@ PORTABLE real spread_width(const spread *kept) {
     return real_larger(kept->reaches[0] + kept->reaches[4], kept->reaches[2] + kept->reaches[6]);
 }
 
-PORTABLE void spread_offer(spread *kept, real3 point, real gap) {
+SHARED_CODE void spread_offer(spread *kept, real3 point, real gap) {
     real x = real3_dot(point, kept->x), y = real3_dot(point, kept->y);
     UNROLL
     for (u32 i = 0; i < SPREAD_WAYS; i++) {
@@ -80,7 +80,7 @@ PORTABLE real spread_gain(const manifold *chosen, real3 point) {
 }
 
 // Earlier directions win ties, and points that touch are preferred to those that only might.
-PORTABLE manifold spread_choose(const spread *kept) {
+SHARED_CODE manifold spread_choose(const spread *kept) {
     manifold chosen = manifold_empty(kept->normal);
     real least = spread_least_gap(kept), needed = POINT_SPACING;
     if (spread_is_empty(kept))
@@ -96,7 +96,7 @@ PORTABLE manifold spread_choose(const spread *kept) {
         if (chosen.count == 2)
             needed *= real3_length(real3_sub(real4_xyz(next), real4_xyz(chosen.points[0])));
         best = 0;
-        UNROLL
+        NO_UNROLL
         for (u32 i = 0; i < SPREAD_WAYS; i++) {
             real gain = spread_gain(&chosen, real4_xyz(kept->points[i]));
             real worth =
