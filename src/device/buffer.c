@@ -72,22 +72,27 @@ tumble_status buffer_upload(device *device, buffer **buffer, const void *array, 
     return buffer_write(*buffer, 0, count, array);
 }
 
-tumble_status buffer_upload_reals(device *device, buffer **buffer, const double *values, size_t count,
-                                  size_t element_bytes, const char *what) {
-    if (device->precision == TUMBLE_PRECISION_DOUBLE)
-        return buffer_upload(device, buffer, values, count, element_bytes, what);
-    size_t reals = count * element_bytes / sizeof(float);
+tumble_status buffer_write_reals(buffer *buffer, size_t first, size_t count, const double *values) {
+    if (buffer->device->precision == TUMBLE_PRECISION_DOUBLE)
+        return buffer_write(buffer, first, count, values);
+    size_t reals = count * buffer->element_bytes / sizeof(float);
     float *narrowed;
-    TRY(ALLOCATE(narrowed, reals, what));
+    TRY(ALLOCATE(narrowed, reals, "numbers on their way to the device"));
     for (size_t i = 0; i < reals; i++)
         narrowed[i] = (float)values[i];
-    tumble_status status = buffer_upload(device, buffer, narrowed, count, element_bytes, what);
+    tumble_status status = buffer_write(buffer, first, count, narrowed);
     free(narrowed);
     return status;
 }
 
-tumble_status buffer_read_reals(buffer *buffer, size_t count, double *values) {
-    TRY(buffer_read(buffer, 0, count, values));
+tumble_status buffer_upload_reals(device *device, buffer **buffer, const double *values, size_t count,
+                                  size_t element_bytes, const char *what) {
+    TRY(buffer_reserve(device, buffer, count, element_bytes, MEMORY_DEVICE, what));
+    return buffer_write_reals(*buffer, 0, count, values);
+}
+
+tumble_status buffer_read_reals(buffer *buffer, size_t first, size_t count, double *values) {
+    TRY(buffer_read(buffer, first, count, values));
     if (buffer->device->precision == TUMBLE_PRECISION_DOUBLE)
         return TUMBLE_OK;
     for (size_t i = count * buffer->element_bytes / sizeof(float); i-- > 0;) { // widens in place, from the end

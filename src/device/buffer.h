@@ -70,7 +70,8 @@ tumble_status buffer_upload(device *device, buffer **buffer, const void *array, 
 // For a buffer of reals, or of structs of them: reserves, and writes `values` in the device's precision.
 tumble_status buffer_upload_reals(device *device, buffer **buffer, const double *values, size_t count,
                                   size_t element_bytes, const char *what);
-tumble_status buffer_read_reals(buffer *buffer, size_t count, double *values);
+tumble_status buffer_write_reals(buffer *buffer, size_t first, size_t count, const double *values);
+tumble_status buffer_read_reals(buffer *buffer, size_t first, size_t count, double *values);
 // As buffer_reserve, for scratch: growing loses the contents, and is by an eighth unless more is asked.
 tumble_status buffer_make_room(device *device, buffer **buffer, size_t count, size_t element_bytes, const char *what);
 void buffer_free(buffer *buffer);

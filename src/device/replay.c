@@ -1,8 +1,6 @@
 #include "device/backend.h"
 #include "device/replay.kernels.h"
 
-enum { PASSES_UNROLLED = 16 }; // a longer graph spreads the cost of launching one
-
 // Passes that are queued or recorded together.
 typedef struct volley {
     device *device;

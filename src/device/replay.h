@@ -6,6 +6,8 @@
 
 enum { PASSES_PER_LOOK = 1024 }; // how much work may be queued before the host looks for a halt
 
+enum { PASSES_UNROLLED = 16 }; // a longer graph spreads the cost of launching one
+
 // A function that only queues work. It must not allocate, wait or read back, and it queues the same work every time.
 typedef struct stage {
     tumble_status (*queue)(void *context);

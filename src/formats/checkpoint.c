@@ -7,7 +7,7 @@
 
 #define FORMAT_NAME "tumble-checkpoint"
 
-enum { FORMAT_VERSION = 1, CHUNK_ROWS = 1 << 18, PATH_BYTES = 64 };
+enum { FORMAT_VERSION = 2, CHUNK_ROWS = 1 << 18, PATH_BYTES = 64 };
 
 // The columns of /worlds and of /fields.
 enum {
@@ -62,8 +62,8 @@ static const char *attachment_path(u32 index, char path[PATH_BYTES]) {
 
 // As the datasets' digests, had each name been one.
 static u64 digest_of_names(const tumble_world *world) {
-    const name_list *lists[] = {&world->groups, &world->attachment_names, &world->materials.names,
-                                &world->bodies.names};
+    const name_list *lists[] = {&world->groups, &world->attachment_names, &world->materials.names, &world->bodies.names,
+                                &world->dynamics.joint_names};
     u64 digest = 0;
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (u32 i = 0; i < lists[list]->count; i++)
@@ -153,6 +153,7 @@ static tumble_status write_world(hdf5_file *file, tumble_world *world, double *s
     checkpoint_file parts = {.file = file};
     TRY(checkpoint_write_conditions(&parts, world));
     TRY(checkpoint_write_bodies(&parts, world));
+    TRY(checkpoint_write_dynamics(&parts, world));
     TRY(checkpoint_write_grains(&parts, world));
     u64 digest = parts.digest + digest_of_names(world);
     TRY(write_header(file, world));
@@ -164,7 +165,7 @@ static tumble_status write_world(hdf5_file *file, tumble_world *world, double *s
 
 tumble_status tumble_world_save(tumble_world *world, const char *path) {
     REQUIRE(world && path, "saving needs a world and a path");
-    TRY(world_refresh(world, DERIVED_FINITENESS |
+    TRY(world_refresh(world, DERIVED_FINITENESS | DERIVED_REMOVALS |
                                  DERIVED_GRAIN_STATE)); // a world that blew up must not replace a good checkpoint
     size_t table_values = MAX((size_t)world->world_count * WORLD_WIDTH, world->field_count * FIXED_WIDTH);
     double *scratch;
@@ -343,6 +344,7 @@ static tumble_status read_world(loader *loader, const tumble_device_def *device)
     TRY(checkpoint_read_bodies(&loader->in, loader->world));
     TRY(checkpoint_read_grains(&loader->in, loader->world));
     TRY(read_forces(loader));
+    TRY(checkpoint_read_dynamics(&loader->in, loader->world)); // after forces, which would wake the bodies
     TRY(read_attachments(loader));
     return check_digest(loader);
 }

@@ -51,3 +51,5 @@ tumble_status checkpoint_write_bodies(checkpoint_file *file, const tumble_world 
 tumble_status checkpoint_read_bodies(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_write_grains(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_read_grains(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_write_dynamics(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_read_dynamics(checkpoint_file *file, tumble_world *world);

@@ -12,6 +12,20 @@ typedef struct pose {
     quaternion orientation;
 } pose;
 
+// Of something whose pose within `outer` is `inner`.
+PORTABLE pose pose_then(pose outer, pose inner) {
+    pose whole = {vec3_add(outer.position, quaternion_turn(outer.orientation, inner.position)),
+                  quaternion_product(outer.orientation, inner.orientation)};
+    return whole;
+}
+
+// The reverse: `whole` as seen from `outer`.
+PORTABLE pose pose_within(pose outer, pose whole) {
+    pose inner = {quaternion_turn_back(outer.orientation, vec3_sub(whole.position, outer.position)),
+                  quaternion_product(quaternion_inverse(outer.orientation), whole.orientation)};
+    return inner;
+}
+
 typedef struct collider {
     struct pose pose, listed_pose; // now, and when the grains near it were listed
     vec3 pivot;                    // its body's position, which velocity and torque refer to

@@ -62,7 +62,7 @@ static tumble_status save_contacts(grain_solver *solver, scratch *scratch, saved
     if (length == 0)
         return TUMBLE_OK;
     TRY(buffer_read(solver->ledger_keys.buffer, 0, length, scratch->keys));
-    TRY(buffer_read_reals(solver->ledger_springs.buffer, length * words, scratch->springs));
+    TRY(buffer_read_reals(solver->ledger_springs.buffer, 0, length * words, scratch->springs));
     for (u32 sphere = 0; sphere < solver->count; sphere++) {
         ledger_run run = scratch->runs[(u32)scratch->order[sphere]];
         for (size_t entry = run.first; entry < (size_t)run.first + run.count; entry++) {

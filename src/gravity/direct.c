@@ -10,7 +10,7 @@ static tumble_status reserve_sort(direct_gravity *direct) {
     TRY(segments_set(direct->device, &direct->segments, plan->segment_offsets, plan->segment_count));
     TRY(RESERVE(direct->device, direct->keys, direct->segments.total, WHAT));
     TRY(RESERVE(direct->device, direct->order, direct->segments.total, WHAT));
-    TRY(RESERVE(direct->device, direct->locals, (size_t)plan->tile_count * TILE, WHAT));
+    TRY(RESERVE(direct->device, direct->locals, (size_t)plan->tile_count * TILE_SIZE, WHAT));
     TRY(RESERVE(direct->device, direct->boxes, plan->tile_count, WHAT));
     return sort_reserve(direct->device, &direct->sort, direct->segments.total);
 }
@@ -22,8 +22,8 @@ tumble_status direct_prepare(direct_gravity *direct, device *device, const gravi
     gravity_release_plan(&direct->plan);
     TRY(gravity_make_plan(device, census, &direct->plan));
 
-    size_t slots = (size_t)plan->tile_count * TILE;
-    size_t paired_reals = (size_t)plan->paired_tile_count * TILE * 3 * 2 * plan->shape.paired_rows;
+    size_t slots = (size_t)plan->tile_count * TILE_SIZE;
+    size_t paired_reals = (size_t)plan->paired_tile_count * TILE_SIZE * 3 * 2 * plan->shape.paired_rows;
     TRY(UPLOAD(device, direct->unsorted, plan->unsorted, census->count, WHAT));
     TRY(UPLOAD(device, direct->spans, plan->spans, census->world_count, WHAT));
     TRY(UPLOAD(device, direct->tiles, plan->tiles, plan->tile_count, WHAT));
@@ -46,7 +46,7 @@ u64 direct_bytes(const tumble_device_info *device, tumble_precision precision, u
     u64 real_bytes = precision == TUMBLE_PRECISION_DOUBLE ? sizeof(double) : sizeof(float);
     u64 reals = 3 * 4 + 1 + 3 * (shape.shares + 2 * (u64)shape.paired_rows);
     u64 order_bytes = 2 * sizeof(u64) + 5 * sizeof(u32);
-    return (count + 2 * TILE) * (reals * real_bytes + order_bytes);
+    return (count + 2 * TILE_SIZE) * (reals * real_bytes + order_bytes);
 }
 
 static u32_buffer order_in_use(const direct_gravity *direct) {
@@ -55,7 +55,7 @@ static u32_buffer order_in_use(const direct_gravity *direct) {
 
 static tumble_status queue_packing(const direct_gravity *direct, const gravity_bodies *bodies) {
     device *device = direct->device;
-    u32 slots = direct->plan.tile_count * TILE, key_bits = direct->plan.shape.key_bits;
+    u32 slots = direct->plan.tile_count * TILE_SIZE, key_bits = direct->plan.shape.key_bits;
     TRY(launch_gravity_frame(device, direct->plan.world_count, bodies->positions, bodies->laws, direct->unsorted,
                              direct->spans, direct->frames));
     TRY(launch_gravity_survey(device, slots, bodies->positions, bodies->softenings, bodies->laws, direct->unsorted,
@@ -76,7 +76,7 @@ static u32 rows_of(const gravity_shape *shape, bool wants_depth) {
 static tumble_status queue_one_way(const direct_gravity *direct, tile_buffer tiles, bool is_spline, bool wants_depth) {
     const gravity_shape *shape = &direct->plan.shape;
     __typeof__(launch_gravity_pull) *launch = wants_depth ? launch_gravity_depth : launch_gravity_pull;
-    u32 items_per_tile = TILE / TARGETS_PER_ITEM, tile_count = direct->plan.tile_count;
+    u32 items_per_tile = TILE_SIZE / TARGETS_PER_ITEM, tile_count = direct->plan.tile_count;
     if (device_runs(direct->device, &gravity_pull_simd_kernel)) {
         launch = wants_depth ? launch_gravity_depth_simd : launch_gravity_pull_simd;
         items_per_tile = 1;
@@ -86,7 +86,7 @@ static tumble_status queue_one_way(const direct_gravity *direct, tile_buffer til
     }
     u32 rows = rows_of(shape, wants_depth);
     return launch(direct->device, tile_count * items_per_tile * rows, direct->high, direct->low, direct->locals,
-                  direct->boxes, tiles, direct->partial, tile_count * TILE, rows, shape->key_bits > 0, is_spline);
+                  direct->boxes, tiles, direct->partial, tile_count * TILE_SIZE, rows, shape->key_bits > 0, is_spline);
 }
 
 static tumble_status queue_two_way(const direct_gravity *direct, const gravity_bodies *bodies, tile_range run) {
@@ -104,17 +104,18 @@ static tumble_status queue_two_way(const direct_gravity *direct, const gravity_b
     for (u32 first = 0; first < diagonals; first += rows)
         TRY(launch(direct->device, MIN(rows, diagonals - first) * strips * (is_simd ? 1 : TWO_WAY_BLOCK), direct->high,
                    direct->low, direct->locals, direct->boxes, direct->unpaired_tiles, direct->paired,
-                   direct->plan.paired_tile_count * TILE, run.first, tile_count, first, bodies->is_spline));
+                   direct->plan.paired_tile_count * TILE_SIZE, run.first, tile_count, first, bodies->is_spline));
     return TUMBLE_OK;
 }
 
 static tumble_status queue_collection(const direct_gravity *direct, const gravity_bodies *bodies, tile_buffer tiles,
                                       u32 rows, u32 components, double_buffer results) {
     const gravity_plan *plan = &direct->plan;
-    u32 slots = plan->tile_count * TILE;
+    u32 slots = plan->tile_count * TILE_SIZE;
     return launch_gravity_collect(direct->device, slots * components, direct->partial, direct->paired,
                                   order_in_use(direct), tiles, direct->spans, direct->frames, bodies->laws, results,
-                                  components, slots, rows, plan->paired_tile_count * TILE, 2 * plan->shape.paired_rows);
+                                  components, slots, rows, plan->paired_tile_count * TILE_SIZE,
+                                  2 * plan->shape.paired_rows);
 }
 
 tumble_status direct_queue_accelerations(const direct_gravity *direct, const gravity_bodies *bodies,

@@ -25,7 +25,7 @@ PORTABLE void add_far_tile(targets *own, GLOBAL const real4 *locals, GLOBAL cons
     for (u32 i = 0; i < TARGETS_PER_ITEM; i++)
         seen[i] = seen_from(centre, own->high[i], own->low[i]);
     UNROLL_BY_16
-    for (u32 j = 0; j < TILE; j++) {
+    for (u32 j = 0; j < TILE_SIZE; j++) {
         real4 source = locals[j];
         UNROLL
         for (u32 i = 0; i < TARGETS_PER_ITEM; i++) {
@@ -53,8 +53,8 @@ PORTABLE void add_close_tile(targets *own, GLOBAL const real4 *high, GLOBAL cons
 
 PORTABLE void sum_one_way(u32 item, bool wants_depth EACH(PARAMETER, ONE_WAY_PARAMETERS)) {
     u32 items_per_share = slot_count / TARGETS_PER_ITEM;
-    u32 share = item / items_per_share, slot = item % items_per_share * TARGETS_PER_ITEM, target = slot / TILE;
-    if (slot % TILE >= tiles[target].members)
+    u32 share = item / items_per_share, slot = item % items_per_share * TARGETS_PER_ITEM, target = slot / TILE_SIZE;
+    if (slot % TILE_SIZE >= tiles[target].members)
         return;
     targets own;
     // Short sums in turn, so that one strong pull does not swallow hundreds of weak ones.
@@ -67,7 +67,7 @@ PORTABLE void sum_one_way(u32 item, bool wants_depth EACH(PARAMETER, ONE_WAY_PAR
     }
     tile_range sources = share_of_sources(tiles[target], share, shares);
     for (u32 source = sources.first; source < sources.end; source++) {
-        u32 first = source * TILE;
+        u32 first = source * TILE_SIZE;
         tile_path path = choose_path(boxes, target, source, has_boxes, is_spline);
         if (path == PATH_FAR)
             add_far_tile(&own, locals + first, low + first, boxes[source].centre,

@@ -7,7 +7,7 @@
 
 namespace {
 
-constexpr u32 CREW = ONE_WAY_BLOCK / TILE, HELD = TILE / CREW, WARPS = ONE_WAY_BLOCK / TILE;
+constexpr u32 CREW = ONE_WAY_BLOCK / TILE_SIZE, HELD = TILE_SIZE / CREW, WARPS = ONE_WAY_BLOCK / TILE_SIZE;
 
 struct held_targets {
     real4 high[HELD], low[HELD];
@@ -32,13 +32,13 @@ template <bool IS_SPLINE>
 __device__ __forceinline__ void add_tiles(held_targets &own, const real4 *high, const real4 *low, u32 first, u32 end) {
 #pragma unroll 4
     for (u32 source = first; source < end; source++)
-        add_source<IS_SPLINE>(own, high[source * TILE], low[source * TILE], HELD);
+        add_source<IS_SPLINE>(own, high[source * TILE_SIZE], low[source * TILE_SIZE], HELD);
 }
 
 template <bool IS_SPLINE>
 __device__ __forceinline__ void add_share(held_targets &own, const real4 *high, const real4 *low, tile_range sources,
                                           u32 target) {
-    u32 crew = threadIdx.x / CREW, slot = target * TILE + crew;
+    u32 crew = threadIdx.x / CREW, slot = target * TILE_SIZE + crew;
     add_tiles<IS_SPLINE>(own, high + crew, low + crew, sources.first, min(target, sources.end));
     add_tiles<IS_SPLINE>(own, high + crew, low + crew, max(target + 1, sources.first), sources.end);
     if (sources.first <= target && target < sources.end)
@@ -47,7 +47,7 @@ __device__ __forceinline__ void add_share(held_targets &own, const real4 *high, 
 
 __device__ __forceinline__ real sum_over_crews_of_warp(real value) {
 #pragma unroll
-    for (u32 distance = CREW; distance < TILE; distance *= 2)
+    for (u32 distance = CREW; distance < TILE_SIZE; distance *= 2)
         value += __shfl_xor_sync(0xffffffffU, value, distance);
     return value;
 }
@@ -55,13 +55,13 @@ __device__ __forceinline__ real sum_over_crews_of_warp(real value) {
 } // namespace
 
 TWIN(gravity_pull_unsorted, __launch_bounds__(ONE_WAY_BLOCK, 2), ONE_WAY_PARAMETERS) {
-    __shared__ real sums[WARPS * 3 * TILE];
-    u32 share = blockIdx.x / (slot_count / TILE), target = blockIdx.x % (slot_count / TILE);
-    u32 first_held = threadIdx.x % CREW * HELD, warp = threadIdx.x / TILE;
+    __shared__ real sums[WARPS * 3 * TILE_SIZE];
+    u32 share = blockIdx.x / (slot_count / TILE_SIZE), target = blockIdx.x % (slot_count / TILE_SIZE);
+    u32 first_held = threadIdx.x % CREW * HELD, warp = threadIdx.x / TILE_SIZE;
     held_targets own = {};
 #pragma unroll
     for (u32 k = 0; k < HELD; k++)
-        own.high[k] = high[target * TILE + first_held + k], own.low[k] = low[target * TILE + first_held + k];
+        own.high[k] = high[target * TILE_SIZE + first_held + k], own.low[k] = low[target * TILE_SIZE + first_held + k];
     tile_range sources = share_of_sources(tiles[target], share, shares);
     if (is_spline)
         add_share<true>(own, high, low, sources, target);
@@ -72,8 +72,8 @@ TWIN(gravity_pull_unsorted, __launch_bounds__(ONE_WAY_BLOCK, 2), ONE_WAY_PARAMET
     for (u32 k = 0; k < HELD; k++) {
         real3 sum = real3_of(sum_over_crews_of_warp(own.pull[k].x), sum_over_crews_of_warp(own.pull[k].y),
                              sum_over_crews_of_warp(own.pull[k].z));
-        if (threadIdx.x % TILE < CREW)
-            store_partial(sums, warp, first_held + k, TILE, sum);
+        if (threadIdx.x % TILE_SIZE < CREW)
+            store_partial(sums, warp, first_held + k, TILE_SIZE, sum);
     }
     __syncthreads();
     if (warp >= 3)
@@ -81,6 +81,6 @@ TWIN(gravity_pull_unsorted, __launch_bounds__(ONE_WAY_BLOCK, 2), ONE_WAY_PARAMET
     real sum = 0; // now a warp is a component
 #pragma unroll
     for (u32 other = 0; other < WARPS; other++)
-        sum += sums[partial_place(other, warp, threadIdx.x % TILE, TILE)];
-    partial[partial_place(share, warp, target * TILE + threadIdx.x % TILE, slot_count)] = sum;
+        sum += sums[partial_place(other, warp, threadIdx.x % TILE_SIZE, TILE_SIZE)];
+    partial[partial_place(share, warp, target * TILE_SIZE + threadIdx.x % TILE_SIZE, slot_count)] = sum;
 }

@@ -4,11 +4,11 @@
 #include "gravity/tile_lanes.h"
 
 PORTABLE void sum_in_lanes(u32 item, wanted wanted EACH(PARAMETER, ONE_WAY_PARAMETERS)) {
-    u32 share = item / (slot_count / TILE), target = item % (slot_count / TILE), slot = target * TILE;
+    u32 share = item / (slot_count / TILE_SIZE), target = item % (slot_count / TILE_SIZE), slot = target * TILE_SIZE;
     u32 vectors = DIVIDE_UP(tiles[target].members, LANES);
     target_lanes own[VECTORS_PER_TILE];
-    lanes3 unused_pushes[TILE];
-    vec3 total[TILE] = {0};
+    lanes3 unused_pushes[TILE_SIZE];
+    vec3 total[TILE_SIZE] = {0};
     load_targets(own, high + slot, low + slot, vectors);
     tile_range sources = share_of_sources(tiles[target], share, shares);
     for (u32 source = sources.first; source < sources.end; source++) {

@@ -91,10 +91,10 @@ PORTABLE u64 curve_key(vec3 offset, double spread, u32 bits) {
 // An item is a slot. Completes the extent and, given `key_bits` for each axis, prepares the sort.
 COSTLY_KERNEL(gravity_survey, 1024, BODY_SIZES, IN(u32, unsorted), IN(tile, tiles), OUT(frame, frames), OUT(u64, keys),
               OUT(u32, order), VALUE(u32, key_bits)) {
-    tile own = tiles[item / TILE];
-    if (item % TILE >= own.members)
+    tile own = tiles[item / TILE_SIZE];
+    if (item % TILE_SIZE >= own.members)
         return;
-    u32 place = own.first + item % TILE, body = unsorted[place];
+    u32 place = own.first + item % TILE_SIZE, body = unsorted[place];
     GLOBAL frame *world = &frames[own.world];
     vec3 offset = vec3_sub(positions[body], world->middle);
     u32 extent = extent_of(fmax(vec3_reach(offset), softening_in_force(softenings[body], laws[own.world])));
@@ -109,15 +109,15 @@ COSTLY_KERNEL(gravity_survey, 1024, BODY_SIZES, IN(u32, unsorted), IN(tile, tile
 // An item is a slot.
 KERNEL(gravity_pack, BODY_SIZES, IN(double, masses), IN(u32, order), IN(tile, tiles), IN(world_span, spans),
        IN(frame, frames), OUT(real4, high), OUT(real4, low), VALUE(double, core_per_softening)) {
-    tile own = tiles[item / TILE];
-    u32 body = order[own.first + MIN(item % TILE, own.members - 1)];
+    tile own = tiles[item / TILE_SIZE];
+    u32 body = order[own.first + MIN(item % TILE_SIZE, own.members - 1)];
     double scale = ldexp(1.0, length_shift(frames[own.world]));
     // Doubles stay where they are, unless scaling could overflow them: a shift would round.
     vec3 middle = frames[own.world].middle;
     bool stays = REAL_IS_DOUBLE && vec3_reach(middle) * scale < 0x1p80;
     vec3 position = vec3_scale(stays ? positions[body] : vec3_sub(positions[body], middle), scale);
     double core = core_per_softening * softening_in_force(softenings[body], laws[own.world]) * scale;
-    double mass = item % TILE < own.members ? ldexp(masses[body], spans[own.world].mass_shift) : 0;
+    double mass = item % TILE_SIZE < own.members ? ldexp(masses[body], spans[own.world].mass_shift) : 0;
     real3 rounded = real3_narrow(position);
     high[item] = real4_of(rounded, (real)mass);
     low[item] = real4_of(real3_narrow(vec3_sub(position, real3_widen(rounded))), (real)(core * core));
@@ -125,10 +125,10 @@ KERNEL(gravity_pack, BODY_SIZES, IN(double, masses), IN(u32, order), IN(tile, ti
 
 // An item is a slot. Each finds its tile's box for itself, which is quicker on a GPU than a second launch.
 COSTLY_KERNEL(gravity_localise, 512, IN(real4, high), IN(real4, low), OUT(real4, locals), OUT(tile_box, boxes)) {
-    u32 first = item / TILE * TILE;
+    u32 first = item / TILE_SIZE * TILE_SIZE;
     real3 least = real4_xyz(high[first]), most = least;
     UNROLL
-    for (u32 i = 1; i < TILE; i++) {
+    for (u32 i = 1; i < TILE_SIZE; i++) {
         least = real3_min(least, real4_xyz(high[first + i]));
         most = real3_max(most, real4_xyz(high[first + i]));
     }
@@ -139,14 +139,14 @@ COSTLY_KERNEL(gravity_localise, 512, IN(real4, high), IN(real4, low), OUT(real4,
     real3 largest_low = real3_all(0);
     real least_core = low[first].w, largest_core = least_core;
     UNROLL
-    for (u32 i = 0; i < TILE; i++) {
+    for (u32 i = 0; i < TILE_SIZE; i++) {
         largest_low = real3_max(largest_low, real3_abs(real4_xyz(low[first + i])));
         least_core = MIN(least_core, low[first + i].w);
         largest_core = MAX(largest_core, low[first + i].w);
     }
     real3 half_sides = real3_add(real3_max(real3_sub(most, centre), real3_sub(centre, least)), largest_low);
     tile_box box = {real4_of(centre, largest_core), real4_of(half_sides, least_core)};
-    boxes[item / TILE] = box;
+    boxes[item / TILE_SIZE] = box;
 }
 
 PORTABLE double sum_rows(GLOBAL const real *partial, u32 rows, u32 component, u32 slot, u32 slot_count) {
@@ -162,13 +162,14 @@ KERNEL(gravity_collect, IN(real, partial), IN(real, paired), IN(u32, order), IN(
        IN(frame, frames), IN(gravity_law, laws), OUT(double, results), VALUE(u32, components), VALUE(u32, slot_count),
        VALUE(u32, rows), VALUE(u32, paired_slot_count), VALUE(u32, paired_rows)) {
     u32 slot = item % slot_count, component = item / slot_count;
-    tile own = tiles[slot / TILE];
-    if (slot % TILE >= own.members || !own.is_target)
+    tile own = tiles[slot / TILE_SIZE];
+    if (slot % TILE_SIZE >= own.members || !own.is_target)
         return;
     double sum = sum_rows(partial, rows, component, slot, slot_count);
     if (own.paired_place != NOT_PAIRED)
-        sum += sum_rows(paired, paired_rows, component, own.paired_place * TILE + slot % TILE, paired_slot_count);
+        sum += sum_rows(paired, paired_rows, component, own.paired_place * TILE_SIZE + slot % TILE_SIZE,
+                        paired_slot_count);
     i32 shift = length_shift(frames[own.world]);
     double result = ldexp(laws[own.world].G * sum, (components == 1 ? shift : 2 * shift) - spans[own.world].mass_shift);
-    results[(u64)order[own.first + slot % TILE] * components + component] = components == 1 ? 0 - result : result;
+    results[(u64)order[own.first + slot % TILE_SIZE] * components + component] = components == 1 ? 0 - result : result;
 }

@@ -24,7 +24,7 @@ enum {
 gravity_shape gravity_choose_shape(const tumble_device_info *device, tumble_precision precision, u64 sources,
                                    u64 targets) {
     gravity_shape shape = {.sorts_from = device->is_gpu ? GPU_SORTS_FROM : CPU_SORTS_FROM};
-    u64 source_tiles = DIVIDE_UP(sources, TILE), target_tiles = MAX(DIVIDE_UP(targets, TILE), 1);
+    u64 source_tiles = DIVIDE_UP(sources, TILE_SIZE), target_tiles = MAX(DIVIDE_UP(targets, TILE_SIZE), 1);
     if (sources >= shape.sorts_from)
         shape.key_bits = sources <= 1 << 17 ? 8 : 13;
     u64 wanted = DIVIDE_UP(device->is_gpu ? GPU_ITEMS : CPU_ITEMS, target_tiles);
@@ -68,7 +68,7 @@ static void weigh_world(gravity_plan *plan, const double *masses, u32 world, con
 static void add_world_tiles(gravity_plan *plan, u32 world, const u32 *starts) {
     u32 first_tiles[ROLES + 1] = {plan->tile_count};
     for (role role = 0; role < ROLES; role++)
-        first_tiles[role + 1] = first_tiles[role] + DIVIDE_UP(starts[role + 1] - starts[role], TILE);
+        first_tiles[role + 1] = first_tiles[role] + DIVIDE_UP(starts[role + 1] - starts[role], TILE_SIZE);
     bool is_paired = plan->shape.paired_rows && starts[ROLE_TARGET] - starts[ROLE_BOTH] >= plan->shape.sorts_from;
     if (is_paired)
         plan->paired_runs[plan->paired_run_count++] = (tile_range){first_tiles[ROLE_BOTH], first_tiles[ROLE_TARGET]};
@@ -76,9 +76,9 @@ static void add_world_tiles(gravity_plan *plan, u32 world, const u32 *starts) {
     for (role role = 0; role < ROLES; role++) {
         if (starts[role + 1] > starts[role])
             plan->segment_offsets[++plan->segment_count] = starts[role + 1];
-        for (u32 first = starts[role]; first < starts[role + 1]; first += TILE) {
+        for (u32 first = starts[role]; first < starts[role + 1]; first += TILE_SIZE) {
             tile made = {.first = first,
-                         .members = MIN(TILE, starts[role + 1] - first),
+                         .members = MIN(TILE_SIZE, starts[role + 1] - first),
                          .world = world,
                          .is_target = role != ROLE_SOURCE,
                          .source_first = first_tiles[ROLE_SOURCE],
@@ -103,10 +103,10 @@ static tumble_status cut_into_tiles(const device *device, const gravity_census *
         most_sources = MAX(most_sources, starts[ROLE_TARGET] - starts[ROLE_SOURCE]);
         most_targets = MAX(most_targets, starts[ROLES] - starts[ROLE_BOTH]);
         for (role role = 0; role < ROLES; role++)
-            tile_count += DIVIDE_UP(starts[role + 1] - starts[role], TILE);
+            tile_count += DIVIDE_UP(starts[role + 1] - starts[role], TILE_SIZE);
     }
     plan->shape = gravity_choose_shape(&device->info, device->precision, most_sources, most_targets);
-    REQUIRE(tile_count * TILE * MAX(plan->shape.shares, ONE_WAY_BLOCK / TILE) <= UINT32_MAX,
+    REQUIRE(tile_count * TILE_SIZE * MAX(plan->shape.shares, ONE_WAY_BLOCK / TILE_SIZE) <= UINT32_MAX,
             "%u bodies in %u worlds are too many for mutual gravity on one device", census->count, census->world_count);
     TRY(ALLOCATE(plan->tiles, tile_count, "planning gravity"));
     TRY(ALLOCATE(plan->unpaired_tiles, tile_count, "planning gravity"));

@@ -25,7 +25,7 @@ PORTABLE meeting meeting_of(u32 number, const tile *tiles, u32 first_tile, u32 t
     meeting found = {strip_from(first_tile + strip * STRIP, first_tile + tile_count),
                      strip_from(first_tile + (strip + diagonal) % strips * STRIP, first_tile + tile_count),
                      2 * (number / strips),
-                     (tiles[first_tile].paired_place - first_tile) * TILE,
+                     (tiles[first_tile].paired_place - first_tile) * TILE_SIZE,
                      diagonal == 0,
                      2 * diagonal == strips && 2 * strip >= strips,
                      first_diagonal == 0};

@@ -4,7 +4,7 @@
 #include "device/cpu/lanes.h"
 #include "gravity/direct_twins.h"
 
-enum { VECTORS_PER_TILE = TILE / LANES };
+enum { VECTORS_PER_TILE = TILE_SIZE / LANES };
 
 typedef struct target_lanes {
     lanes3 high, low, sum; // a depth is summed in x
@@ -49,14 +49,14 @@ PORTABLE lanes3 meet_far_tile(const target_lanes *own, const source_tile *source
     lanes3 seen = REAL_IS_DOUBLE ? own->high : lanes3_add(lanes3_sub(own->high, centre), own->low);
     const real4 *locals = source->locals;
     // Short chains, one loop each, keep the processor busier than one long one.
-    lanes laws[TILE], own_mass = own->mass;
-    for (u32 j = 0; j < TILE; j++) {
+    lanes laws[TILE_SIZE], own_mass = own->mass;
+    for (u32 j = 0; j < TILE_SIZE; j++) {
         lanes core = is_varied ? lanes_larger(own->core_squared, lanes_all(source->low[j].w)) : lanes_all(core_squared);
         laws[j] = lanes3_square_plus(lanes3_sub(lanes3_all(real4_xyz(locals[j])), seen), core);
     }
-    for (u32 j = 0; j < TILE; j++)
+    for (u32 j = 0; j < TILE_SIZE; j++)
         laws[j] = lanes_inverse_root(laws[j], wanted == WANTS_DEPTH ? 1 : 3, true);
-    for (u32 j = 0; j < TILE; j++)
+    for (u32 j = 0; j < TILE_SIZE; j++)
         add_pairs(&sum, &pushes[j], lanes3_sub(lanes3_all(real4_xyz(locals[j])), seen), laws[j], own_mass, locals[j].w,
                   wanted);
     return sum;
@@ -88,7 +88,7 @@ PORTABLE lanes3 meet_close_tile(const target_lanes *own, const source_tile *sour
 // Adds what the source tile does to each vector of the target tile and, for both pulls, the reverse to `pushes`.
 PORTABLE void meet_tiles(target_lanes *own, lanes3 *pushes, u32 target, u32 source, bool has_boxes, bool is_spline,
                          wanted wanted EACH(PARAMETER, PACKED_BODIES)) {
-    u32 first = source * TILE;
+    u32 first = source * TILE_SIZE;
     source_tile other = {high + first, low + first, locals + first, .members = tiles[source].members};
     tile_path path = choose_path(boxes, target, source, has_boxes, is_spline);
     if (has_boxes)
@@ -103,7 +103,8 @@ PORTABLE void meet_tiles(target_lanes *own, lanes3 *pushes, u32 target, u32 sour
         else if (path == PATH_CLOSE)
             sum = meet_close_tile(&own[v], &other, pushes, 0, false, false, wanted);
         else
-            sum = meet_close_tile(&own[v], &other, pushes, target * TILE + v * LANES - first, true, is_spline, wanted);
+            sum = meet_close_tile(&own[v], &other, pushes, target * TILE_SIZE + v * LANES - first, true, is_spline,
+                                  wanted);
         own[v].sum = lanes3_add(own[v].sum, sum);
     }
 }

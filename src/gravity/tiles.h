@@ -9,10 +9,10 @@
 #include "device/kernel.h"
 #include "gravity/law.h"
 
-enum { TILE = 32 };
+enum { TILE_SIZE = 32 };
 #define NOT_PAIRED 0xffffffffU
 
-// Tile t holds slots TILE * t onwards. Spare slots repeat its last member, without mass.
+// Tile t holds slots TILE_SIZE * t onwards. Spare slots repeat its last member, without mass.
 typedef struct tile {
     u32 first, members; // a run of the sorted order
     u32 world;

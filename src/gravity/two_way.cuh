@@ -8,21 +8,21 @@
 
 namespace {
 
-constexpr u32 ALL_LANES = 0xffffffffU, WARPS = TWO_WAY_BLOCK / TILE;
+constexpr u32 ALL_LANES = 0xffffffffU, WARPS = TWO_WAY_BLOCK / TILE_SIZE;
 
 enum pair_kind { PLAIN, VARIED, SPLINE }; // see direct_twins.h
 
 struct shared_memory {
     union {
         struct {
-            real4 high[STRIP * TILE], low[STRIP * TILE];
+            real4 high[STRIP * TILE_SIZE], low[STRIP * TILE_SIZE];
         } targets;
-        real sums[WARPS][3][STRIP * TILE]; // once the targets are done with
+        real sums[WARPS][3][STRIP * TILE_SIZE]; // once the targets are done with
     };
     // Each source twice, so that going round needs no wrapping. The far loop has the local form in `high`.
     struct {
-        real4 high[2 * TILE], low[REAL_IS_DOUBLE ? 1 : 2 * TILE];
-        real cores[2 * TILE];
+        real4 high[2 * TILE_SIZE], low[REAL_IS_DOUBLE ? 1 : 2 * TILE_SIZE];
+        real cores[2 * TILE_SIZE];
     } sources[WARPS];
 };
 
@@ -47,13 +47,13 @@ __device__ __forceinline__ real4 with_mass_folded(real4 local) {
 template <pair_kind KIND>
 __device__ __forceinline__ real3 meet_far_tile(shared_memory &shared, real3 (&pull)[STRIP], u32 skipped, real4 centre) {
     constexpr u32 GROUP = 4, TURNS_UNROLLED = FOLDS_MASS<KIND> ? 1 : 2;
-    u32 lane = threadIdx.x % TILE;
-    auto &sources = shared.sources[threadIdx.x / TILE];
+    u32 lane = threadIdx.x % TILE_SIZE;
+    auto &sources = shared.sources[threadIdx.x / TILE_SIZE];
     real4 own[STRIP];
     real own_core[STRIP];
 #pragma unroll
     for (u32 k = 0; k < STRIP; k++) {
-        real4 high = shared.targets.high[k * TILE + lane], low = shared.targets.low[k * TILE + lane];
+        real4 high = shared.targets.high[k * TILE_SIZE + lane], low = shared.targets.low[k * TILE_SIZE + lane];
         own[k] = real4_of(seen_from(centre, high, low), high.w);
         own[k].x = skipped >> k & 1 ? NOWHERE : own[k].x;
         own_core[k] = low.w;
@@ -61,7 +61,7 @@ __device__ __forceinline__ real3 meet_far_tile(shared_memory &shared, real3 (&pu
     real3 back = real3_all(0);
     real4 source = sources.high[lane];
 #pragma unroll TURNS_UNROLLED
-    for (u32 turn = 0; turn < TILE; turn++) {
+    for (u32 turn = 0; turn < TILE_SIZE; turn++) {
         real4 next = sources.high[lane + turn + 1];
         real core = KIND == PLAIN ? centre.w : KIND == VARIED ? sources.cores[lane + turn] : 0;
         core *= FOLDS_MASS<KIND> ? source.w * source.w : 1;
@@ -96,11 +96,11 @@ __device__ __forceinline__ real3 meet_far_tile(shared_memory &shared, real3 (&pu
 template <pair_kind KIND>
 __device__ __forceinline__ real3 meet_close_tile(shared_memory &shared, real4 own_high, real4 own_low, bool is_itself,
                                                  real3 &back) {
-    auto &sources = shared.sources[threadIdx.x / TILE];
+    auto &sources = shared.sources[threadIdx.x / TILE_SIZE];
     real3 pull = real3_all(0), tile_back = pull; // apart, or one strong pull would swallow a whole strip's weak ones
 #pragma unroll 8
-    for (u32 turn = 0; turn < TILE; turn++) {
-        u32 j = threadIdx.x % TILE + turn;
+    for (u32 turn = 0; turn < TILE_SIZE; turn++) {
+        u32 j = threadIdx.x % TILE_SIZE + turn;
         real4 source = sources.high[j];
         real4 source_low = REAL_IS_DOUBLE ? real4_of(real3_all(0), sources.cores[j]) : sources.low[j];
         real3 offset = offset_between(own_high, own_low, source, source_low);
@@ -119,12 +119,12 @@ __device__ __forceinline__ real3 meet_close_tile(shared_memory &shared, real4 ow
 // close, each is tried again against the other tile's bodies.
 __device__ __forceinline__ u32 find_close_tiles(shared_memory &shared, const tile_box *target_boxes, u32 target_count,
                                                 tile_box box, real4 source_high, real4 source_low, bool is_spline) {
-    u32 lane = threadIdx.x % TILE;
+    u32 lane = threadIdx.x % TILE_SIZE;
     u32 close = __ballot_sync(ALL_LANES, lane < target_count && tiles_are_close(target_boxes[lane], box, is_spline));
     for (u32 doubtful = close; doubtful; doubtful &= doubtful - 1) {
         u32 k = __ffs(doubtful) - 1;
         real limit = close_square(target_boxes[k], box, is_spline);
-        real4 high = shared.targets.high[k * TILE + lane], low = shared.targets.low[k * TILE + lane];
+        real4 high = shared.targets.high[k * TILE_SIZE + lane], low = shared.targets.low[k * TILE_SIZE + lane];
         if (!__any_sync(ALL_LANES, gap_to_body_squared(target_boxes[k], source_high, source_low) <= limit) ||
             !__any_sync(ALL_LANES, gap_to_body_squared(box, high, low) <= limit))
             close ^= 1U << k;
@@ -134,15 +134,15 @@ __device__ __forceinline__ u32 find_close_tiles(shared_memory &shared, const til
 
 template <pair_kind KIND>
 __device__ __forceinline__ void meet_strips(shared_memory &shared EACH(PARAMETER, TWO_WAY_PARAMETERS)) {
-    u32 lane = threadIdx.x % TILE, warp = threadIdx.x / TILE;
+    u32 lane = threadIdx.x % TILE_SIZE, warp = threadIdx.x / TILE_SIZE;
     meeting meeting = meeting_of(blockIdx.x, tiles, first_tile, tile_count, first_diagonal);
     if (meeting.is_repeat)
         return;
     u32 first_target = meeting.targets.first, target_count = meeting.targets.end - first_target;
 
 #pragma unroll
-    for (u32 i = threadIdx.x; i < STRIP * TILE; i += TWO_WAY_BLOCK) {
-        u32 slot = first_target * TILE + min(i, target_count * TILE - 1);
+    for (u32 i = threadIdx.x; i < STRIP * TILE_SIZE; i += TWO_WAY_BLOCK) {
+        u32 slot = first_target * TILE_SIZE + min(i, target_count * TILE_SIZE - 1);
         shared.targets.high[i] = high[slot];
         shared.targets.low[i] = low[slot];
     }
@@ -151,15 +151,15 @@ __device__ __forceinline__ void meet_strips(shared_memory &shared EACH(PARAMETER
     real3 pull[STRIP] = {};
     for (u32 source = meeting.sources.first + warp; source < meeting.sources.end; source += WARPS) {
         auto &sources = shared.sources[warp];
-        u32 slot = source * TILE + lane;
+        u32 slot = source * TILE_SIZE + lane;
         tile_box box = boxes[source];
         real4 source_low = low[slot], local = locals[slot];
         u32 close =
             find_close_tiles(shared, boxes + first_target, target_count, box, high[slot], source_low, KIND == SPLINE);
         close |= meeting.is_one_strip ? 1U << (source - first_target) : 0;
         __syncwarp();
-        sources.high[lane] = sources.high[lane + TILE] = FOLDS_MASS<KIND> ? with_mass_folded(local) : local;
-        sources.cores[lane] = sources.cores[lane + TILE] = source_low.w;
+        sources.high[lane] = sources.high[lane + TILE_SIZE] = FOLDS_MASS<KIND> ? with_mass_folded(local) : local;
+        sources.cores[lane] = sources.cores[lane + TILE_SIZE] = source_low.w;
         __syncwarp();
 
         real3 back = real3_all(0);
@@ -169,15 +169,16 @@ __device__ __forceinline__ void meet_strips(shared_memory &shared EACH(PARAMETER
             real4 source_high = high[slot];
             source_high.x = lane < tiles[source].members ? source_high.x : NOWHERE;
             __syncwarp();
-            sources.high[lane] = sources.high[lane + TILE] = source_high;
+            sources.high[lane] = sources.high[lane + TILE_SIZE] = source_high;
             if (!REAL_IS_DOUBLE)
-                sources.low[lane] = sources.low[lane + TILE] = low[slot];
+                sources.low[lane] = sources.low[lane + TILE_SIZE] = low[slot];
             __syncwarp();
         }
         for (; close; close &= close - 1) {
             u32 k = __ffs(close) - 1;
-            real3 sum = meet_close_tile<KIND>(shared, shared.targets.high[k * TILE + lane],
-                                              shared.targets.low[k * TILE + lane], first_target + k == source, back);
+            real3 sum =
+                meet_close_tile<KIND>(shared, shared.targets.high[k * TILE_SIZE + lane],
+                                      shared.targets.low[k * TILE_SIZE + lane], first_target + k == source, back);
 #pragma unroll
             for (u32 i = 0; i < STRIP; i++) // a register array cannot be indexed
                 pull[i] = i == k ? real3_add(pull[i], sum) : pull[i];
@@ -189,20 +190,20 @@ __device__ __forceinline__ void meet_strips(shared_memory &shared EACH(PARAMETER
     __syncthreads();
 #pragma unroll
     for (u32 k = 0; k < STRIP; k++) {
-        shared.sums[warp][0][k * TILE + lane] = pull[k].x;
-        shared.sums[warp][1][k * TILE + lane] = pull[k].y;
-        shared.sums[warp][2][k * TILE + lane] = pull[k].z;
+        shared.sums[warp][0][k * TILE_SIZE + lane] = pull[k].x;
+        shared.sums[warp][1][k * TILE_SIZE + lane] = pull[k].y;
+        shared.sums[warp][2][k * TILE_SIZE + lane] = pull[k].z;
     }
     __syncthreads();
 #pragma unroll
-    for (u32 i = threadIdx.x; i < STRIP * TILE; i += TWO_WAY_BLOCK) {
+    for (u32 i = threadIdx.x; i < STRIP * TILE_SIZE; i += TWO_WAY_BLOCK) {
         real3 sum = real3_all(0);
 #pragma unroll
         for (u32 other = 0; other < WARPS; other++)
             sum =
                 real3_add(sum, real3_of(shared.sums[other][0][i], shared.sums[other][1][i], shared.sums[other][2][i]));
-        if (i < target_count * TILE)
-            add_to_row(paired, paired_slot_count, meeting, TARGET_ROW, first_target * TILE + i, sum);
+        if (i < target_count * TILE_SIZE)
+            add_to_row(paired, paired_slot_count, meeting, TARGET_ROW, first_target * TILE_SIZE + i, sum);
     }
 }
 

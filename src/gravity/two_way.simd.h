@@ -9,11 +9,11 @@ TWIN(gravity_two_way_simd, TWO_WAY_PARAMETERS) {
     if (meeting.is_repeat)
         return;
     target_lanes own[STRIP * VECTORS_PER_TILE];
-    u32 first_slot = meeting.targets.first * TILE, slots = meeting.targets.end * TILE - first_slot;
+    u32 first_slot = meeting.targets.first * TILE_SIZE, slots = meeting.targets.end * TILE_SIZE - first_slot;
     load_targets(own, high + first_slot, low + first_slot, slots / LANES);
 
     for (u32 source = meeting.sources.first; source < meeting.sources.end; source++) {
-        lanes3 pushes[TILE] = {0};
+        lanes3 pushes[TILE_SIZE] = {0};
         // Within one strip a source meets the tiles before it, and then itself one way.
         u32 end = meeting.is_one_strip ? source : meeting.targets.end;
         target_lanes *vectors = own;
@@ -21,8 +21,8 @@ TWIN(gravity_two_way_simd, TWO_WAY_PARAMETERS) {
             meet_tiles(vectors, pushes, target, source, true, is_spline, WANTS_BOTH_PULLS EACH(PASS, PACKED_BODIES));
         if (meeting.is_one_strip)
             meet_tiles(vectors, pushes, source, source, true, is_spline, WANTS_PULL EACH(PASS, PACKED_BODIES));
-        for (u32 j = 0; j < TILE; j++)
-            add_to_row(paired, paired_slot_count, meeting, SOURCE_ROW, source * TILE + j,
+        for (u32 j = 0; j < TILE_SIZE; j++)
+            add_to_row(paired, paired_slot_count, meeting, SOURCE_ROW, source * TILE_SIZE + j,
                        real3_scale(lanes3_total(pushes[j]), -1));
     }
     for (u32 i = 0; i < slots; i++)

@@ -1,11 +1,13 @@
-// Adding bodies, and reading and setting their motion.
+// Adding, finding and removing bodies.
 #include "core/memory.h"
 #include "core/sized.h"
 #include "geometry/shape.h"
 #include "world/world.h"
 
+#include <float.h>
+#include <stdio.h>
+
 enum { MOST_COLLIDERS = 1 << 24, MOST_TRIANGLES = 1 << 28, MOST_WAYPOINTS = 1 << 28 };
-#define AFTER_COLLIDERS (DERIVED_COLLIDERS | DERIVED_BODY_MOTION | AFTER_CONDITIONS)
 
 tumble_status bodies_make_room(tumble_world *world, size_t bodies, size_t colliders, size_t triangles, size_t nodes,
                                size_t waypoints) {
@@ -20,19 +22,19 @@ tumble_status bodies_make_room(tumble_world *world, size_t bodies, size_t collid
     TRY(GROW(table->triangles, table->capacities[3], MAX(triangles, 1), "meshes"));
     TRY(GROW(table->nodes, table->capacities[4], MAX(nodes, 1), "meshes"));
     TRY(GROW(table->waypoints, table->capacities[5], MAX(waypoints, 1), "paths"));
-    world->stale |= AFTER_COLLIDERS;
+    TRY(GROW(world->dynamics.bodies, world->dynamics.body_capacity, bodies, "bodies"));
+    world->stale |= AFTER_COLLIDERS | AFTER_BODY_MODEL;
     return RESERVE(world->device, table->impulses, bodies * LOAD_WORDS, "bodies");
 }
 
-static tumble_status read_vector(const double *values, const char *name, vec3 *vector) {
+tumble_status body_read_vector(const double *values, const char *name, vec3 *vector) {
     REQUIRE(!values || vec3_is_finite(vec3_load(values)), "its %s must be finite", name);
     *vector = values ? vec3_load(values) : *vector;
     return TUMBLE_OK;
 }
 
-// NULL leaves that part as it is.
-static tumble_status read_pose(const double *position, const double *orientation, pose *pose) {
-    TRY(read_vector(position, "position", &pose->position));
+tumble_status body_read_pose(const double *position, const double *orientation, pose *pose) {
+    TRY(body_read_vector(position, "position", &pose->position));
     if (!orientation)
         return TUMBLE_OK;
     double length = quaternion_length(quaternion_load(orientation));
@@ -41,32 +43,64 @@ static tumble_status read_pose(const double *position, const double *orientation
     return TUMBLE_OK;
 }
 
-// These two append to the table's arrays, whose counts the caller puts back if it fails.
-static tumble_status add_collider(tumble_world *world, const tumble_shape_def *def) {
+// Whether the table has the mesh's triangles at `place`. They may have been put back since it was noted.
+static bool holds_mesh(const body_table *table, mesh_place place, const tumble_mesh *mesh) {
+    return (size_t)place.first_triangle + mesh->triangle_count <= table->triangle_count &&
+           (size_t)place.first_node + mesh->node_count <= table->node_count &&
+           // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only the same bits will do
+           memcmp(table->triangles + place.first_triangle, mesh->triangles, mesh->triangle_count * sizeof(triangle)) ==
+               0 &&
+           // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
+           memcmp(table->nodes + place.first_node, mesh->nodes, mesh->node_count * sizeof(tree_node)) == 0;
+}
+
+// These three append to the table's arrays, whose counts the caller puts back if it fails.
+static tumble_status add_mesh(tumble_world *world, const tumble_mesh *mesh, collider *made) {
+    body_table *table = &world->bodies;
+    char digest[17];
+    (void)snprintf(digest, sizeof digest, "%llx", (unsigned long long)mesh->digest);
+    u32 number = table->mesh_digests.count;
+    bool is_known = name_list_find(&table->mesh_digests, digest, &number);
+    if (!is_known || !holds_mesh(table, table->mesh_places[number], mesh)) {
+        TRY(bodies_make_room(world, 0, 0, table->triangle_count + mesh->triangle_count,
+                             table->node_count + mesh->node_count, 0));
+        TRY(GROW(table->mesh_places, table->mesh_capacity, (size_t)number + 1, "meshes"));
+        if (!is_known)
+            TRY(name_list_add(&table->mesh_digests, digest));
+        table->mesh_places[number] = (mesh_place){(u32)table->triangle_count, (u32)table->node_count};
+        memcpy(table->triangles + table->triangle_count, mesh->triangles, mesh->triangle_count * sizeof(triangle));
+        memcpy(table->nodes + table->node_count, mesh->nodes, mesh->node_count * sizeof(tree_node));
+        table->triangle_count += mesh->triangle_count, table->node_count += mesh->node_count;
+    }
+    made->first_triangle = table->mesh_places[number].first_triangle, made->triangle_count = mesh->triangle_count;
+    made->first_node = table->mesh_places[number].first_node, made->node_count = mesh->node_count;
+    return TUMBLE_OK;
+}
+
+// `mass` gains the shape's, unless it is NULL.
+static tumble_status add_collider(tumble_world *world, const tumble_shape_def *def, mass_properties *mass) {
     body_table *table = &world->bodies;
     shape shape;
     TRY(shape_from_def(def, &shape));
+    if (mass) {
+        mass_properties own;
+        if (shape_mass(&shape, &own)) {
+            error_prefix("it is dynamic, not fixed or driven");
+            return TUMBLE_BAD_INPUT;
+        }
+        *mass = mass->mass > 0 ? mass_sum(*mass, own) : own;
+    }
     bool is_mesh = shape.solid.kind == SOLID_MESH, is_plane = shape.solid.kind == SOLID_PLANE;
     collider made = {.solid = shape.solid,
                      .middle = is_plane ? vec3_of(0, 0, 0) : vec3_scale(vec3_add(shape.low, shape.high), 0.5),
                      .half_sides = is_plane ? vec3_of(INFINITY, INFINITY, INFINITY)
                                             : vec3_scale(vec3_sub(shape.high, shape.low), 0.5),
                      .offset = {shape.position, shape.orientation},
-                     .body = (u32)table->count,
-                     .first_triangle = (u32)table->triangle_count,
-                     .triangle_count = is_mesh ? shape.mesh->triangle_count : 0,
-                     .first_node = (u32)table->node_count,
-                     .node_count = is_mesh ? shape.mesh->node_count : 0};
-    TRY(bodies_make_room(world, table->count + 1, table->collider_count + 1,
-                         table->triangle_count + made.triangle_count, table->node_count + made.node_count,
-                         table->waypoint_count));
-    if (is_mesh) {
-        memcpy(table->triangles + made.first_triangle, shape.mesh->triangles, made.triangle_count * sizeof(triangle));
-        memcpy(table->nodes + made.first_node, shape.mesh->nodes, made.node_count * sizeof(tree_node));
-    }
+                     .body = (u32)table->count};
+    TRY(bodies_make_room(world, 0, table->collider_count + 1, 0, 0, 0));
+    if (is_mesh)
+        TRY(add_mesh(world, shape.mesh, &made));
     table->colliders[table->collider_count++] = made;
-    table->triangle_count += made.triangle_count;
-    table->node_count += made.node_count;
     return TUMBLE_OK;
 }
 
@@ -81,7 +115,7 @@ static tumble_status add_path(tumble_world *world, const tumble_body_def *def) {
         point->time = row[0];
         REQUIRE(isfinite(row[0]) && (i == 0 || row[0] > row[-ROW_WIDTH]),
                 "row %zu of its path: times must be finite and rise", i + 1);
-        if (read_pose(row + 1, row + 4, &point->pose)) {
+        if (body_read_pose(row + 1, row + 4, &point->pose)) {
             error_prefix("row %zu of its path", i + 1);
             return TUMBLE_BAD_INPUT;
         }
@@ -89,41 +123,75 @@ static tumble_status add_path(tumble_world *world, const tumble_body_def *def) {
     return TUMBLE_OK;
 }
 
+// The caller's structs may be shorter than ours.
+static const tumble_shape_def *shape_of(const tumble_body_def *def, size_t number) {
+    return (const void *)((const char *)def->shapes + number * def->shapes->size);
+}
+
+static tumble_motion motion_of_def(const tumble_body_def *def) {
+    for (size_t i = 0; i < def->shape_count && def->motion == TUMBLE_MOTION_AUTO; i++)
+        if (shape_of(def, i)->kind == TUMBLE_SHAPE_PLANE || shape_of(def, i)->kind == TUMBLE_SHAPE_HEIGHTFIELD)
+            return TUMBLE_MOTION_FIXED;
+    return def->motion == TUMBLE_MOTION_AUTO ? TUMBLE_MOTION_DYNAMIC : def->motion;
+}
+
+static tumble_status make_dynamic(const tumble_world *world, const tumble_body_def *def, const mass_properties *mass,
+                                  u32 material, const body_motion *motion, body_record *record) {
+    REQUIRE(
+        !world->granular.has_grains && !world->has_mutual_gravity,
+        "dynamic bodies among grains or under mutual gravity are not in this version: make its motion fixed or driven");
+    REQUIRE(!def->path_rows, "it is dynamic, and only a driven body takes a path");
+    REQUIRE(isinf(def->active[0]) && isinf(def->active[1]), "it is dynamic, and only a wall is active for a time");
+    TRY(body_take_mass(def, mass, world->materials.defs[material].density, record));
+    pose own = pose_then(motion->start, record->principal);
+    record->state = (rigid_state){own.position, own.orientation, motion->velocity, .spin = motion->spin};
+    return TUMBLE_OK;
+}
+
 static tumble_status add_body(tumble_world *world, const tumble_body_def *def) {
     body_table *table = &world->bodies;
-    body body = {.id = world->next_id, .motion = def->motion, .world = (u32)def->world_index};
+    body body = {.id = world->next_id, .world = (u32)def->world_index};
     body_motion motion = {.start_time = tumble_time(world),
                           .active_from = def->active[0],
                           .active_until = def->active[1],
                           .first_waypoint = (u32)table->waypoint_count,
                           .waypoint_count = (u32)def->path_rows};
     REQUIRE((unsigned)def->motion <= TUMBLE_MOTION_DRIVEN, "%d is not a kind of motion", def->motion);
-    REQUIRE(def->shapes && def->shape_count, "it has no shape");
+    REQUIRE(def->shapes || !def->shape_count, "it has no shape: `shapes` is NULL");
+    body.motion = motion_of_def(def);
+    bool is_dynamic = body.motion == TUMBLE_MOTION_DYNAMIC;
+    body_record record = wall_record();
+    record.layers = def->layers, record.meets = def->meets, record.group = def->collision_group;
+    mass_properties mass = {0};
     REQUIRE(def->active[0] < def->active[1], "it must be active from one time until a later one, not from %g until %g",
             def->active[0], def->active[1]);
-    TRY(read_pose(def->position, def->orientation, &motion.start));
-    TRY(read_vector(def->velocity, "velocity", &motion.velocity));
-    TRY(read_vector(def->spin, "spin", &motion.spin));
-    TRY(read_vector(def->surface_velocity, "surface velocity", &motion.surface_velocity));
-    for (size_t i = 0; i < def->shape_count; i++) { // the caller's structs may be shorter than ours
-        TRY(add_collider(world, (const void *)((const char *)def->shapes + i * def->shapes->size)));
-        if (body.motion == TUMBLE_MOTION_AUTO && table->colliders[table->collider_count - 1].solid.kind == SOLID_PLANE)
-            body.motion = TUMBLE_MOTION_FIXED;
-    }
-    REQUIRE(body.motion >= TUMBLE_MOTION_FIXED, "this version has no dynamic bodies: make its motion fixed or driven");
-    REQUIRE(body.motion == TUMBLE_MOTION_DRIVEN ||
+    TRY(body_read_pose(def->position, def->orientation, &motion.start));
+    TRY(body_read_vector(def->velocity, "velocity", &motion.velocity));
+    TRY(body_read_vector(def->spin, "spin", &motion.spin));
+    TRY(body_read_vector(def->surface_velocity, "surface velocity", &motion.surface_velocity));
+    TRY(body_read_vector(def->force, "force", &record.force));
+    TRY(body_read_vector(def->torque, "torque", &record.torque));
+    for (size_t i = 0; i < def->shape_count; i++)
+        TRY(add_collider(world, shape_of(def, i), is_dynamic ? &mass : NULL));
+    REQUIRE(is_dynamic || vec3_reach(record.force) + vec3_reach(record.torque) == 0,
+            "it is a wall, and only a dynamic body takes a force or a torque");
+    REQUIRE(body.motion != TUMBLE_MOTION_FIXED ||
                 (!def->path_rows && vec3_reach(motion.velocity) + vec3_reach(motion.spin) == 0),
             "it is fixed, and only a driven body takes a velocity, a spin or a path");
     TRY(add_path(world, def));
     TRY(materials_find(world, def->material, &body.material));
+    TRY(is_dynamic ? make_dynamic(world, def, &mass, body.material, &motion, &record) : dynamics_wake_all(world));
+    TRY(bodies_make_room(world, table->count + 1, 0, 0, 0, 0));
     TRY(name_list_add(&table->names, def->name));
+    world->dynamics.bodies[table->count] = record;
+    world->dynamics.dynamic_count += is_dynamic;
     table->bodies[table->count] = body;
     table->motions[table->count++] = motion;
     world->materials.uses[body.material].is_used = true;
     return TUMBLE_OK;
 }
 
-static tumble_status about(const char *name, tumble_status status) {
+tumble_status about_body(const char *name, tumble_status status) {
     if (status)
         error_prefix("body \"%s\"", name);
     return status;
@@ -135,7 +203,7 @@ tumble_status tumble_add_body(tumble_world *world, const tumble_body_def *def, t
     TRY(world_check_one(world, whole.world_index, "a body is added to one world at a time"));
     whole.name = whole.name ? whole.name : "body";
     body_table *table = &world->bodies, before = *table;
-    tumble_status status = about(whole.name, add_body(world, &whole));
+    tumble_status status = about_body(whole.name, add_body(world, &whole));
     if (status) {
         table->collider_count = before.collider_count, table->triangle_count = before.triangle_count;
         table->node_count = before.node_count, table->waypoint_count = before.waypoint_count;
@@ -151,77 +219,58 @@ static int compare_id(const void *id, const void *other) {
     return (*(const tumble_id *)id > ((const body *)other)->id) - (*(const tumble_id *)id < ((const body *)other)->id);
 }
 
-static tumble_status find_body(const tumble_world *world, tumble_id id, size_t *number, body_motion *now) {
-    REQUIRE(world, "the world is NULL");
+static bool has_body(const tumble_world *world, tumble_id id, size_t *number) {
     const body_table *table = &world->bodies;
     const body *found = table->count ? bsearch(&id, table->bodies, table->count, sizeof *found, compare_id) : NULL;
-    REQUIRE(found, "there is no rigid body with id %llu", (unsigned long long)id);
-    *number = (size_t)(found - table->bodies);
-    *now = motion_at(table->motions[*number], table->waypoints, tumble_time(world));
+    *number = found ? (size_t)(found - table->bodies) : 0;
+    return found && !world->dynamics.bodies[*number].is_removed;
+}
+
+tumble_status bodies_find(const tumble_world *world, tumble_id id, size_t *number) {
+    REQUIRE(world, "the world is NULL");
+    REQUIRE(has_body(world, id, number), "there is no rigid body with id %llu", (unsigned long long)id);
     return TUMBLE_OK;
 }
 
-tumble_status tumble_get_body(tumble_world *world, tumble_id id, tumble_body_state *state) {
-    size_t number;
-    body_motion now;
-    double load[LOAD_WORDS], impulse[LOAD_WORDS];
-    TRY(find_body(world, id, &number, &now));
-    TRY(world_refresh(world, DERIVED_GRAIN_STATE));
-    TRY(buffer_read(world->bodies.loads.buffer, number * LOAD_WORDS, LOAD_WORDS, load));
-    TRY(buffer_read(world->bodies.impulses.buffer, number * LOAD_WORDS, LOAD_WORDS, impulse));
-    tumble_body_state found = {.size = sizeof found};
-    vec3_store(found.position, now.start.position);
-    quaternion_store(found.orientation, now.start.orientation);
-    vec3_store(found.velocity, now.velocity), vec3_store(found.spin, now.spin);
-    vec3_store(found.force, vec3_load(load)), vec3_store(found.torque, vec3_load(load + 3));
-    vec3_store(found.impulse, vec3_load(impulse)), vec3_store(found.angular_impulse, vec3_load(impulse + 3));
-    return sized_write(state, &found, "tumble_body_state");
+uint64_t tumble_body_count(const tumble_world *world) {
+    return world ? world->bodies.count - world->dynamics.removed_bodies : 0;
 }
 
-tumble_status tumble_set_body_pose(tumble_world *world, tumble_id id, const double position[3],
-                                   const double orientation[4]) {
-    size_t number;
-    body_motion now;
-    TRY(find_body(world, id, &number, &now));
-    const char *name = world->bodies.names.names[number];
-    REQUIRE(!now.waypoint_count, "body \"%s\" follows a path", name);
-    TRY(about(name, read_pose(position, orientation, &now.start)));
-    world->bodies.motions[number] = now;
-    world->stale |= AFTER_COLLIDERS;
+tumble_status tumble_get_body_ids(const tumble_world *world, tumble_id *ids) {
+    REQUIRE(world && (ids || !tumble_body_count(world)), "the world, or the place for the ids, is NULL");
+    for (size_t i = 0; ids && i < world->bodies.count; i++)
+        if (!world->dynamics.bodies[i].is_removed)
+            *ids++ = world->bodies.bodies[i].id;
     return TUMBLE_OK;
 }
 
-tumble_status tumble_set_body_velocity(tumble_world *world, tumble_id id, const double velocity[3],
-                                       const double spin[3]) {
+const char *tumble_body_name(const tumble_world *world, tumble_id id) {
     size_t number;
-    body_motion now;
-    TRY(find_body(world, id, &number, &now));
-    const char *name = world->bodies.names.names[number];
-    REQUIRE(!now.waypoint_count, "body \"%s\" follows a path", name);
-    REQUIRE(world->bodies.bodies[number].motion == TUMBLE_MOTION_DRIVEN,
-            "body \"%s\" is fixed, and only a driven body takes a velocity", name);
-    bool was_turning = vec3_reach(now.spin) > 0;
-    TRY(about(name, read_vector(velocity, "velocity", &now.velocity)));
-    TRY(about(name, read_vector(spin, "spin", &now.spin)));
-    now.start.orientation = quaternion_normalised(now.start.orientation);
-    world->bodies.motions[number] = now;
-    world->stale |=
-        was_turning == (vec3_reach(now.spin) > 0) ? DERIVED_BODY_MOTION | AFTER_VELOCITIES : AFTER_COLLIDERS;
-    return TUMBLE_OK;
+    return world && has_body(world, id, &number) ? world->bodies.names.names[number] : NULL;
 }
 
-tumble_status tumble_set_surface_velocity(tumble_world *world, tumble_id id, const double velocity[3]) {
+// It becomes a wall that is never there, until the tables are closed up.
+tumble_status tumble_remove_body(tumble_world *world, tumble_id id) {
     size_t number;
-    body_motion now;
-    TRY(find_body(world, id, &number, &now));
-    TRY(about(world->bodies.names.names[number],
-              read_vector(velocity, "surface velocity", &world->bodies.motions[number].surface_velocity)));
-    world->stale |= DERIVED_BODY_MOTION | AFTER_VELOCITIES;
+    TRY(bodies_find(world, id, &number));
+    TRY(dynamics_wake_all(world));
+    dynamics *own = &world->dynamics;
+    for (joint_record *joint = own->joints; joint && joint < own->joints + own->joint_count; joint++)
+        if (!joint->is_removed && (joint->bodies[0] == number || joint->bodies[1] == number))
+            joint->is_removed = true, own->removed_joints++;
+    body *gone = world->bodies.bodies + number;
+    own->dynamic_count -= gone->motion == TUMBLE_MOTION_DYNAMIC;
+    gone->motion = gone->motion == TUMBLE_MOTION_DYNAMIC ? TUMBLE_MOTION_FIXED : gone->motion;
+    own->bodies[number].is_removed = true, own->removed_bodies++;
+    world->bodies.motions[number].active_until = -DBL_MAX;
+    world->stale |= DERIVED_REMOVALS | AFTER_COLLIDERS | AFTER_BODY_MODEL;
     return TUMBLE_OK;
 }
 
 void bodies_release(body_table *table) {
     name_list_free(&table->names);
+    name_list_free(&table->mesh_digests);
+    free(table->mesh_places);
     void *arrays[] = {table->bodies,    table->motions, table->colliders,
                       table->triangles, table->nodes,   table->waypoints};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)

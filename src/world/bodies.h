@@ -11,6 +11,10 @@ typedef struct body {
     u32 world, material;
 } body;
 
+typedef struct mesh_place {
+    u32 first_triangle, first_node;
+} mesh_place;
+
 typedef struct body_table {
     // State, by body, then by collider, and what those point into.
     name_list names;
@@ -23,6 +27,9 @@ typedef struct body_table {
     waypoint *waypoints;
     size_t count, collider_count, triangle_count, node_count, waypoint_count;
     size_t capacities[6];
+    name_list mesh_digests; // so that a mesh that many bodies have is held once
+    mesh_place *mesh_places;
+    size_t mesh_capacity;
 
     body_motion_buffer device_motions;
     waypoint_buffer device_waypoints;
@@ -32,6 +39,11 @@ typedef struct body_table {
 // bodies.c
 tumble_status bodies_make_room(tumble_world *world, size_t bodies, size_t colliders, size_t triangles, size_t nodes,
                                size_t waypoints);
+tumble_status bodies_find(const tumble_world *world, tumble_id id, size_t *number);
+tumble_status about_body(const char *name, tumble_status status); // puts the name before a failure's message
+// NULL leaves that part as it is.
+tumble_status body_read_vector(const double *values, const char *name, vec3 *vector);
+tumble_status body_read_pose(const double *position, const double *orientation, pose *pose);
 void bodies_release(body_table *table);
 
 // colliders.c

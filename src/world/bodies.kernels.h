@@ -1,54 +1,8 @@
 // Moving walls, and adding up what grains do to them.
 #pragma once
 
-#include "geometry/collider.h"
 #include "grains/settings.h"
-
-// A wall's pose follows from the time alone.
-typedef struct body_motion {
-    pose start; // at `start_time`
-    vec3 velocity, spin, surface_velocity;
-    double start_time, active_from, active_until;
-    u32 first_waypoint, waypoint_count;
-} body_motion;
-
-typedef struct waypoint {
-    double time;
-    pose pose;
-} waypoint;
-
-BUFFER_ELEMENT(body_motion)
-BUFFER_ELEMENT(waypoint)
-
-// The same motion, starting from `time`.
-PORTABLE body_motion motion_at(body_motion motion, GLOBAL const waypoint *waypoints, double time) {
-    if (motion.waypoint_count) {
-        GLOBAL const waypoint *path = waypoints + motion.first_waypoint;
-        u32 low = 0, high = motion.waypoint_count;
-        while (high - low > 1) {
-            u32 middle = (low + high) / 2;
-            if (path[middle].time <= time)
-                low = middle;
-            else
-                high = middle;
-        }
-        motion.start = path[low].pose, motion.start_time = path[low].time;
-        motion.velocity = motion.spin = vec3_of(0, 0, 0);
-        if (time >= path[0].time && high < motion.waypoint_count) {
-            double rate = 1 / (path[high].time - path[low].time);
-            quaternion turn =
-                quaternion_product(path[high].pose.orientation, quaternion_inverse(motion.start.orientation));
-            motion.velocity = vec3_scale(vec3_sub(path[high].pose.position, motion.start.position), rate);
-            motion.spin = vec3_scale(quaternion_to_rotation(turn), rate);
-        }
-    }
-    double since = time - motion.start_time;
-    motion.start.position = vec3_add_scaled(motion.start.position, motion.velocity, since);
-    motion.start.orientation =
-        quaternion_product(quaternion_from_rotation(vec3_scale(motion.spin, since)), motion.start.orientation);
-    motion.start_time = time;
-    return motion;
-}
+#include "world/body_motion.h"
 
 PORTABLE vec3 reach_of(quaternion orientation, vec3 half_sides) {
     vec3 reach = vec3_of(0, 0, 0);
@@ -66,8 +20,7 @@ KERNEL(move_colliders, OUT(collider, colliders), IN(body_motion, motions), IN(wa
     GLOBAL collider *own = &colliders[item];
     double time = time_after(settings, halt_pass(halt) + ahead);
     body_motion now = motion_at(motions[own->body], waypoints, time);
-    pose placed = {vec3_add(now.start.position, quaternion_turn(now.start.orientation, own->offset.position)),
-                   quaternion_product(now.start.orientation, own->offset.orientation)};
+    pose placed = pose_then(now.start, own->offset);
     own->pose = placed;
     own->pivot = now.start.position;
     own->velocity = now.velocity, own->spin = now.spin, own->surface_velocity = now.surface_velocity;

@@ -15,7 +15,7 @@ tumble_status bodies_refresh_colliders(tumble_world *world) {
     body_table *table = &world->bodies;
     grain_solver *solver = &world->granular.solver;
     device *device = world->device;
-    if (table->count == 0)
+    if (table->count == 0 || !world->granular.has_grains)
         return TUMBLE_OK;
     solver->has_meshes = table->triangle_count > 0;
     u32 features = 0;

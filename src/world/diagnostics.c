@@ -22,7 +22,8 @@ tumble_status world_sum_totals(tumble_world *world) {
                                world->granular.solver.templates, particles->contacts, world->rows));
     reduce_columns columns = {.sums = TOTAL_SUMS, .maxima = TOTAL_COLUMNS - TOTAL_SUMS};
     TRY(device_reduce(world->device, world->rows, columns, &world->cohorts.by_world, world->device_totals));
-    return buffer_read(world->device_totals.buffer, 0, total_count, world->totals);
+    TRY(buffer_read(world->device_totals.buffer, 0, total_count, world->totals));
+    return dynamics_add_totals(world);
 }
 
 tumble_status tumble_get_diagnostics(tumble_world *world, int32_t world_index, tumble_diagnostics *diagnostics) {
@@ -35,10 +36,13 @@ tumble_status tumble_get_diagnostics(tumble_world *world, int32_t world_index, t
         for (int column = 0; column < TOTAL_COLUMNS; column++)
             total[column] = column < TOTAL_SUMS ? total[column] + own[column] : fmax(total[column], own[column]);
     }
+    u64 bodies = 0;
+    for (size_t i = range.first; i < range.end && world->dynamics.dynamic_count; i++)
+        bodies += world->dynamics.counts[i];
     const u32 *offsets = world->cohorts.offsets;
     tumble_diagnostics found = {
         .size = sizeof found,
-        .count = offsets[range.end * world->groups.count] - offsets[range.first * world->groups.count],
+        .count = bodies + offsets[range.end * world->groups.count] - offsets[range.first * world->groups.count],
         .mass = total[TOTAL_MASS],
         .kinetic = total[TOTAL_KINETIC],
         .potential = total[TOTAL_POTENTIAL],

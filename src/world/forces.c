@@ -15,7 +15,7 @@ tumble_status tumble_set_uniform_gravity(tumble_world *world, int32_t world_inde
     for (u32 i = range.first; i < range.end; i++)
         vec3_store(world->settings[i].uniform, vec3_load(acceleration));
     world->stale |= AFTER_FIELDS;
-    return TUMBLE_OK;
+    return dynamics_wake_all(world);
 }
 
 tumble_status tumble_set_gravitational_constant(tumble_world *world, int32_t world_index, double G) {
@@ -77,7 +77,7 @@ tumble_status tumble_set_field(tumble_world *world, uint32_t field, const tumble
     REQUIRE(field < world->field_count, "there is no field %u: the world has %zu", field, world->field_count);
     world->fields[field] = whole;
     world->stale |= AFTER_FIELDS;
-    return TUMBLE_OK;
+    return dynamics_wake_all(world);
 }
 
 // Fills `list` with the other worlds' entries, then these worlds' new ones.

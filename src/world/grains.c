@@ -29,6 +29,7 @@ tumble_status granular_note_rows(tumble_world *world, const u32 *forms, u32 coun
         TRY(GROW(own->batches, own->batch_capacity, own->batch_count + 1, "new grains"));
         own->batches[own->batch_count++] = batch;
         own->waiting_spheres = spheres;
+        world->stale |= own->has_grains ? 0 : AFTER_COLLIDERS;
         own->has_grains = true;
     }
     return TUMBLE_OK;
@@ -97,6 +98,8 @@ static tumble_status size_up(const tumble_world *world, arrivals *new, size_t i)
 static tumble_status admit(tumble_world *world, arrivals *new, tumble_id *first_id) {
     const tumble_grains_def *def = &new->def;
     bool is_clump = def->clump != TUMBLE_NO_CLUMP;
+    REQUIRE(!world->dynamics.dynamic_count, "grains and dynamic bodies in one world are not in this version");
+    TRY(world_refresh(world, DERIVED_REMOVALS));
     TRY(granular_open(world, is_clump));
     TRY(particles_reserve(world, def->count));
     TRY(ALLOCATE(new->radii, def->count, "new grains"));

@@ -2,17 +2,7 @@
 #pragma once
 
 #include "grains/rows.h"
-#include "gravity/fields.h"
-
-// By world. In a buffer, so that a recorded step survives a change.
-typedef struct step_settings {
-    vec3 uniform;
-    double time_step;
-} step_settings;
-
-BUFFER_ELEMENT(step_settings)
-
-#define OUTSIDE_FORCES IN(u32, worlds), IN(step_settings, settings), IN(fixed_field, fields), VALUE(u32, field_count)
+#include "world/outside_forces.h"
 
 KERNEL(kick_and_drift, OUT(vec3, positions), OUT(vec3, velocities), IN(vec3, accelerations),
        IN(step_settings, settings), FORMS) {

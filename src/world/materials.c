@@ -53,7 +53,7 @@ tumble_status tumble_set_material(tumble_world *world, const tumble_material_def
     whole.name = materials->names.names[number];
     materials->defs[number] = whole;
     world->stale |= AFTER_MATERIALS;
-    return TUMBLE_OK;
+    return dynamics_wake_all(world);
 }
 
 tumble_status materials_find(tumble_world *world, const char *name, u32 *number) {
@@ -90,7 +90,7 @@ tumble_status tumble_set_pair(tumble_world *world, const tumble_pair_def *def) {
     materials->overrides[place] = stated;
     materials->override_count = MAX(materials->override_count, place + 1);
     world->stale |= AFTER_MATERIALS;
-    return TUMBLE_OK;
+    return dynamics_wake_all(world);
 }
 
 tumble_status tumble_set_contact(tumble_world *world, const tumble_contact_def *def) {

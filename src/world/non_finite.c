@@ -115,11 +115,13 @@ static tumble_status examine(tumble_world *world, particle_column column, tumble
 }
 
 tumble_status world_check_finiteness(tumble_world *world) {
+    TRY(dynamics_check_finiteness(world));
     TRY(examine(world, PARTICLE_position, TUMBLE_NON_FINITE));
     return examine(world, PARTICLE_velocity, TUMBLE_NON_FINITE);
 }
 
 tumble_status world_explain_non_finite(tumble_world *world, tumble_status status) {
+    TRY(dynamics_check_finiteness(world));
     // Causes before their effects.
     const particle_column order[] = {PARTICLE_position, PARTICLE_mutual_acceleration, PARTICLE_acceleration,
                                      PARTICLE_velocity};

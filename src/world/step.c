@@ -4,7 +4,9 @@
 static tumble_status queue_step(void *context) {
     tumble_world *world = context;
     const particles *particles = &world->particles;
-    TRY(granular_queue_step(world)); // first, as it may halt the step to wait for new lists
+    // First, as they may halt the step to wait for room or for new lists. A world has only one of the two.
+    TRY(dynamics_queue_step(world));
+    TRY(granular_queue_step(world));
     if (!particles->point_masses && !world->granular.solver.host_settings.has_row_pulls)
         return TUMBLE_OK;
     TRY(launch_kick_and_drift(world->device, particles->point_masses ? particles->owned : 0, particles->position,
@@ -15,11 +17,14 @@ static tumble_status queue_step(void *context) {
     return damping_queue(world);
 }
 
+// A step of bodies is hundreds of launches, too many to record several of at once.
+enum { BODY_STEPS_PER_LOOK = PASSES_UNROLLED - 1 };
+
 // With grains, no more than their lists are likely to last.
 static u64 steps_to_queue(const tumble_world *world, u64 wanted) {
     const granular *grains = &world->granular;
     if (!grains->has_grains)
-        return wanted;
+        return world->dynamics.dynamic_count ? MIN(wanted, BODY_STEPS_PER_LOOK) : wanted;
     u64 ahead = grains->elapsed == world->clock.time_step ? grains_steps_ahead(&grains->solver) : 1;
     return MIN(MIN(wanted, ahead), PASSES_PER_LOOK);
 }
@@ -32,7 +37,10 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     world->clock.steps += outcome->passes;
     grains->elapsed = outcome->passes ? world->clock.time_step : grains->elapsed;
     grains->first_unmoved_id = world->next_id;
-    grains_note_outcome(&grains->solver, *outcome);
+    if (!world->dynamics.dynamic_count)
+        grains_note_outcome(&grains->solver, *outcome);
+    if (!status)
+        status = dynamics_note_outcome(world, *outcome);
     if (!status && outcome->reason != HALT_NON_FINITE) {
         bool has_fresh_gravity = !grains->has_grains || grains->solver.host_settings.has_row_pulls;
         world->stale |= AFTER_POSITIONS & ~(has_fresh_gravity ? DERIVED_MUTUAL | DERIVED_ACCELERATION : 0);
@@ -52,6 +60,10 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
     const granular *grains = &world->granular;
     do {
         TRY(world_refresh(world, granular_step_needs(world)));
+        if (world->dynamics.dynamic_count) {
+            TRY(world_refresh(world, DERIVED_SURFACES | DERIVED_MOTORS | DERIVED_BODY_CONDITIONS | DERIVED_WALLS));
+            TRY(dynamics_before_steps(world));
+        }
         if (grains->has_grains)
             TRY(granular_prepare(world, grains_go_listless(&grains->solver)));
         if (steps == 0)

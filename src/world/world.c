@@ -23,14 +23,15 @@ static tumble_status set_up(tumble_world *world, const tumble_world_def *def) {
     world->kernel = def->gravity.kernel;
     world->method = def->gravity.method;
     world->clock.epoch_time = def->time;
-    world->stale = AFTER_MEMBERS;
+    world->stale = AFTER_MEMBERS | AFTER_BODY_MODEL | DERIVED_SURFACES;
+    world->dynamics.settings = tumble_default_solver();
     TRY(ALLOCATE(world->settings, world->world_count, "the worlds' settings"));
     TRY(tumble_set_time_step(world, def->time_step));
     TRY(tumble_set_uniform_gravity(world, TUMBLE_ALL_WORLDS, def->gravity.uniform));
     TRY(tumble_set_gravitational_constant(world, TUMBLE_ALL_WORLDS, def->gravity.G));
     TRY(tumble_set_softening(world, TUMBLE_ALL_WORLDS, def->gravity.softening));
     TRY(device_open(&def->device, def->precision, &world->device));
-    world->granular.solver.device = world->device;
+    world->granular.solver.device = world->dynamics.solver.device = world->device;
     world->granular.domain = tumble_default_domain();
     world->materials.contact = tumble_default_contact();
     return particles_reserve(world, 0);
@@ -57,6 +58,7 @@ void tumble_world_destroy(tumble_world *world) {
     for (int side = 0; side < 2 && world->device; side++)
         replay_release(world->device, &world->step_replays[side]);
     granular_release(&world->granular);
+    dynamics_release(&world->dynamics);
     bodies_release(&world->bodies);
     materials_release(&world->materials);
     device_close(world->device);

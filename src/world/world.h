@@ -7,6 +7,7 @@
 #include "tumble/forces.h"
 #include "world/bodies.h"
 #include "world/damping.h"
+#include "world/dynamics.h"
 #include "world/granular.h"
 #include "world/leapfrog.kernels.h"
 #include "world/materials.h"
@@ -51,18 +52,33 @@ typedef enum derived {
     DERIVED_MUTUAL_POTENTIAL = 1 << 13,
     DERIVED_POTENTIAL = 1 << 14,
     DERIVED_TOTALS = 1 << 15,
-    DERIVED_PAIRS = 1 << 16, // the grain solver's constants for each pair of materials
+    DERIVED_PAIRS = 1 << 16,      // the grain solver's constants for each pair of materials
+    DERIVED_REMOVALS = 1 << 17,   // the tables have no body or joint that was removed
+    DERIVED_BODY_MODEL = 1 << 18, // the rigid solver has every body and joint
+    DERIVED_SURFACES = 1 << 19,
+    DERIVED_MOTORS = 1 << 20,
+    DERIVED_BODY_CONDITIONS = 1 << 21,
+    DERIVED_WALLS = 1 << 22, // the motions of those that change
+    DERIVED_WALL_PLACES = 1 << 23,
+    DERIVED_BODY_PAIRS = 1 << 24,
+    DERIVED_BODY_CONTACTS = 1 << 25,
+    DERIVED_JOINT_READINGS = 1 << 26,
 
     // What each kind of change outdates.
     AFTER_VELOCITIES = DERIVED_GRAIN_STATE | DERIVED_CONTACTS | DERIVED_TOTALS,
-    AFTER_SETTINGS = DERIVED_SETTINGS | DERIVED_DAMPING | AFTER_VELOCITIES,
+    AFTER_BODY_STATES =
+        DERIVED_WALL_PLACES | DERIVED_BODY_PAIRS | DERIVED_BODY_CONTACTS | DERIVED_JOINT_READINGS | DERIVED_TOTALS,
+    AFTER_WALLS = DERIVED_WALLS | AFTER_BODY_STATES,
+    AFTER_BODY_MODEL = DERIVED_BODY_MODEL | DERIVED_BODY_CONDITIONS | AFTER_WALLS,
+    AFTER_SETTINGS = DERIVED_SETTINGS | DERIVED_BODY_CONDITIONS | DERIVED_DAMPING | AFTER_VELOCITIES,
     AFTER_FIELDS = AFTER_SETTINGS | DERIVED_ACCELERATION | DERIVED_POTENTIAL,
     AFTER_POSITIONS =
         AFTER_VELOCITIES | DERIVED_MUTUAL | DERIVED_ACCELERATION | DERIVED_MUTUAL_POTENTIAL | DERIVED_POTENTIAL,
     AFTER_LAW = AFTER_SETTINGS | AFTER_POSITIONS,
     AFTER_MEMBERS = DERIVED_IDS | DERIVED_LAYOUT | AFTER_LAW,
-    AFTER_MATERIALS = DERIVED_PAIRS | AFTER_LAW,
+    AFTER_MATERIALS = DERIVED_PAIRS | DERIVED_SURFACES | AFTER_LAW,
     AFTER_CONDITIONS = DERIVED_GRAINS | AFTER_LAW,
+    AFTER_COLLIDERS = DERIVED_COLLIDERS | DERIVED_BODY_MOTION | AFTER_CONDITIONS,
 } derived;
 
 struct tumble_world {
@@ -79,6 +95,7 @@ struct tumble_world {
     materials materials;
     granular granular;
     body_table bodies;
+    dynamics dynamics;
     name_list groups;
     world_settings *settings;
     tumble_field_def *fields;

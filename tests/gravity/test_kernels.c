@@ -81,7 +81,7 @@ static void many_launches_add_up(void **state) {
         return;
     }
     // A CPU has time only for the cheapest case that it splits: its twins in double, with an even number of strips.
-    enum { STRIPS = 66, COUNT = STRIPS * STRIP_TILES(true) * TILE - 5 };
+    enum { STRIPS = 66, COUNT = STRIPS * STRIP_TILES(true) * TILE_SIZE - 5 };
     tumble_world_def def = gravity_def(TUMBLE_PRECISION_DOUBLE, 0);
     tumble_device_info info = {.size = sizeof info};
     assert_ok(tumble_choose_device(&def.device, &info));

@@ -1,0 +1,77 @@
+// Fetching a contact's two bodies and putting them back; with NUM_IS_LANES, those of a vector of contacts.
+#pragma once
+
+#include "rigid/contact_solve.h"
+
+#define SWEEP_PARAMETERS_OF_CONTACTS \
+    LANE_PARAMETERS, OUT(stride, strides), VALUE(u32, batch), VALUE(u32, pass), VALUE(double, rate)
+
+#if defined(NUM_IS_LANES)
+
+PORTABLE contact_end end_load(const stride *strides, const u32 *bodies) {
+    lanes4 velocity = lanes4_gather_shifted(&strides->velocity, 16, bodies, 0);
+    lanes4 spin = lanes4_gather_shifted(&strides->spin, 16, bodies, 0);
+    return (contact_end){{velocity.xyz, spin.xyz, {spin.w, spin.w, spin.w}, num3_zero(), velocity.w, spin.w},
+                         lanes4_gather_shifted(&strides->shift, 16, bodies, 0).xyz,
+                         lanes4_gather_shifted(&strides->turn, 16, bodies, 0).xyz,
+                         num3_zero()};
+}
+
+// Walls are shared between threads, and are never written. `moves` has kept the inverse moment.
+PORTABLE void end_store(const contact_end *end, stride *strides, const u32 *bodies) {
+    const mover *body = &end->body;
+    lane_quads linear = lanes4_split(body->velocity, body->inverse_mass),
+               angular = lanes4_split(body->spin, body->moves);
+    u32 moving = lanes_below(lanes_all(0), body->inverse_mass);
+    UNROLL
+    for (u32 lane = 0; lane < LANES; lane++)
+        if (moving >> lane & 1) {
+            quad velocity = quad_of_lane(&linear, lane), spin = quad_of_lane(&angular, lane);
+            memcpy(&strides[bodies[lane]].velocity, &velocity, sizeof velocity);
+            memcpy(&strides[bodies[lane]].spin, &spin, sizeof spin);
+        }
+}
+
+#else
+
+PORTABLE contact_end end_load(GLOBAL const stride *strides, GLOBAL const u32 *body) {
+    stride own = strides[*body];
+    contact_end end = {
+        {real4_xyz(own.velocity), real4_xyz(own.spin), real3_all(own.spin.w), real3_all(0), own.velocity.w, own.spin.w},
+        real4_xyz(own.shift),
+        real4_xyz(own.turn),
+        real3_all(0)};
+    return end;
+}
+
+PORTABLE void end_store(const contact_end *end, GLOBAL stride *strides, GLOBAL const u32 *place) {
+    if (end->body.inverse_mass > 0) {
+        strides[*place].velocity = real4_of(end->body.velocity, end->body.inverse_mass);
+        strides[*place].spin = real4_of(end->body.spin, end->body.moves);
+    }
+}
+
+#endif
+
+// Says whether any of the lanes is in use.
+PORTABLE bool begin_work(contact_work *work, GLOBAL const u32 *tile_features, GLOBAL const u32 *ends,
+                         GLOBAL real *words, GLOBAL const stride *strides, u32 lane, u32 pass, real rate) {
+    if (ends[0] == ends[TILE])
+        return false;
+    work->lane = words + first_word_of(lane);
+    work->features = tile_features[lane / TILE], work->pass = pass, work->rate = rate;
+    work->first = end_load(strides, ends), work->second = end_load(strides, ends + TILE);
+    return true;
+}
+
+// The lanes from `lane` that a `num` holds, in a batch that shares no dynamic body.
+PORTABLE void solve_alone(GLOBAL const u32 *tile_features, GLOBAL const u32 *lane_ends, GLOBAL real *words,
+                          GLOBAL stride *strides, u32 lane, u32 pass, real rate) {
+    GLOBAL const u32 *ends = lane_ends + lane_end_place(lane, 0);
+    contact_work work;
+    if (!begin_work(&work, tile_features, ends, words, strides, lane, pass, rate))
+        return;
+    solve_contact(&work);
+    end_store(&work.first, strides, ends);
+    end_store(&work.second, strides, ends + TILE);
+}

@@ -1,0 +1,166 @@
+// Moving bodies through a step. An item is a body.
+//
+// A body's *base* is the velocity that it would have without this sub-step's constraints. What it has beyond that is
+// therefore their whole effect, and giving it that again warm-starts the next sub-step with no pass over them.
+#pragma once
+
+#include "rigid/bodies.h"
+#include "rigid/fixed_sums.h"
+
+// In units of a body's reach and acceleration, it is still below the first speed, and may sleep after the second time.
+#define STILL_SPEED 0.015
+#define STILL_TIME 1.5
+
+// `gains` are what outside forces add in a sub-step.
+COSTLY_KERNEL(rigid_begin_bodies, 1024, IN(rigid_body, bodies), IN(rigid_state, states), IN(outside_pull, pulls),
+              IN(u32, sleepers), VALUE(double, substep), VALUE(double, step), OUT(stride, strides),
+              OUT(attitude, attitudes), OUT(real4, turns), OUT(mobility, mobilities), OUT(motion, bases),
+              OUT(motion, gains)) {
+    GLOBAL const rigid_body *body = bodies + item;
+    rigid_state state = states[item];
+    bool is_dynamic = body->traits & BODY_IS_DYNAMIC, moves = is_dynamic && !(sleepers && sleepers[item]);
+    bool is_lopsided = moves && body->traits & BODY_IS_LOPSIDED;
+    vec3 moments = body->moments, acceleration = acceleration_of_body(body, pulls + item);
+    real3 none = real3_all(0), inverse_moments = none, momentum = none;
+    real inverse_mass = moves ? (real)(1 / body->mass) : 0;
+    real4 orientation = rotation_narrow(state.orientation);
+    motion gain = motion_zero(), now = motion_zero();
+    if (moves || !is_dynamic)
+        now = motion_of(real3_narrow(state.velocity), real3_narrow(state.spin));
+    if (moves) {
+        inverse_moments = real3_narrow(vec3_of(1 / moments.x, 1 / moments.y, 1 / moments.z));
+        gain = motion_of(real3_narrow(vec3_scale(acceleration, substep)),
+                         tensor_times(orientation, inverse_moments, real3_narrow(vec3_scale(body->torque, substep))));
+    }
+    mobility whole = {real4_of(inverse_moments, inverse_mass), real4_of(none, moves ? 1 : 0)};
+    if (is_lopsided) {
+        whole = mobility_of(inverse_mass, inverse_moments, orientation);
+        momentum = real3_narrow(angular_momentum_of(vec3_scale(moments, 1 / moments.y), state.orientation, state.spin));
+    }
+    motion base = motion_add_scaled(now, gain, 1);
+    stride own = {real4_of(real4_xyz(base.linear), inverse_mass), real4_of(real4_xyz(base.angular), inverse_moments.y),
+                  real4_of(none, (real)(2 * step * vec3_length(acceleration))), real4_of(none, is_lopsided ? 1 : 0)};
+    attitude start = {orientation, real4_of(inverse_moments, 0), real4_of(momentum, 0), now.angular};
+    strides[item] = own, attitudes[item] = start, turns[item] = real4_of(none, 1);
+    mobilities[item] = whole, bases[item] = base, gains[item] = gain;
+}
+
+KERNEL(rigid_accelerate, IN(motion, gains), OUT(motion, bases), OUT(stride, strides)) {
+    real4 velocity = strides[item].velocity, spin = strides[item].spin;
+    if (!(velocity.w > 0))
+        return;
+    motion now = motion_of(real4_xyz(velocity), real4_xyz(spin));
+    motion base = motion_add_scaled(now, gains[item], 1);
+    now = motion_add_scaled(base, motion_add_scaled(now, bases[item], -1), 1);
+    bases[item] = base;
+    strides[item].velocity = real4_of(real4_xyz(now.linear), velocity.w);
+    strides[item].spin = real4_of(real4_xyz(now.angular), spin.w);
+}
+
+// Of the middle moment to each.
+PORTABLE real3 moment_ratios(real4 inverse_moments) {
+    return real3_scale(real4_xyz(inverse_moments), 1 / inverse_moments.y);
+}
+
+// With what constraints and torques have added to the spin since it was last free.
+PORTABLE real3 momentum_now(attitude own, real4 orientation, real3 spin) {
+    real3 ratios = moment_ratios(own.inverse_moments);
+    return real3_add(real4_xyz(own.momentum), tensor_times(orientation, real3_of(1 / ratios.x, 1, 1 / ratios.z),
+                                                           real3_sub(spin, real4_xyz(own.free_spin))));
+}
+
+// A free body's turn, in its own axes. Its energy splits into a part that turns it about its momentum and parts that
+// turn it about x and about z, each of which is solved exactly (McLachlan, 1993); so its energy does not drift.
+PORTABLE real4 free_turn(real3 momentum, real3 ratios, real substep) {
+    real half_x_rate = (ratios.x - 1) * substep / 2;
+    real4 turn = rotation_by(real3_of(half_x_rate * momentum.x, 0, 0));
+    turn = rotation_product(
+        turn, rotation_by(real3_of(0, 0, (ratios.z - 1) * substep * rotation_turn_back(turn, momentum).z)));
+    turn = rotation_product(turn, rotation_by(real3_of(half_x_rate * rotation_turn_back(turn, momentum).x, 0, 0)));
+    return rotation_product(rotation_by(real3_scale(momentum, substep)), turn);
+}
+
+// `turns` are since the step began, which keeps the digits of a slow one.
+COSTLY_KERNEL(rigid_advance, 1024, VALUE(double, substep), OUT(stride, strides), OUT(attitude, attitudes),
+              OUT(real4, turns), OUT(motion, bases)) {
+    stride own = strides[item];
+    real h = (real)substep;
+    real3 spin = real4_xyz(own.spin);
+    strides[item].shift = real4_of(real3_add_scaled(real4_xyz(own.shift), real4_xyz(own.velocity), h), own.shift.w);
+    strides[item].turn = real4_of(real3_add_scaled(real4_xyz(own.turn), spin, h), own.turn.w);
+    if (!(own.turn.w > 0)) {
+        turns[item] = rotation_product(rotation_by(real3_scale(spin, h)), turns[item]);
+        return;
+    }
+    attitude start = attitudes[item];
+    real4 orientation = rotation_product(turns[item], start.start);
+    real3 momentum = momentum_now(start, orientation, spin), ratios = moment_ratios(start.inverse_moments);
+    real4 turn = free_turn(rotation_turn_back(orientation, momentum), ratios, h);
+    turn = rotation_normalised(
+        rotation_product(real4_of(rotation_turn(orientation, real4_xyz(turn)), turn.w), turns[item]));
+    real3 free_spin = tensor_times(rotation_product(turn, start.start), ratios, momentum);
+    turns[item] = turn;
+    attitudes[item].momentum = real4_of(momentum, 0), attitudes[item].free_spin = real4_of(free_spin, 0);
+    strides[item].spin = real4_of(free_spin, own.spin.w);
+    bases[item].angular = real4_of(real3_add(real4_xyz(bases[item].angular), real3_sub(free_spin, spin)), 0);
+}
+
+PORTABLE rigid_state state_after(GLOBAL const rigid_body *body, rigid_state state, stride own,
+                                 GLOBAL const attitude *start, real4 turn) {
+    state.position = vec3_add(state.position, real3_widen(real4_xyz(own.shift)));
+    state.orientation = quaternion_normalised(quaternion_product(rotation_widen(turn), state.orientation));
+    state.velocity = real3_widen(real4_xyz(own.velocity)), state.spin = real3_widen(real4_xyz(own.spin));
+    if (own.turn.w > 0) {
+        real3 momentum = momentum_now(*start, rotation_product(turn, start->start), real4_xyz(own.spin));
+        state.spin = spin_from_momentum(vec3_scale(body->moments, 1 / body->moments.y), state.orientation,
+                                        real3_widen(momentum));
+    }
+    return state;
+}
+
+// With no acceleration there is no scale, and only a body at complete rest is still.
+PORTABLE double stillness_after(const rigid_state *state, double reach, double acceleration, double step) {
+    double speed = vec3_length(state->velocity) + reach * vec3_length(state->spin);
+    if (speed > STILL_SPEED * sqrt(acceleration * reach))
+        return 0;
+    return acceleration > 0 ? fmin(state->stillness + step * sqrt(acceleration / reach) / STILL_TIME, 1.0) : 1;
+}
+
+COSTLY_KERNEL(rigid_finish_bodies, 1024, IN(rigid_body, bodies), IN(outside_pull, pulls), IN(stride, strides),
+              IN(attitude, attitudes), IN(real4, turns), IN(u32, taken), IN(u32, shares), VALUE(u32, may_sleep),
+              VALUE(double, step), OUT(u32, largest_loads), OUT(u64, sums), OUT(rigid_state, states),
+              OUT(rigid_load, loads)) {
+    GLOBAL const rigid_body *body = bodies + item;
+    rigid_load load = loads[item];
+    stride own = strides[item];
+    if (own.velocity.w > 0) {
+        rigid_state before = states[item], after = state_after(body, before, own, attitudes + item, turns[item]);
+        vec3 acceleration = acceleration_of_body(body, pulls + item);
+        load.force = load.torque = vec3_of(0, 0, 0);
+        if (taken[item] || shares[item]) {
+            vec3 gained = vec3_sub(angular_momentum_of(body->moments, after.orientation, after.spin),
+                                   angular_momentum_of(body->moments, before.orientation, before.spin));
+            load.force = vec3_scale(
+                vec3_sub(vec3_scale(vec3_sub(after.velocity, before.velocity), 1 / step), acceleration), body->mass);
+            load.torque = vec3_sub(vec3_scale(gained, 1 / step), body->torque);
+        }
+        after.velocity = vec3_scale(after.velocity, pulls[item].velocity_kept);
+        after.spin = vec3_scale(after.spin, pulls[item].spin_kept);
+        after.stillness = may_sleep ? stillness_after(&after, body->reach, vec3_length(acceleration), step) : 0;
+        after.is_asleep = false;
+        states[item] = after;
+        if (!is_finite_state(after))
+            halt_raise(halt, HALT_NON_FINITE, 0);
+    } else if (body->traits & BODY_IS_DYNAMIC) {
+        states[item].is_asleep = true;
+        states[item].velocity = states[item].spin = vec3_of(0, 0, 0);
+    }
+    if (gathers_load(body->traits)) {
+        load.force = sum_take(sums + 6 * item, scale_for(largest_loads[2 * item]));
+        load.torque = sum_take(sums + 6 * item + 3, scale_for(largest_loads[2 * item + 1]));
+        largest_loads[2 * item] = largest_loads[2 * item + 1] = 0;
+    }
+    load.impulse = vec3_add_scaled(load.impulse, load.force, step);
+    load.angular_impulse = vec3_add_scaled(load.angular_impulse, load.torque, step);
+    loads[item] = load;
+}
