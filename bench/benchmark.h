@@ -34,11 +34,13 @@ typedef struct bench_family {
     tumble_status (*run)(const bench_request *request, bench_row *row);
 } bench_family;
 
-extern const bench_family ALL_PAIRS_BENCHMARKS, GRAIN_BENCHMARKS, SWEEP_BENCHMARKS;
+extern const bench_family ALL_PAIRS_BENCHMARKS, GRAIN_BENCHMARKS, SWEEP_BENCHMARKS, BODY_BENCHMARKS;
 
 // For reading names: each moves the text past what it takes.
 bool take_word(const char **text, const char *word);
 uint64_t take_count(const char **text); // 0 if there is none
+
+double scattered(uint64_t number); // from -1 to 1, at random but always the same
 
 typedef struct work {
     tumble_status (*run)(void *context, uint64_t steps);

@@ -66,12 +66,8 @@ static tumble_status allocate_lattice(tumble_lcp *lcp, lattice *made, size_t bod
     return status;
 }
 
-// From -1 to 1.
 static float starting_speed(int32_t body, size_t axis) {
-    uint64_t bits = (3 * (uint64_t)body + axis + 1) * 0x9e3779b97f4a7c15U;
-    bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ bits >> 29) * 0x94d049bb133111ebU;
-    return body == TUMBLE_LCP_NONE ? 0 : (float)(bits >> 40) * 0x1p-23F - 1;
+    return body == TUMBLE_LCP_NONE ? 0 : (float)scattered(3 * (uint64_t)body + axis);
 }
 
 static void put_rows(const lattice *made, size_t contact, const int32_t pair[2], size_t axis) {

@@ -2,16 +2,11 @@
 #include "../bench/benchmark.h"
 #include "command.h"
 
-static const char *const GPU_SET[] = {"all-pairs-4096",
-                                      "all-pairs-65536",
-                                      "all-pairs-262144",
-                                      "all-pairs-1048576",
-                                      "all-pairs-262144-double",
-                                      "bed-1000000",
-                                      "balls-1048576",
-                                      "sweeps-97336",
-                                      NULL};
-static const char *const CPU_SET[] = {"all-pairs-20000", "all-pairs-20000-double", "balls-16384", "sweeps-10648", NULL};
+static const char *const GPU_SET[] = {
+    "all-pairs-4096", "all-pairs-65536", "all-pairs-262144", "all-pairs-1048576", "all-pairs-262144-double",
+    "bed-1000000",    "balls-1048576",   "sweeps-97336",     "boxes-100000",      NULL};
+static const char *const CPU_SET[] = {"all-pairs-20000", "all-pairs-20000-double", "balls-16384",
+                                      "sweeps-10648",    "columns-10125",          NULL};
 
 static bool read_kernels(const char *text, tumble_kernels *kernels) {
     const char *const names[] = {"fastest", "portable", "avx2", "avx512"};
@@ -23,7 +18,8 @@ static bool read_kernels(const char *text, tumble_kernels *kernels) {
 }
 
 static const bench_family *family_of(const char *name) {
-    const bench_family *const families[] = {&ALL_PAIRS_BENCHMARKS, &GRAIN_BENCHMARKS, &SWEEP_BENCHMARKS, NULL};
+    const bench_family *const families[] = {&ALL_PAIRS_BENCHMARKS, &GRAIN_BENCHMARKS, &SWEEP_BENCHMARKS,
+                                            &BODY_BENCHMARKS, NULL};
     const bench_family *const *family = families;
     while (*family && !(*family)->knows(name))
         family++;
@@ -119,7 +115,8 @@ int command_bench(int argc, char **argv) {
         "bed-COUNT (then -rolling), mixture-COUNT or balls-COUNT, and then -double. For constraints it is\n"
         "sweeps-COUNT (a cube), then any of -rows, a schedule (-batched, -atomic, -serial), a reduction\n"
         "(-strided, -sequential, -compact), -fresh (a new problem each time) and -settle (to a residual of\n"
-        "0.05, not 20 sweeps). With no name it runs a set that suits the device.",
+        "0.05, not 20 sweeps). For bodies it is boxes-COUNT, spheres-COUNT or shapes-COUNT (piles) or\n"
+        "columns-COUNT, and then -double. With no name it runs a set that suits the device.",
         options};
     word_list names;
     int exit_status;

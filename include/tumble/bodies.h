@@ -130,6 +130,10 @@ static inline tumble_solver_def tumble_default_solver(void) {
 
 tumble_status tumble_set_solver(tumble_world *world, const tumble_solver_def *def);
 
+// Device memory, in bytes, for bodies with this many shapes and joints when they lie in a close pile.
+tumble_status tumble_estimate_body_memory(const tumble_world_def *def, uint64_t shapes, uint64_t joints,
+                                          uint64_t *bytes);
+
 // A patch in which two bodies touch: up to four points with one normal.
 typedef struct tumble_body_contact {
     tumble_id first, second;    // the lower id first

@@ -35,6 +35,24 @@ tumble_status rigid_make_room(rigid_solver *solver) {
     return RESERVE(device, solver->links, lanes, WHAT);
 }
 
+u64 rigid_bytes(tumble_precision precision, u64 shapes, u64 joints) {
+    // With room to spare, and the small arrays that go with each.
+    enum {
+        SLOTS_A_SHAPE = 12,
+        LANES_A_SHAPE = 6,
+        SHAPE_BYTES = 800,
+        SHAPE_REALS = 60,
+        SLOT_BYTES = 72,
+        LANE_BYTES = 24,
+        JOINT_BYTES = 104
+    };
+    u64 real_bytes = precision == TUMBLE_PRECISION_DOUBLE ? sizeof(double) : sizeof(float);
+    u64 slot = SLOT_BYTES + CONTACT_REALS * real_bytes,
+        lane = LANE_BYTES + (LANE_WORDS + CONTACT_REALS + 8) * real_bytes;
+    return shapes * (SHAPE_BYTES + SHAPE_REALS * real_bytes + SLOTS_A_SHAPE * slot + LANES_A_SHAPE * lane) +
+           joints * (JOINT_BYTES + (JOINT_TERM_REALS + JOINT_STATE_REALS) * real_bytes);
+}
+
 // A whole number of tiles and of concave pairs.
 static u32 with_spare(u32 count) {
     enum { UNIT = TILE * MOST_PATCHES };

@@ -126,6 +126,7 @@ tumble_status rigid_take_joints(rigid_solver *solver, rigid_model *model);
 
 // room.c
 tumble_status rigid_make_room(rigid_solver *solver);
+u64 rigid_bytes(tumble_precision precision, u64 shapes, u64 joints); // in a close pile
 tumble_status rigid_note_outcome(rigid_solver *solver, outcome outcome);
 
 // A kernel's items, of which a CPU knows the number as it goes, and a GPU only the most.

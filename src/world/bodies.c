@@ -7,7 +7,7 @@
 #include <float.h>
 #include <stdio.h>
 
-enum { MOST_COLLIDERS = 1 << 24, MOST_TRIANGLES = 1 << 28, MOST_WAYPOINTS = 1 << 28 };
+enum { MOST_TRIANGLES = 1 << 28, MOST_WAYPOINTS = 1 << 28 };
 
 tumble_status bodies_make_room(tumble_world *world, size_t bodies, size_t colliders, size_t triangles, size_t nodes,
                                size_t waypoints) {

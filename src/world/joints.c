@@ -3,8 +3,6 @@
 #include "core/sized.h"
 #include "world/world.h"
 
-enum { MOST_JOINTS = 1 << 24 };
-
 static int compare_id(const void *id, const void *other) {
     tumble_joint_id wanted = *(const tumble_joint_id *)id, own = ((const joint_record *)other)->id;
     return (wanted > own) - (wanted < own);

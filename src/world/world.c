@@ -144,6 +144,17 @@ tumble_status tumble_estimate_memory(const tumble_world_def *def, uint64_t parti
     return TUMBLE_OK;
 }
 
+tumble_status tumble_estimate_body_memory(const tumble_world_def *def, uint64_t shapes, uint64_t joints,
+                                          uint64_t *bytes) {
+    tumble_world_def whole_def;
+    REQUIRE(bytes, "the place for the estimate is NULL");
+    REQUIRE(shapes <= MOST_COLLIDERS && joints <= MOST_JOINTS, "a world holds at most %d shapes and %d joints",
+            MOST_COLLIDERS, MOST_JOINTS);
+    TRY(read_def(def, &whole_def));
+    *bytes = rigid_bytes(whole_def.precision, shapes, joints);
+    return TUMBLE_OK;
+}
+
 uint64_t tumble_memory_in_use(const tumble_world *world) {
     return world ? buffer_bytes_held(world->device) : 0;
 }

@@ -13,7 +13,7 @@
 #include "world/materials.h"
 #include "world/particles.h"
 
-enum { MOST_WORLDS = 1 << 24 };
+enum { MOST_WORLDS = 1 << 24, MOST_COLLIDERS = 1 << 24, MOST_JOINTS = 1 << 24 };
 
 // Time is counted from the last change of step, so that it gathers no rounding error.
 typedef struct world_clock {
