@@ -156,7 +156,7 @@ PORTABLE real3 cone_side_normal(real3 size, real3 radial) {
 }
 
 // Its farthest point along a unit vector, not counting its radius, once each axis is scaled by `shrink`.
-SHARED_CODE real3 convex_farthest(const convex *own, real3 direction, real3 shrink) {
+PORTABLE real3 convex_farthest(const convex *own, real3 direction, real3 shrink) {
     real3 way = convex_turned_back(own, direction), size = own->size, inner;
     if (own->kind == CONVEX_TRIANGLE)
         return way.x >= real_larger(way.y, way.z) ? own->x : way.y >= way.z ? own->y : own->z;
@@ -174,7 +174,7 @@ SHARED_CODE real3 convex_farthest(const convex *own, real3 direction, real3 shri
     return convex_placed(own, real3_times(inner, shrink));
 }
 
-PORTABLE real convex_reach_along(const convex *own, real3 direction) {
+SHARED_CODE real convex_reach_along(const convex *own, real3 direction) {
     return real3_dot(convex_farthest(own, direction, real3_all(1)), direction) + own->radius;
 }
 

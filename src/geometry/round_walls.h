@@ -113,8 +113,8 @@ PORTABLE bool presses_on_wall(solid form, solid wall, const visit *guest, real3 
     // An open wall ends, and has an outside, where the figure's centre may be or a corner may hang.
     real3 foot = real3_add_scaled(point, normal, -gap);
     real to_end = (real)((wall.size.z - fabs(guest->frame.origin.z + foot.z * guest->frame.unit)) * guest->frame.scale);
-    // A point that is nearer the rim than it is deep leaves over the rim.
-    if (to_end < real_larger(-gap, (real)0) * real3_length(real3_of(normal.x, normal.y, 0)) || gap <= height)
+    // A point that is far nearer the rim than it is deep leaves over the rim.
+    if (to_end < real_larger(-gap / 8, (real)0) * real3_length(real3_of(normal.x, normal.y, 0)) || gap <= height)
         return false;
     return gap > -SHALLOW ||
            (fabs(guest->frame.origin.z) < wall.size.z &&
