@@ -30,8 +30,8 @@ tumble_status tumble_mesh_copy(const tumble_mesh *mesh, tumble_mesh **copy);
 void tumble_mesh_destroy(tumble_mesh *mesh); // NULL is allowed
 
 // The convex hull of points (x, y, z), or of a mesh, as a closed mesh. Refuses a hull that is flat.
-tumble_status tumble_mesh_hull_of_points(const double *points, size_t count, tumble_mesh **hull);
-tumble_status tumble_mesh_hull(const tumble_mesh *mesh, tumble_mesh **hull);
+tumble_status tumble_mesh_hull_of_points(const double *points, size_t count, tumble_mesh **made);
+tumble_status tumble_mesh_hull(const tumble_mesh *mesh, tumble_mesh **made);
 
 // A grid that spans size[0] along x and size[1] along y, centred on the origin. heights[row * columns + column] times
 // size[2] is a vertex's z; x rises with the column and y with the row.

@@ -28,7 +28,7 @@ static inline vec3 triangle_area_normal(triangle corners) {
 tumble_status mesh_require_closed(const tumble_mesh *mesh);
 
 // The mesh's hull, which it keeps and frees. Threads may share the mesh. (mesh_hull.c)
-tumble_status mesh_kept_hull(const tumble_mesh *mesh, const tumble_mesh **hull);
+tumble_status mesh_kept_hull(const tumble_mesh *mesh, const tumble_mesh **kept);
 
 // Makes the nodes, and reorders the triangles to suit. `origins` gets each triangle's former place. (mesh_tree.c)
 tumble_status mesh_build_tree(tumble_mesh *mesh, u32 *origins);
