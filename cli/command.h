@@ -18,6 +18,9 @@ int command_bench(int argc, char **argv);
 // What `tumble info` prints for a mesh (info_mesh.c).
 tumble_status describe_mesh(const char *path, tumble_mesh_format format, bool json);
 
+// And for a robot (info_robot.c).
+tumble_status describe_robot(const char *path, const char *const *packages, bool json);
+
 // Arguments (arguments.c)
 
 enum { MAX_WORDS = 256 };

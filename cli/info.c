@@ -1,7 +1,8 @@
-// `tumble info`: what a snapshot or a mesh holds.
+// `tumble info`: what a snapshot, a mesh or a robot holds.
 #include "command.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 // LAMMPS's types are mere numbers.
 static void print_type_name(tumble_format format, int type) {
@@ -66,20 +67,28 @@ static void print_as_text(const tumble_snapshot_summary *summary) {
 
 int command_info(int argc, char **argv) {
     bool json = false;
-    const char *format_name = NULL;
+    const char *format_name = NULL, *packages[2] = {0};
     const command_option options[] = {
         {"--json", NULL, "print one JSON object", .flag = &json},
-        {"--format", "NAME", "the file's format (default: a mesh's extension, or else the content)",
+        {"--format", "NAME", "the file's format (default: a mesh's or robot's extension, or else the content)",
          .value = &format_name},
+        {"--packages", "DIR", "a folder in which to look for a robot's package:// meshes", .value = &packages[0]},
         {0},
     };
     const command_usage usage = {
-        "FILE", 1, 1, "Checks a snapshot or a mesh, and prints its format, counts, mass or volume, and bounds.",
-        options};
+        "FILE", 1, 1,
+        "Checks a snapshot, a mesh or a robot, and prints its format, counts, mass or volume, and bounds.", options};
     word_list operands = {0};
     int exit_status;
     if (!read_arguments(&usage, argc, argv, &operands, &exit_status))
         return exit_status;
+
+    const char *dot = strrchr(operands.words[0], '.'), *extension = dot ? dot + 1 : "";
+    if (strcasecmp(format_name ? format_name : extension, "urdf") == 0 ||
+        (!format_name && strcasecmp(extension, "xacro") == 0))
+        return report_status(describe_robot(operands.words[0], packages, json));
+    if (packages[0])
+        return report_error(EXIT_BAD_INPUT, "--packages is for a robot; name a .urdf file, or give --format urdf");
 
     tumble_mesh_format mesh_format = tumble_mesh_format_of_path(operands.words[0]);
     if (format_name ? !tumble_mesh_format_from_name(format_name, &mesh_format) : mesh_format != TUMBLE_MESH_AUTO)

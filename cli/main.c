@@ -11,7 +11,7 @@ static const struct command {
     // clang-format off
     {"run", "SCENE", "simulates a scene", command_run},
     {"check", "SCENE", "validates a scene, and says what it needs", command_check},
-    {"info", "FILE", "describes a snapshot or a mesh", command_info},
+    {"info", "FILE", "describes a snapshot, a mesh or a robot", command_info},
     {"convert", "IN OUT", "converts between snapshot formats", command_convert},
     {"devices", "", "lists the devices that a scene can run on", command_devices},
     {"bench", "[NAME...]", "runs benchmarks", command_bench},

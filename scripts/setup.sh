@@ -25,6 +25,7 @@ probe_build() {
     need pkg-config has_command pkg-config
     need libhdf5-dev has_hdf5
     need libyaml-dev has_package yaml-0.1
+    need libexpat1-dev has_package expat
     need libassimp-dev has_package assimp
     need libqhull-dev has_package qhull_r
     want ninja-build has_command ninja

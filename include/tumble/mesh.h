@@ -43,9 +43,10 @@ typedef enum tumble_mesh_format {
     TUMBLE_MESH_OBJ = 1,
     TUMBLE_MESH_STL = 2,
     TUMBLE_MESH_PLY = 3,
+    TUMBLE_MESH_COLLADA = 4,
 } tumble_mesh_format;
 
-// "obj", "stl" or "ply"; NULL for any other value.
+// "obj", "stl", "ply" or "dae"; NULL for any other value.
 const char *tumble_mesh_format_name(tumble_mesh_format format);
 tumble_status tumble_mesh_format_from_name(const char *name, tumble_mesh_format *format);
 
@@ -54,6 +55,9 @@ tumble_mesh_format tumble_mesh_format_of_path(const char *path);
 
 // Coordinates are read as floats, then multiplied by `scale`. Polygons are cut into triangles.
 tumble_status tumble_mesh_read(const char *path, tumble_mesh_format format, double scale, tumble_mesh **mesh);
+
+// As tumble_mesh_from_heights, from a CSV file that is a grid of numbers.
+tumble_status tumble_mesh_read_heights(const char *path, const double size[3], tumble_mesh **mesh);
 
 typedef struct tumble_mesh_info {
     size_t size;

@@ -17,6 +17,7 @@
 #include "mesh.h"
 #include "particles.h"
 #include "rays.h"
+#include "robots.h"
 #include "scene.h"
 #include "shapes.h"
 #include "snapshot.h"

@@ -1,4 +1,4 @@
-// CSV snapshots: the names of their columns, and splitting text into records.
+// CSV: the names of a snapshot's columns, splitting text into records, and reading numbers.
 #pragma once
 
 #include "formats/format.h"
@@ -20,7 +20,7 @@ const csv_heading *csv_heading_named(const char *name);
 // Whether a heading, spelt in any of those ways, is `name`.
 bool csv_name_means(const char *typed, const char *name);
 
-enum { CSV_RECORD_BYTES = 1 << 16, CSV_MAX_FIELDS = 1024 };
+enum { CSV_RECORD_BYTES = 1 << 18, CSV_MAX_FIELDS = 8192 };
 
 // One row. Fields are unquoted and trimmed.
 typedef struct csv_record {
@@ -35,3 +35,21 @@ typedef struct csv_record {
 
 tumble_status csv_record_rewind(csv_record *record, input_file *file);
 tumble_status csv_record_read(csv_record *record, input_file *file);
+
+// The lines on which numbers first showed each decimal mark, or 0.
+typedef struct decimal_marks {
+    uint64_t point, comma;
+    bool is_decimal; // some mark cannot be one for thousands
+} decimal_marks;
+
+// Takes either decimal mark, and notes which.
+bool csv_parse_number(const char *text, uint64_t line, decimal_marks *marks, double *value);
+
+// Refuses marks that are mixed, or could be for thousands. `files` are those of the rest of the file, which may settle
+// it.
+tumble_status csv_check_marks(const decimal_marks *marks, const decimal_marks *files);
+
+bool csv_starts_as_number(const char *text);
+
+// Spreadsheets write a failed cell as '#' and capitals, in the user's language.
+bool csv_is_error_cell(const char *text);

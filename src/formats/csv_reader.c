@@ -6,13 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { ROWS_ABOVE_HEADER = 100, LONGEST_NUMBER = 400 };
-
-// The lines on which numbers first showed each decimal mark, or 0.
-typedef struct decimal_marks {
-    uint64_t point, comma;
-    bool is_decimal; // some mark cannot be one for thousands
-} decimal_marks;
+enum { ROWS_ABOVE_HEADER = 100 };
 
 typedef struct csv_field {
     int column; // NO_COLUMN when it is ignored, and for an extra until the whole file has shown it to be numbers
@@ -101,26 +95,16 @@ static tumble_status read_headings(csv_state *state, snapshot_header *header) {
     return TUMBLE_OK;
 }
 
-static bool starts_as_number(const char *text) {
-    text += strspn(text, "+-.,");
-    return *text >= '0' && *text <= '9';
-}
-
-// Spreadsheets write a failed cell as '#' and capitals, in the user's language.
-static bool is_error_cell(const char *text) {
-    return *text == '#' && text[1] && !strchr(" \t", text[1]) && !starts_as_number(text + 1) &&
-           !strpbrk(text, "abcdefghijklmnopqrstuvwxyz");
-}
-
 // Most have a mark, as #N/A and #REF! do. The others, such as #NV and ####, show by the rest of the row.
 static bool starts_with_error_cell(const csv_state *state) {
     const csv_record *record = &state->record;
     const char *word = record->fields[0] + 1;
-    if (!is_error_cell(record->fields[0]))
+    if (!csv_is_error_cell(record->fields[0]))
         return false;
     if (strcspn(word, "/!?") < strcspn(word, " \t") && !strchr("/!?", *word))
         return true;
-    return record->count >= state->names.count && (starts_as_number(record->fields[1]) || *record->fields[1] == '#');
+    return record->count >= state->names.count &&
+           (csv_starts_as_number(record->fields[1]) || *record->fields[1] == '#');
 }
 
 // A group's name, or another column's text, may start with '#' too.
@@ -148,28 +132,6 @@ static tumble_status read_data_record(csv_state *state) {
     return TUMBLE_OK;
 }
 
-static bool could_be_thousands(const char *text, const char *mark) {
-    text += strspn(text, "+-");
-    return *text != '0' && mark > text && mark - text <= 3 && strspn(mark + 1, "0123456789") == 3 && !mark[4];
-}
-
-// Takes either decimal mark, and notes which.
-static bool parse_number(const char *text, uint64_t line, decimal_marks *marks, double *value) {
-    const char *mark = strpbrk(text, ".,");
-    if (mark) {
-        uint64_t *first_line = *mark == '.' ? &marks->point : &marks->comma;
-        *first_line = *first_line ? *first_line : line;
-        marks->is_decimal = marks->is_decimal || !could_be_thousands(text, mark);
-    }
-    if (!mark || *mark == '.')
-        return text_to_double(text, value);
-    char pointed[LONGEST_NUMBER];
-    if (snprintf(pointed, sizeof pointed, "%s", text) >= (int)sizeof pointed)
-        return false;
-    pointed[mark - text] = '.';
-    return text_to_double(pointed, value);
-}
-
 static tumble_status refuse_field(const csv_state *state, size_t field, const char *fault) {
     const csv_record *record = &state->record;
     REQUIRE(*record->fields[field], "line %" PRIu64 ": %s is empty", record->line, state->names.names[field]);
@@ -180,12 +142,12 @@ static tumble_status refuse_field(const csv_state *state, size_t field, const ch
 static tumble_status parse_real(csv_state *state, size_t field, double *value) {
     const char *text = state->record.fields[field];
     int column = state->fields[field].column;
-    if (column >= FIRST_EXTRA && (!*text || is_error_cell(text))) {
+    if (column >= FIRST_EXTRA && (!*text || csv_is_error_cell(text))) {
         *value = NAN;
         return TUMBLE_OK;
     }
     decimal_marks *marks = column >= FIRST_EXTRA ? &state->fields[field].marks : &state->marks;
-    if (!parse_number(text, state->record.line, marks, value))
+    if (!csv_parse_number(text, state->record.line, marks, value))
         return refuse_field(state, field, "not a plain number");
     return column_fault(column, *value) ? refuse_field(state, field, column_fault(column, *value)) : TUMBLE_OK;
 }
@@ -212,26 +174,10 @@ static tumble_status survey_field(csv_state *state, snapshot_header *header, siz
     }
     if (field->column != NO_COLUMN)
         return field->column >= COLUMN_POSITION ? parse_real(state, index, &real) : parse_whole(state, index, &whole);
-    if (*text && !is_error_cell(text) && !field->has_text) {
-        field->has_number = parse_number(text, state->record.line, &field->marks, &real);
+    if (*text && !csv_is_error_cell(text) && !field->has_text) {
+        field->has_number = csv_parse_number(text, state->record.line, &field->marks, &real);
         field->has_text = !field->has_number;
     }
-    return TUMBLE_OK;
-}
-
-// `files` are the marks of Tumble's own columns, which may settle what an extra's mean.
-static tumble_status check_marks(const decimal_marks *marks, const decimal_marks *files) {
-    REQUIRE(!marks->comma || !marks->point,
-            "line %" PRIu64 ": a number has a comma, but one on line %" PRIu64
-            " has a point; use one decimal mark, and no marks for thousands",
-            marks->comma, marks->point);
-    REQUIRE(!marks->comma || marks->is_decimal || (files->comma && files->is_decimal),
-            "line %" PRIu64 ": the comma in a number like 1,234 could mark decimals or thousands; write 1.234 or 1234",
-            marks->comma);
-    REQUIRE(!marks->point || marks->is_decimal || !files->comma,
-            "line %" PRIu64 ": among decimal commas, the point in a number like 1.234 could mark thousands; write "
-            "1,234 or 1234",
-            marks->point);
     return TUMBLE_OK;
 }
 
@@ -247,7 +193,7 @@ static tumble_status add_extras(csv_state *state, snapshot_header *header) {
         if (standard_column_named(name) != NO_COLUMN && snprintf(renamed, sizeof renamed, "%s_value", name) > 0)
             name = renamed;
         REQUIRE(!name_list_find(&header->extras, name, NULL), "two columns are named '%s'; rename one", name);
-        TRY(check_marks(&field->marks, &state->marks));
+        TRY(csv_check_marks(&field->marks, &state->marks));
         TRY(header_add_named(header, name, &field->column));
     }
     return TUMBLE_OK;
@@ -273,7 +219,7 @@ static tumble_status open_csv(void *opaque, snapshot_header *header) {
         for (size_t field = 0; field < state->names.count; field++)
             TRY(survey_field(state, header, field));
     }
-    TRY(check_marks(&state->marks, &state->marks));
+    TRY(csv_check_marks(&state->marks, &state->marks));
     TRY(add_extras(state, header));
     describe_layout(state, header);
     state->record.next_line = first_line;

@@ -3,16 +3,21 @@
 #include "core/memory.h"
 
 #include <assimp/cimport.h>
+#include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <string.h>
 
 // Assimp's C API keeps its error text in a global, so one thread uses it at a time.
 static pthread_mutex_t assimp_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
-    __typeof__(aiImportFileFromMemory) *ImportFileFromMemory;
+    __typeof__(aiImportFileFromMemoryWithProperties) *ImportFileFromMemoryWithProperties;
+    __typeof__(aiCreatePropertyStore) *CreatePropertyStore;
+    __typeof__(aiSetImportPropertyInteger) *SetImportPropertyInteger;
+    __typeof__(aiReleasePropertyStore) *ReleasePropertyStore;
     __typeof__(aiApplyPostProcessing) *ApplyPostProcessing;
     __typeof__(aiGetErrorString) *GetErrorString;
     __typeof__(aiReleaseImport) *ReleaseImport;
@@ -26,8 +31,9 @@ static tumble_status load_assimp(void) {
     if (!library)
         library = dlopen(TUMBLE_ASSIMP_FOLDER "/" TUMBLE_ASSIMP_NAME, RTLD_NOW | RTLD_LOCAL);
 #define LOAD(name) ((assimp.name = (__typeof__(assimp.name))dlsym(library, "ai" #name)) != NULL)
-    assimp.is_loaded = library && LOAD(ImportFileFromMemory) && LOAD(ApplyPostProcessing) && LOAD(GetErrorString) &&
-                       LOAD(ReleaseImport);
+    assimp.is_loaded = library && LOAD(ImportFileFromMemoryWithProperties) && LOAD(CreatePropertyStore) &&
+                       LOAD(SetImportPropertyInteger) && LOAD(ReleasePropertyStore) && LOAD(ApplyPostProcessing) &&
+                       LOAD(GetErrorString) && LOAD(ReleaseImport);
 #undef LOAD
     REQUIRE(assimp.is_loaded, "reading a mesh needs the Assimp library, which cannot be loaded: %s", dlerror());
     return TUMBLE_OK;
@@ -65,28 +71,66 @@ static void append_part(const struct aiMesh *part, mesh_arrays *arrays) {
     }
 }
 
-static tumble_status copy_scene(const struct aiScene *scene, mesh_arrays *arrays) {
-    size_t vertices = 0, faces = 0;
-    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        vertices += scene->mMeshes[i]->mNumVertices;
-        faces += scene->mMeshes[i]->mNumFaces;
+static void count_part(const struct aiMesh *part, mesh_arrays *room) {
+    room->vertex_count += part->mNumVertices;
+    room->triangle_count += part->mNumFaces;
+}
+
+static void count_node(const struct aiScene *scene, const struct aiNode *node, mesh_arrays *room) {
+    for (unsigned i = 0; i < node->mNumMeshes; i++)
+        count_part(scene->mMeshes[node->mMeshes[i]], room);
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        count_node(scene, node->mChildren[i], room);
+}
+
+// In the axes of its parent. The root's transform holds the file's unit.
+static void append_node(const struct aiScene *scene, const struct aiNode *node, mesh_arrays *arrays) {
+    size_t first = arrays->vertex_count;
+    for (unsigned i = 0; i < node->mNumMeshes; i++)
+        append_part(scene->mMeshes[node->mMeshes[i]], arrays);
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        append_node(scene, node->mChildren[i], arrays);
+    const struct aiMatrix4x4 *matrix = &node->mTransformation;
+    for (size_t i = first; i < arrays->vertex_count; i++) {
+        double *vertex = arrays->vertices + 3 * i, x = vertex[0], y = vertex[1], z = vertex[2];
+        vertex[0] = matrix->a1 * x + matrix->a2 * y + matrix->a3 * z + matrix->a4;
+        vertex[1] = matrix->b1 * x + matrix->b2 * y + matrix->b3 * z + matrix->b4;
+        vertex[2] = matrix->c1 * x + matrix->c2 * y + matrix->c3 * z + matrix->c4;
     }
-    TRY(ALLOCATE(arrays->vertices, 3 * vertices, "a mesh's vertices"));
-    TRY(ALLOCATE(arrays->indices, 3 * faces, "a mesh's triangles"));
-    for (unsigned i = 0; i < scene->mNumMeshes; i++)
+}
+
+static tumble_status copy_scene(const struct aiScene *scene, bool is_placed_by_nodes, mesh_arrays *arrays) {
+    mesh_arrays room = {0};
+    if (is_placed_by_nodes)
+        count_node(scene, scene->mRootNode, &room);
+    for (unsigned i = 0; i < scene->mNumMeshes && !is_placed_by_nodes; i++)
+        count_part(scene->mMeshes[i], &room);
+    REQUIRE(room.vertex_count <= INT32_MAX, "it has %zu vertices, more than the limit of %d", room.vertex_count,
+            INT32_MAX);
+    TRY(ALLOCATE(arrays->vertices, 3 * room.vertex_count, "a mesh's vertices"));
+    TRY(ALLOCATE(arrays->indices, 3 * room.triangle_count, "a mesh's triangles"));
+    if (is_placed_by_nodes)
+        append_node(scene, scene->mRootNode, arrays);
+    for (unsigned i = 0; i < scene->mNumMeshes && !is_placed_by_nodes; i++)
         append_part(scene->mMeshes[i], arrays);
     return TUMBLE_OK;
 }
 
 static tumble_status read_while_locked(const char *bytes, size_t length, const char *extension, mesh_arrays *arrays) {
     TRY(load_assimp());
-    const struct aiScene *scene = assimp.ImportFileFromMemory(bytes, (unsigned)length, 0, extension);
+    // Left alone, it turns a Collada file to have y up, and makes a mesh of the skeleton of one that has none.
+    struct aiPropertyStore *options = assimp.CreatePropertyStore();
+    assimp.SetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, 1);
+    assimp.SetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    const struct aiScene *scene =
+        assimp.ImportFileFromMemoryWithProperties(bytes, (unsigned)length, 0, extension, options);
+    assimp.ReleasePropertyStore(options);
     REQUIRE(scene, "it is not a valid .%s mesh (%.200s)", extension, assimp.GetErrorString());
     tumble_status status = check_faces(scene);
     if (!status) {
         scene = assimp.ApplyPostProcessing(scene, aiProcess_Triangulate); // which releases the scene if it fails
         REQUIRE(scene, "its polygons cannot be cut into triangles");
-        status = copy_scene(scene, arrays);
+        status = copy_scene(scene, strcmp(extension, "dae") == 0, arrays);
     }
     assimp.ReleaseImport(scene);
     return status;

@@ -110,6 +110,8 @@ static void drop_blank_lines(mesh_bytes *content) {
 }
 
 tumble_status mesh_prepare(mesh_bytes *content, tumble_mesh_format format) {
+    if (format == TUMBLE_MESH_COLLADA)
+        return collada_check(content);
     if (format != TUMBLE_MESH_PLY)
         return (format == TUMBLE_MESH_OBJ ? prepare_obj : prepare_stl)(content);
     if (!strstr(content->bytes, "format binary")) {

@@ -1,4 +1,6 @@
 // Mesh files: their formats, and the way from a path to a mesh.
+#include "formats/mesh_reader.h"
+
 #include "core/memory.h"
 #include "formats/input_file.h"
 #include "formats/mesh_assimp.h"
@@ -8,7 +10,7 @@
 #include <strings.h>
 
 const char *tumble_mesh_format_name(tumble_mesh_format format) {
-    static const char *const names[] = {NULL, "obj", "stl", "ply"};
+    static const char *const names[] = {NULL, "obj", "stl", "ply", "dae"};
     return (size_t)format < COUNT_OF(names) ? names[format] : NULL;
 }
 
@@ -22,7 +24,7 @@ static tumble_mesh_format format_named(const char *name) {
 tumble_status tumble_mesh_format_from_name(const char *name, tumble_mesh_format *format) {
     REQUIRE(name && format, "the format's name, or the place for the format, is NULL");
     *format = format_named(name);
-    REQUIRE(*format, "'%s' is not a mesh format; they are obj, stl and ply", name);
+    REQUIRE(*format, "'%s' is not a mesh format; they are obj, stl, ply and dae", name);
     return TUMBLE_OK;
 }
 
@@ -34,7 +36,7 @@ tumble_mesh_format tumble_mesh_format_of_path(const char *path) {
 }
 
 static tumble_status read_arrays(input_file *file, tumble_mesh_format format, mesh_arrays *arrays) {
-    REQUIRE(format, "its extension is not .obj, .stl, .ply or .tab, so name its format");
+    REQUIRE(format, "its extension is not .obj, .stl, .ply, .dae or .tab, so name its format");
     REQUIRE(file->size < INT32_MAX, "a mesh file must be under 2 GiB");
     mesh_bytes content = {.length = file->size};
     TRY(ALLOCATE(content.bytes, content.length + MESH_SPARE_BYTES, "a mesh file"));
@@ -47,9 +49,10 @@ static tumble_status read_arrays(input_file *file, tumble_mesh_format format, me
     return status;
 }
 
-static tumble_status create_scaled(mesh_arrays *arrays, double scale, tumble_mesh **mesh) {
+static tumble_status create_scaled(mesh_arrays *arrays, vec3 scale, tumble_mesh **mesh) {
+    const double factors[3] = {scale.x, scale.y, scale.z};
     for (size_t i = 0; i < 3 * arrays->vertex_count; i++)
-        arrays->vertices[i] *= scale;
+        arrays->vertices[i] *= factors[i % 3];
     tumble_mesh_def def = {sizeof def, arrays->vertices, arrays->vertex_count, arrays->indices, arrays->triangle_count};
     return tumble_mesh_create(&def, mesh);
 }
@@ -59,6 +62,10 @@ tumble_status tumble_mesh_read(const char *path, tumble_mesh_format format, doub
     *mesh = NULL;
     REQUIRE(format == TUMBLE_MESH_AUTO || tumble_mesh_format_name(format), "%d is not a mesh format", (int)format);
     REQUIRE(scale > 0 && isfinite(scale), "%s: a mesh's scale must be positive and finite, not %g", path, scale);
+    return mesh_read_scaled(path, format, vec3_of(scale, scale, scale), mesh);
+}
+
+tumble_status mesh_read_scaled(const char *path, tumble_mesh_format format, vec3 scale, tumble_mesh **mesh) {
     input_file file;
     TRY(input_open(&file, path));
     mesh_arrays arrays = {0};

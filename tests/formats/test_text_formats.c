@@ -66,9 +66,9 @@ static void csv_faults_give_their_line(void **state) {
     };
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         assert_refused(read_text("bad.csv", faults[i][0]), TUMBLE_BAD_INPUT, faults[i][1]);
-    static char endless[100000] = "x,y,z\n";
+    static char endless[300000] = "x,y,z\n";
     memset(endless + 6, '1', sizeof endless - 7);
-    assert_refused(read_text("bad.csv", endless), TUMBLE_BAD_INPUT, "line 2: the row is over 65536 bytes");
+    assert_refused(read_text("bad.csv", endless), TUMBLE_BAD_INPUT, "line 2: the row is over 262144 bytes");
 }
 
 static void a_csvs_ids_serve_as_source_ids_and_its_numbers_as_extras(void **state) {

@@ -88,3 +88,47 @@ def test_an_open_mesh_has_no_volume_and_skipping_is_warned_of(tumble, tmp_path):
     info = tumble.json("info", "sheet.obj")
     assert (info["closed"], info["skipped_triangles"], "volume" in info) == (False, 1, False)
     assert "warning: sheet.obj: skipped" in tumble("info", "sheet.obj").stderr
+
+
+COLLADA = """<?xml version="1.0"?>
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+<asset><unit meter="0.5"/><up_axis>{up}</up_axis></asset>
+<library_geometries><geometry id="g"><mesh>
+<source id="s"><float_array id="f" count="12">0 0 0 2 0 0 0 4 0 0 0 6</float_array><technique_common>
+<accessor source="#f" count="4" stride="3">
+<param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/>
+</accessor></technique_common></source>
+<vertices id="v"><input semantic="POSITION" source="#s"/></vertices>
+<triangles count="4"><input semantic="VERTEX" source="#v" offset="0"/><p>0 2 1 0 1 3 0 3 2 1 2 3</p></triangles>
+</mesh></geometry></library_geometries>
+<library_nodes><node id="part"><instance_geometry url="#g"/>{within_part}</node></library_nodes>
+<library_visual_scenes><visual_scene id="all">
+<node id="a"><instance_node url="#part"/></node>
+<node id="b"><translate>20 0 0</translate><rotate>0 0 1 90</rotate><instance_node url="#part"/></node>
+</visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#all"/></scene>
+</COLLADA>
+"""
+
+
+@pytest.mark.parametrize("up", ["X_UP", "Y_UP", "Z_UP"])
+def test_collada_keeps_its_axes_and_takes_its_unit_and_nodes(tumble, tmp_path, up):
+    (tmp_path / "m.dae").write_text(COLLADA.format(up=up, within_part=""))
+    info = tumble.json("info", "m.dae")
+    assert (info["format"], info["triangles"], info["volume"]) == ("dae", 8, pytest.approx(2, rel=1e-6))
+    assert info["bounds"]["max"] == pytest.approx([10, 2, 3], rel=1e-6)
+    assert info["centre"] == pytest.approx([(0.25 + 9.5) / 2, (0.5 + 0.25) / 2, 0.75], rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (COLLADA.format(up="Z_UP", within_part='<instance_node url="#part"/>'), "a node instances itself"),
+        (COLLADA[:600], "not valid XML"),
+        (COLLADA.format(up="Z_UP", within_part="").replace("1 2 3</p>", "1 2 9</p>"), "not a valid .dae mesh"),
+    ],
+    ids=["loop", "cut short", "index"],
+)
+def test_bad_collada_is_refused(tumble, tmp_path, text, words):
+    (tmp_path / "m.dae").write_text(text)
+    assert words in tumble("info", "m.dae", status=2).stderr
