@@ -36,12 +36,18 @@ static tumble_status print_counts(tumble_world *world, const tumble_scene_report
         printf("particles      %" PRIu64 "\n", report->particles);
     while (next < report->particles && !status)
         status = print_group(world, group++, &next);
-    if (report->grains || !report->particles)
+    if (report->grains || !(report->particles || report->bodies))
         printf("grains         %" PRIu64 "\n", report->grains);
     while (group < tumble_group_count(world) && !status)
         status = print_group(world, group++, &next);
     if (report->grains_to_pour)
         printf("to pour        about %" PRIu64 "\n", report->grains_to_pour);
+    if (report->robots)
+        printf("robots         %" PRIu64 "\n", report->robots);
+    if (report->bodies)
+        printf("bodies         %" PRIu64 "\n", report->bodies);
+    if (report->joints)
+        printf("joints         %" PRIu64 "\n", report->joints);
     if (report->walls)
         printf("walls          %" PRIu64 "\n", report->walls);
     return status;

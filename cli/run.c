@@ -48,15 +48,21 @@ static bool watch(const tumble_world *world, const tumble_run_report *report, vo
 
 static void print_summary(const tumble_run_report *report, const char *device, const char *output) {
     double rate = steps_per_second(report), change = report->energy - report->initial_energy;
-    printf("Ran %" PRIu64 " %s%s to step %" PRIu64 ", time %.10g", report->count,
-           report->has_grains ? "grain" : "particle", report->count == 1 ? "" : "s", report->step, report->time);
+    uint64_t others = report->count - report->bodies;
+    printf("Ran ");
+    if (others || !report->bodies)
+        printf("%" PRIu64 " %s%s%s", others, report->has_grains ? "grain" : "particle", others == 1 ? "" : "s",
+               report->bodies ? " and " : "");
+    if (report->bodies)
+        printf("%" PRIu64 " %s", report->bodies, report->bodies == 1 ? "body" : "bodies");
+    printf(" to step %" PRIu64 ", time %.10g", report->step, report->time);
     if (report->first_step)
         printf(", resuming at step %" PRIu64, report->first_step);
     printf("\n  device   %s\n  took     %s", device, describe_duration(report->seconds).text);
     if (rate > 0)
         printf(", %.*f steps/s", rate < 100 ? 2 : 0, rate);
     printf("\n  energy   %.10g to %.10g", report->initial_energy, report->energy);
-    if (report->initial_energy != 0 && !report->has_grains)
+    if (report->initial_energy != 0 && !report->has_grains && !report->bodies)
         printf(", a relative drift of %.2e", change / fabs(report->initial_energy));
     printf("\n  results  %s\n", output);
 }

@@ -38,8 +38,8 @@ static inline tumble_scene_def tumble_default_scene(const char *path) {
     return def;
 }
 
-// Checks every key and value, and reads meshes, clumps and paths. Snapshots are not opened until the scene is built,
-// unless it leaves its time step to be chosen.
+// Checks every key and value, and reads meshes, clumps, paths and robots. Snapshots are not opened until the scene is
+// built, unless it leaves its time step to be chosen.
 tumble_status tumble_scene_load(const tumble_scene_def *def, tumble_scene **scene);
 void tumble_scene_destroy(tumble_scene *scene); // NULL is allowed
 
@@ -62,6 +62,8 @@ typedef struct tumble_scene_report {
     char stable_step_basis[256];
     uint64_t particles, grains, walls;
     uint64_t grains_to_pour; // about, over the whole run
+    uint64_t bodies, joints; // dynamic bodies; both count those of robots
+    uint64_t robots;
 } tumble_scene_report;
 
 // Looks over a world built from the scene, which costs about three steps and changes nothing.
@@ -80,11 +82,12 @@ typedef struct tumble_run_report {
     uint64_t step;
     uint64_t last_step;
     double time;
-    double seconds; // of wall time since first_step
-    uint64_t count;
+    double seconds;        // of wall time since first_step
+    uint64_t count;        // of particles, grains and dynamic bodies
     double initial_energy; // at step 0
     double energy;         // in the latest log row that this call wrote, or NaN
     bool has_grains;       // so contacts take energy away
+    uint64_t bodies;       // the dynamic ones, whose contacts and joints do too
 } tumble_run_report;
 
 // Called at the start, then several times a second, or after each step if steps take longer.

@@ -6,13 +6,14 @@
 #include "tumble/tumble.h"
 
 // docs/grain-scenes.md states these.
-enum { SCENE_MAX_BODIES = 1000, SCENE_MAX_WALLS = 10000, SCENE_MAX_PROBES = 64, SCENE_MAX_ASSETS = 1000 };
+enum { SCENE_MAX_WALLS = 10000, SCENE_MAX_PROBES = 64, SCENE_MAX_ASSETS = 1000 };
 
-// A mesh, a clump or a path: a file that is read with the scene.
+// A mesh, a clump, a path or a robot: a file that is read with the scene.
 typedef struct scene_asset {
     const node *key;
     const char *path;
-    tumble_mesh *mesh; // the scene's own
+    tumble_mesh *mesh; // the scene's own, as is the robot
+    tumble_robot *robot;
 } scene_asset;
 
 typedef struct scene_material {
@@ -43,14 +44,5 @@ typedef struct region_source {
     double mass_rate;
     uint64_t from, until, every; // steps of a pour
 } region_source;
-
-typedef struct scene_body {
-    const node *entry;
-    tumble_body_def def;
-    const tumble_material_def *material;
-    uint64_t repeats[3];
-    double spacing[3];
-    size_t first_wall, wall_count; // its copies, among those of all bodies
-} scene_body;
 
 typedef enum probe_type { PROBE_FLOW, PROBE_REGION } probe_type;

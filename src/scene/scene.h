@@ -3,6 +3,7 @@
 
 #include "core/quaternion.h"
 #include "scene/granular.h"
+#include "scene/mechanical.h"
 
 // docs/scenes.md states these.
 enum { SCENE_MAX_FIELDS = 64, SCENE_MAX_GROUPS = 1000, SCENE_MAX_EVENTS = 1000, SCENE_MAX_NAME = 200 };
@@ -62,14 +63,24 @@ typedef struct scene_group {
     bool softening_from_file;
 } scene_group;
 
-// The first four set numbers in a definition, and the last two steer a group.
-typedef enum event_kind { EVENT_FORCE, EVENT_MATERIAL, EVENT_PAIR, EVENT_BODY, EVENT_VELOCITY, EVENT_SPIN } event_kind;
+typedef enum event_kind {
+    // These set numbers in a definition.
+    EVENT_FORCE,
+    EVENT_MATERIAL,
+    EVENT_PAIR,
+    EVENT_BODY,
+    EVENT_MOTOR,
+    // These steer a group, or a dynamic body.
+    EVENT_VELOCITY,
+    EVENT_SPIN,
+    EVENT_BODY_MOTION,
+} event_kind;
 
 typedef struct scene_event {
     const node *entry, *target; // its own, and the key that it sets
     event_kind kind;
-    size_t owner;           // the number of its material, pair, body or group
-    const void *definition; // as it is at the start; NULL for a group
+    size_t owner;           // the number of its material, pair, body, motor or group
+    const void *definition; // as it is at the start; NULL for what is steered
     size_t offset, width;   // where in that, and how many numbers
     double at, over;
     uint64_t start, end;   // steps; equal unless it ramps
@@ -97,15 +108,16 @@ typedef struct scene_output {
     tumble_format format;
     uint64_t fields; // TUMBLE_COLUMN_ bits
     bool coordination, stress;
-    size_t *tracked; // bodies
-    size_t tracked_count;
+    tracked_bodies *tracked;
+    copy_range *tracked_joints;
+    size_t tracked_count, tracked_joint_count;
     scene_probe *probes;
     size_t probe_count;
     double checkpoint_minutes;
 } scene_output;
 
 struct tumble_scene {
-    document document; // owns all that is pointed to from here, but for `text` and the meshes
+    document document; // owns all that is pointed to from here, but for `text`, the assets' contents and what is marked
     node *root;
     char *text;
     const char *folder; // where relative paths start
@@ -115,6 +127,8 @@ struct tumble_scene {
     bool skips_assets; // so it can be compared with another scene, but not built
     scene_asset *assets;
     size_t asset_count;
+    name_list shared_assets; // what each asset was read as, where a long list may use it again
+    uint64_t sharing;        // a hash of which it used where
 
     double time_step;
     uint64_t steps, seed;
@@ -133,8 +147,18 @@ struct tumble_scene {
     size_t material_count;
     scene_pair *pairs;
     size_t pair_count;
+
+    bool has_dynamics; // dynamic bodies or robots
+    tumble_solver_def solver;
+    scene_robot *robots;
+    size_t robot_count;
+    // Not the document's:
     scene_body *bodies;
-    size_t body_count, wall_count; // each copy of a body is a wall
+    scene_joint *joints;
+    scene_motor *motors;
+    name_list body_names, joint_names, robot_names;
+    size_t body_count, joint_count, motor_count, body_capacity, joint_capacity, motor_capacity;
+    size_t body_copies, joint_copies, dynamic_copies;
 
     scene_group *groups; // particles, then grains
     size_t group_count, particle_group_count;
@@ -146,8 +170,16 @@ struct tumble_scene {
 #define EACH_GROUP(group, scene) \
     for (const scene_group *(group) = (scene)->groups; (group) < (scene)->groups + (scene)->group_count; (group)++)
 
+#define EACH_BODY(body, scene) \
+    for (const scene_body *(body) = (scene)->bodies; (body) < (scene)->bodies + (scene)->body_count; (body)++)
+
 static inline bool scene_has_grains(const tumble_scene *scene) {
     return scene->group_count > scene->particle_group_count;
+}
+
+// Only then has its world a ledger, and its run tables beyond the log.
+static inline bool scene_has_contacts(const tumble_scene *scene) {
+    return scene_has_grains(scene) || scene->has_dynamics;
 }
 
 // NULL for none.
@@ -178,6 +210,23 @@ bool scene_pours_at(const scene_group *group, uint64_t now);
 
 // How many steps from `now` run with no event or pour acting between them.
 uint64_t scene_steady_steps(const tumble_scene *scene, uint64_t now);
+
+// Copies of bodies and joints (copies.c)
+
+// The entry that a copy belongs to.
+const scene_body *scene_body_of(const tumble_scene *scene, size_t copy);
+const scene_joint *scene_joint_of(const tumble_scene *scene, size_t copy);
+
+// These count copies within the entry, along x first. A path is left for the caller to shift.
+vec3 scene_copy_shift(const scene_body *body, size_t copy);
+tumble_body_def scene_copy_of_body(const tumble_scene *scene, const scene_body *body, size_t copy);
+
+typedef struct copy_name {
+    char text[2048];
+} copy_name;
+
+// "NAME[COPY]" for one that is repeated. `copy` counts through the scene.
+const char *scene_name_copy(const char *name, copy_range copies, size_t copy, copy_name *room);
 
 // A vector of the group's source, turned by the group's orientation.
 static inline vec3 scene_group_turn(const scene_group *group, vec3 v) {

@@ -67,3 +67,13 @@ def lasting(end):
 
 def outputs(**more):
     return {**BASE["output"], **more}
+
+
+def assert_refused(tumble, files, line, words):
+    """Running s.yaml, one of these files, fails on that line and leaves nothing behind."""
+    for name, content in files.items():
+        (tumble.folder / name).write_text(content)
+    message = tumble("run", "s.yaml", *ONE_THREAD, "--quiet", status=2).stderr.splitlines()[-1]
+    assert message.startswith(f"tumble: s.yaml: line {line}: "), message
+    assert words in message
+    assert not (tumble.folder / "s.out").exists()

@@ -1,9 +1,7 @@
 """Bad grain scenes are refused by file, line and cause, and leave nothing behind."""
 
-import re
-
 import pytest
-from grain_runs import ONE_THREAD
+from grain_runs import assert_refused
 
 SCENE = """time: {step: 1.0e-4, steps: 1}
 gravity: {uniform: [0, 0, -10]}
@@ -65,9 +63,10 @@ CASES = [
     (SCENE.replace("step: 1.0e-4, ", "").replace("name: a", "name: a, fixed: true"), 1, "'step' is missing"),
     (SCENE + WALL.replace(", motion: fixed", ""), 8, LATER),
     (SCENE + WALL.replace("fixed", "dynamic"), 8, LATER),
-    (SCENE + WALL.replace("fixed", "fixed, mass: 1"), 8, LATER),
-    (SCENE + WALL.replace("sphere: 0.1", "convex: {file: open.obj}"), 8, LATER),
-    (SCENE + FILL.replace("box: [1, 1, 1]", "heightfield: {}"), 7, LATER),
+    (SCENE + WALL.replace("fixed", "fixed, mass: 1"), 8, "mass: does not apply to a fixed body"),
+    (SCENE + WALL.replace("fixed", "fixed, layers: [1]"), 8, "has no effect on grains"),
+    (SCENE + WALL.replace("sphere: 0.1", "convex: {file: open.obj}"), 8, "flat"),
+    (SCENE + FILL.replace("box: [1, 1, 1]", "heightfield: {}"), 7, "a height field encloses nothing"),
     (SCENE + NARROW.replace("[x]", "[x], orbit: 1"), 7, LATER),
     (SCENE.replace("restitution: 0.3", "restitution: {coefficient: 0.3}"), 4, LATER),
     (SCENE + "output: {probes: [{name: a, type: wheel}]}", 7, LATER),
@@ -75,10 +74,5 @@ CASES = [
 
 
 @pytest.mark.parametrize(("text", "line", "words"), CASES, ids=[case[2] for case in CASES])
-def test_refusal(tumble, tmp_path, text, line, words):
-    for name, content in {**FILES, "s.yaml": text}.items():
-        (tmp_path / name).write_text(content)
-    message = tumble("run", "s.yaml", *ONE_THREAD, "--quiet", status=2).stderr.splitlines()[-1]
-    assert re.match(f"tumble: s.yaml: line {line}: ", message), message
-    assert words in message
-    assert not (tmp_path / "s.out").exists()
+def test_refusal(tumble, text, line, words):
+    assert_refused(tumble, {**FILES, "s.yaml": text}, line, words)

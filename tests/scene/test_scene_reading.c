@@ -189,9 +189,7 @@ static void ignores_no_key(void **state) {
 static void names_what_is_not_in_this_version(void **state) {
     (void)state;
     static const char *const settings[] = {
-        "joints=[]",
-        "robots=[]",
-        "solver={}",
+        "solver.every=2",
         "worlds=2",
         "time.blocks=2",
         "gravity.mutual.method=fmm",
@@ -230,7 +228,7 @@ static void refuses_past_its_limits(void **state) {
     assert_repeats_refused("", "- &a%d 1\n", 1001, "limit of 1000 anchors");
     assert_repeats_refused("", "k%d: 1\n", 257, "limit of 256 keys");
     assert_repeats_refused("seed: ", "1", 4097, "limit of 4096 bytes");
-    assert_repeats_refused("seed: [", "1,1,1,1,1,1,1,1,1,1,", 100001, "limit of 1000000 values");
+    assert_repeats_refused("seed: [", "1,1,1,1,1,1,1,1,1,1,", 400001, "limit of 4000000 values");
     tumble_scene *scene;
     tumble_scene_def endless = tumble_default_scene("/dev/zero");
     assert_refused(tumble_scene_load(&endless, &scene), TUMBLE_BAD_INPUT, "limit of 64 MiB");

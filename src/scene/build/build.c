@@ -1,6 +1,7 @@
-// From a scene to its world: particles, then grains, then bodies, so that ids run in the scene's order.
+// From a scene to its world: particles, then grains, then bodies and robots, so that ids run in the scene's order.
 #include "core/memory.h"
 #include "scene/build/grains.h"
+#include "scene/build/mechanisms.h"
 
 #include <inttypes.h>
 
@@ -12,22 +13,27 @@ typedef struct builder {
     scene_load load;
 } builder;
 
-// Refuses at once what would otherwise fill the memory chunk by chunk.
-static tumble_status require_room(void *context, uint64_t more) {
+// Refuses at once what would otherwise fill the memory piece by piece. `count` and `what` are for the message.
+static tumble_status require_memory(const builder *self, scene_load load, uint64_t count, const char *what) {
     const double gibibyte = 1 << 30;
-    const builder *self = context;
-    const char *what = self->group->is_grains ? "grains" : "particles";
-    uint64_t count = tumble_count(self->world) + more, needed;
-    REQUIRE(count <= TUMBLE_MAX_PARTICLES, "%" PRIu64 " %s are more than the limit of %u", count, what,
-            TUMBLE_MAX_PARTICLES);
+    uint64_t needed;
     tumble_device_info device = {.size = sizeof device};
     TRY(tumble_world_device(self->world, &device));
-    TRY(scene_estimate_memory(self->scene, &self->def, scene_load_with(self->load, self->group, more), &needed));
+    TRY(scene_estimate_memory(self->scene, &self->def, load, &needed));
     uint64_t room = self->def.device.memory == TUMBLE_MEMORY_MAPPED ? memory_limit() : device.memory_bytes;
     if (needed > room)
         return FAIL(TUMBLE_NO_MEMORY, "too little memory: %" PRIu64 " %s need %.1f GiB, and %s has %.1f GiB", count,
                     what, (double)needed / gibibyte, device.name, (double)room / gibibyte);
     return TUMBLE_OK;
+}
+
+static tumble_status require_room(void *context, uint64_t more) {
+    const builder *self = context;
+    const char *what = self->group->is_grains ? "grains" : "particles";
+    uint64_t count = tumble_count(self->world) + more;
+    REQUIRE(count <= TUMBLE_MAX_PARTICLES, "%" PRIu64 " %s are more than the limit of %u", count, what,
+            TUMBLE_MAX_PARTICLES);
+    return require_memory(self, scene_load_with(self->load, self->group, more), count, what);
 }
 
 static tumble_status add_chunk(void *context, const group_chunk *chunk) {
@@ -82,9 +88,9 @@ static tumble_status set_domain(const tumble_scene *scene, tumble_world *world) 
 }
 
 // The domain comes last, so that no grain is wrapped or removed while groups are placed and spun.
-static tumble_status surround_grains(const tumble_scene *scene, tumble_world *world) {
-    scene_ledger ledger = {.first_wall = tumble_count(world)};
-    TRY(scene_add_walls(scene, world));
+static tumble_status add_surroundings(const tumble_scene *scene, tumble_world *world) {
+    scene_ledger ledger = {.first_body = tumble_count(world)};
+    TRY(scene_add_mechanisms(scene, world, ledger.first_body));
     TRY(set_domain(scene, world));
     for (const scene_probe *probe = scene->output.probes; probe < scene->output.probes + scene->output.probe_count;
          probe++) {
@@ -96,12 +102,14 @@ static tumble_status surround_grains(const tumble_scene *scene, tumble_world *wo
 }
 
 static tumble_status fill_world(const tumble_scene *scene, builder *self) {
+    if (scene->has_dynamics)
+        TRY_AT(scene->bodies->entry->parent, require_memory(self, self->load, scene->body_copies, "bodies"));
     TRY(scene_add_fields(scene, self->world));
     TRY(scene_add_materials(scene, self->world));
     EACH_GROUP (group, scene)
         TRY_AT(group->entry, add_group(self, group));
-    if (scene_has_grains(scene))
-        TRY(surround_grains(scene, self->world));
+    if (scene_has_contacts(scene))
+        TRY(add_surroundings(scene, self->world));
     TRY_AT(node_find(scene->root, "damping"), scene_apply_damping(scene, self->world, 0));
     return TUMBLE_OK;
 }

@@ -56,7 +56,10 @@ static tumble_status count_load(const tumble_scene *scene, tumble_world *world, 
     tumble_status status = scene_take_census(scene, world, &census);
     report->particles = load->particles = census.first;
     report->grains = census.count;
-    report->walls = scene->wall_count;
+    report->walls = scene->body_copies - scene->dynamic_copies;
+    report->bodies = scene->dynamic_copies;
+    report->joints = scene->joint_copies;
+    report->robots = scene->robot_count;
     for (size_t i = 0; i < census.count && !status; i++)
         load->spheres += census.groups[i] ? MAX(census.groups[i]->grains.fill.clump_sphere_count, 1) : 1;
     scene_free_census(&census);
@@ -95,6 +98,9 @@ static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_w
     scene_load load = {0};
     TRY(count_load(scene, world, &self->report, &load));
     TRY(scene_estimate_memory(scene, &def, load, &self->report.memory_bytes));
+    if (scene->has_dynamics && !self->report.particles)
+        (void)snprintf(self->report.stable_step_basis, sizeof self->report.stable_step_basis,
+                       "a longer one only makes contacts and joints softer");
     TRY(find_stable_step(self, world));
     return scene_has_grains(scene) ? consider_contacts(scene, world, &self->report) : TUMBLE_OK;
 }

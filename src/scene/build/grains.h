@@ -14,7 +14,7 @@ typedef struct pour_account {
 } pour_account;
 
 typedef struct scene_ledger {
-    tumble_id first_wall;
+    tumble_id first_body;
     pour_account pours[SCENE_MAX_GROUPS]; // by group
 } scene_ledger;
 
@@ -35,9 +35,7 @@ typedef struct grain_census {
 tumble_status scene_take_census(const tumble_scene *scene, tumble_world *world, grain_census *census);
 void scene_free_census(grain_census *census);
 
-// Walls (walls.c)
-
-tumble_status scene_add_walls(const tumble_scene *scene, tumble_world *world);
+// Walls, as fills and pours see them (walls.c)
 
 // Those that are there at the start, held still.
 tumble_status scene_add_still_walls(const tumble_scene *scene, tumble_world *world);

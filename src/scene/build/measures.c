@@ -37,6 +37,7 @@ double scene_grain_reach(const scene_group *group, double radius) {
 
 double scene_shape_volume(const tumble_shape_def *def) {
     double radius = def->radius, top = def->top_radius;
+    shape hull;
     switch (def->kind) {
     case TUMBLE_SHAPE_SPHERE:
         return sphere_volume(radius);
@@ -49,6 +50,6 @@ double scene_shape_volume(const tumble_shape_def *def) {
     case TUMBLE_SHAPE_CONE:
         return PI / 3 * (radius * radius + radius * top + top * top) * def->length;
     default:
-        return def->mesh ? def->mesh->info.volume : INFINITY;
+        return def->mesh && !shape_from_def(def, &hull) ? hull.mesh->info.volume : INFINITY;
     }
 }

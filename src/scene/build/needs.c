@@ -1,4 +1,4 @@
-// The memory and the time step that a scene's grains need.
+// The memory that a scene needs, and the time step that its grains do.
 //
 // The step is that of a scratch world with a few grains from each group: those of the extreme sizes and masses.
 #include "scene/build/build.h"
@@ -11,9 +11,16 @@ scene_load scene_load_with(scene_load load, const scene_group *group, uint64_t m
     return load;
 }
 
+static uint64_t count_shapes(const tumble_scene *scene) {
+    uint64_t shapes = 0;
+    EACH_BODY (body, scene)
+        shapes += body->copies.count * MAX(body->def.shape_count, 1);
+    return shapes;
+}
+
 tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_world_def *def, scene_load load,
                                     uint64_t *bytes) {
-    uint64_t for_grains = 0;
+    uint64_t for_grains = 0, for_bodies = 0;
     bool has_rolling = false;
     for (size_t i = 0; i < scene->material_count; i++)
         has_rolling |= scene->materials[i].def.rolling_friction > 0 || scene->materials[i].def.twisting_friction > 0;
@@ -21,8 +28,10 @@ tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_worl
         has_rolling |= scene->pairs[i].def.rolling_friction > 0 || scene->pairs[i].def.twisting_friction > 0;
     if (load.spheres)
         TRY(tumble_estimate_grain_memory(def, load.spheres, has_rolling, &for_grains));
+    if (scene->has_dynamics)
+        TRY(tumble_estimate_body_memory(def, count_shapes(scene), scene->joint_copies, &for_bodies));
     TRY(tumble_estimate_memory(def, load.particles, bytes));
-    *bytes += for_grains;
+    *bytes += for_grains + for_bodies;
     return TUMBLE_OK;
 }
 

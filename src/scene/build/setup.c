@@ -23,9 +23,8 @@ tumble_status scene_add_fields(const tumble_scene *scene, tumble_world *world) {
 }
 
 tumble_status scene_add_materials(const tumble_scene *scene, tumble_world *world) {
-    if (!scene_has_grains(scene))
-        return TUMBLE_OK;
-    TRY_AT(node_find(scene->root, "contact"), tumble_set_contact(world, &scene->contact));
+    if (scene_has_grains(scene))
+        TRY_AT(node_find(scene->root, "contact"), tumble_set_contact(world, &scene->contact));
     for (size_t i = 0; i < scene->material_count; i++)
         TRY_AT(scene->materials[i].entry, tumble_set_material(world, &scene->materials[i].def));
     for (size_t i = 0; i < scene->pair_count; i++)

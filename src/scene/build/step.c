@@ -3,6 +3,7 @@
 // A step runs under the forces of its middle, and ends with those of its end in place for whoever looks. Events keep
 // no state and reach the world only when a value changes, so it sees the same calls however the steps are split.
 #include "scene/build/grains.h"
+#include "scene/build/mechanisms.h"
 
 static bool differ(const double *a, const double *b, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -33,21 +34,6 @@ static tumble_status change_forces(const tumble_scene *scene, tumble_world *worl
     return damping_changes ? scene_apply_damping(scene, world, to) : TUMBLE_OK;
 }
 
-static tumble_status change_body(const tumble_scene *scene, const scene_event *event, tumble_world *world, double to) {
-    const scene_body *body = &scene->bodies[event->owner];
-    tumble_body_def def;
-    scene_ledger ledger;
-    scene_definition_at(scene, event->definition, sizeof def, to, &def);
-    TRY(scene_read_ledger(scene, world, &ledger));
-    for (size_t copy = 0; copy < body->wall_count; copy++) {
-        tumble_id id = ledger.first_wall + body->first_wall + copy;
-        TRY(event->offset == offsetof(tumble_body_def, surface_velocity)
-                ? tumble_set_surface_velocity(world, id, def.surface_velocity)
-                : tumble_set_body_velocity(world, id, def.velocity, def.spin));
-    }
-    return TUMBLE_OK;
-}
-
 // A ramp closes the gap that is left in proportion to the time that is left, which is a straight line if nothing else
 // acts, and ends on target if something does.
 static tumble_status apply_event(const tumble_scene *scene, const scene_event *event, tumble_world *world, double from,
@@ -67,7 +53,9 @@ static tumble_status apply_event(const tumble_scene *scene, const scene_event *e
         scene_definition_at(scene, event->definition, sizeof pair, to, &pair);
         return tumble_set_pair(world, &pair);
     case EVENT_BODY:
-        return change_body(scene, event, world, to);
+    case EVENT_MOTOR:
+    case EVENT_BODY_MOTION:
+        return scene_change_mechanism(scene, event, world, to, part);
     case EVENT_SPIN:
         return scene_group_steer_spin(world, &scene->groups[event->owner], vec3_load(event->to), part);
     default:

@@ -10,7 +10,7 @@
 // docs/scenes.md states these.
 enum {
     DOCUMENT_MAX_BYTES = 64 << 20,
-    DOCUMENT_MAX_VALUES = 1000000,
+    DOCUMENT_MAX_VALUES = 4000000,
     DOCUMENT_MAX_DEPTH = 32,
     DOCUMENT_MAX_KEYS = 256, // in one mapping
     DOCUMENT_MAX_TEXT = 4096,
@@ -24,6 +24,7 @@ typedef enum node_kind { NODE_SCALAR, NODE_LIST, NODE_MAP } node_kind;
 typedef struct document {
     struct document_block *blocks;
     size_t value_count;
+    struct node *spare_defaults; // while it is set, readers take defaults from here and do not write them in
 } document;
 
 typedef struct node {

@@ -44,6 +44,13 @@ tumble_status scene_require_grains(const tumble_scene *scene, const node *key) {
     return TUMBLE_OK;
 }
 
+tumble_status scene_require_solids(const tumble_scene *scene, const node *key) {
+    const node *root = scene->root;
+    REQUIRE_AT(key, !key || node_find(root, "grains") || node_find(root, "bodies") || node_find(root, "robots"),
+               "has no effect without grains, bodies or robots");
+    return TUMBLE_OK;
+}
+
 const node *scene_find_named(const node *list, const char *name) {
     for (const node *entry = list ? list->first : NULL; entry; entry = entry->next)
         if (node_name(entry) && strcmp(node_name(entry), name) == 0)
@@ -51,10 +58,15 @@ const node *scene_find_named(const node *list, const char *name) {
     return NULL;
 }
 
-tumble_status scene_take_name(node *entry, const char **name) {
+tumble_status scene_take_any_name(node *entry, const char **name) {
     TRY(take_text(entry, "name", name));
     REQUIRE_AT(entry->parent, strlen(*name) <= SCENE_MAX_NAME,
                "the name '%.20s...' is longer than the limit of %d bytes", *name, SCENE_MAX_NAME);
+    return TUMBLE_OK;
+}
+
+tumble_status scene_take_name(node *entry, const char **name) {
+    TRY(scene_take_any_name(entry, name));
     REQUIRE_AT(entry, scene_find_named(entry->parent, *name) == entry, "the name '%s' is used twice", *name);
     return TUMBLE_OK;
 }
@@ -87,14 +99,19 @@ static void resolve_folder(char path[PATH_MAX]) {
 }
 
 tumble_status scene_take_path(const tumble_scene *scene, node *map, const char *key, const char **path) {
-    TRY(take_text(map, key, path));
+    node *value;
+    TRY(take_value(map, key, REQUIRED, &value));
+    return scene_value_path(scene, value, path);
+}
+
+tumble_status scene_value_path(const tumble_scene *scene, node *value, const char **path) {
+    TRY(value_text(value, path));
     if (**path == '/')
         return TUMBLE_OK;
-    node *value = node_find(map, key);
     char whole[PATH_MAX];
     REQUIRE_AT(value, snprintf(whole, sizeof whole, "%s/%s", scene->folder, *path) < PATH_MAX, "the path is too long");
     resolve_folder(whole);
-    TRY(document_keep_text(map->document, whole, strlen(whole), &value->text));
+    TRY(document_keep_text(value->document, whole, strlen(whole), &value->text));
     *path = value->text;
     return TUMBLE_OK;
 }

@@ -60,15 +60,23 @@ static void warn_of_idle_keys(const tumble_scene *scene, const node *entry) {
     }
 }
 
+static void warn_of_grains_keys(const tumble_scene *scene, const node *entry) {
+    EACH_CHILD (value, entry)
+        if (words_find("young poisson cohesion", value->key) >= 0)
+            scene_notify(scene, TUMBLE_WARNING, value, "has no effect without grains");
+}
+
 tumble_status scene_check_constants(const tumble_scene *scene) {
+    void (*warn)(const tumble_scene *, const node *) =
+        scene_has_grains(scene) ? warn_of_idle_keys : warn_of_grains_keys;
     EACH_GROUP (group, scene)
         if (group->is_grains)
             TRY(require_constants(scene, group->entry, group->grains.material, true));
-    for (size_t i = 0; i < scene->body_count; i++)
+    for (size_t i = 0; i < scene->body_count && scene_has_grains(scene); i++)
         TRY(require_constants(scene, scene->bodies[i].entry, scene->bodies[i].material, false));
     for (size_t i = 0; i < scene->material_count; i++)
-        warn_of_idle_keys(scene, scene->materials[i].entry);
+        warn(scene, scene->materials[i].entry);
     for (size_t i = 0; i < scene->pair_count; i++)
-        warn_of_idle_keys(scene, scene->pairs[i].entry);
+        warn(scene, scene->pairs[i].entry);
     return TUMBLE_OK;
 }

@@ -2,6 +2,8 @@
 #include "core/memory.h"
 #include "scene/read/read.h"
 
+#include <stdio.h>
+
 #define IN_FIELD(member) offsetof(scene_forces, fields[0].member)
 // A material's and a pair's.
 #define IN_BOTH(key, member, range)                                                          \
@@ -36,6 +38,15 @@ static const struct settable {
     {"bodies[].velocity", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, velocity)},
     {"bodies[].spin", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, spin)},
     {"bodies[].surface_velocity", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, surface_velocity)},
+    {"bodies[].force", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, force)},
+    {"bodies[].torque", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, torque)},
+    {"motor.speed", EVENT_MOTOR, ANY_NUMBER, 1, offsetof(tumble_motor, target)},
+    {"motor.position", EVENT_MOTOR, ANY_NUMBER, 1, offsetof(tumble_motor, target)},
+    {"motor.effort", EVENT_MOTOR, ANY_NUMBER, 1, offsetof(tumble_motor, target)},
+    {"motor.max_effort", EVENT_MOTOR, NOT_NEGATIVE, 1, offsetof(tumble_motor, max_effort)},
+    {"motor.max_speed", EVENT_MOTOR, NOT_NEGATIVE, 1, offsetof(tumble_motor, max_speed)},
+    {"motor.stiffness", EVENT_MOTOR, NOT_NEGATIVE, 1, offsetof(tumble_motor, stiffness)},
+    {"motor.damping", EVENT_MOTOR, NOT_NEGATIVE, 1, offsetof(tumble_motor, damping)},
     {"particles[].velocity", EVENT_VELOCITY, ANY_NUMBER, 3, 0},
     {"particles[].spin", EVENT_SPIN, ANY_NUMBER, 3, 0},
     {"grains[].velocity", EVENT_VELOCITY, ANY_NUMBER, 3, 0},
@@ -47,6 +58,23 @@ static const node *owner_of(const node *target) {
     while (target->parent->parent->parent)
         target = target->parent;
     return target;
+}
+
+// The number of the motor that holds a key, or their count.
+static size_t motor_of(const tumble_scene *scene, const node *target) {
+    size_t number = 0;
+    while (number < scene->motor_count && scene->motors[number].entry != target->parent)
+        number++;
+    return number;
+}
+
+// A dynamic body's motion is steered from whatever it then is.
+static void find_body(const tumble_scene *scene, scene_event *event) {
+    const tumble_body_def *def = &scene->bodies[event->owner].def;
+    if (def->motion == TUMBLE_MOTION_DYNAMIC && words_find("velocity spin", event->target->key) >= 0)
+        event->kind = EVENT_BODY_MOTION;
+    else
+        event->definition = def;
 }
 
 static void find_definition(const tumble_scene *scene, scene_event *event) {
@@ -65,24 +93,46 @@ static void find_definition(const tumble_scene *scene, scene_event *event) {
         event->definition = &scene->pairs[event->owner].def;
         break;
     case EVENT_BODY:
-        event->definition = &scene->bodies[event->owner].def;
+        find_body(scene, event);
+        break;
+    case EVENT_MOTOR:
+        event->owner = motor_of(scene, event->target);
+        event->definition = &scene->motors[event->owner].motor;
         break;
     default:
         event->owner = (size_t)(scene_find_group(scene, node_name(owner)) - scene->groups);
     }
 }
 
+// A body in a long list lacks the keys that it left to their defaults, so the one that an event sets is written in.
+static tumble_status write_in_default(const tumble_scene *scene, node *reached, const char *key) {
+    if (!reached->parent || reached->parent != node_find(scene->root, "bodies"))
+        return TUMBLE_OK;
+    const tumble_body_def *def = &scene->bodies[node_position(reached)].def;
+    const char *keys = def->motion == TUMBLE_MOTION_DYNAMIC ? "velocity spin force torque surface_velocity"
+                       : def->motion == TUMBLE_MOTION_FIXED || node_find(reached, "path")
+                           ? "surface_velocity"
+                           : "velocity spin surface_velocity";
+    double zero[3];
+    return words_find(keys, key) < 0 ? TUMBLE_OK : take_vector(reached, key, "[0, 0, 0]", 3, zero);
+}
+
 static tumble_status find_target(tumble_scene *scene, const char *path, scene_event *event, number_range *range) {
-    const node *target = node_follow(scene->root, &path);
+    node *target = node_follow(scene->root, &path);
+    TRY(write_in_default(scene, target, path));
+    target = node_follow(target, &path);
     if (*path)
         return keys_refuse_path(target, path);
+    key_path pattern = node_pattern(target);
+    if (motor_of(scene, target) < scene->motor_count)
+        (void)snprintf(pattern.text, sizeof pattern.text, "motor.%s", target->key);
     const struct settable *row = settables;
-    while (row < settables + COUNT_OF(settables) && strcmp(row->pattern, node_pattern(target).text) != 0)
+    while (row < settables + COUNT_OF(settables) && strcmp(row->pattern, pattern.text) != 0)
         row++;
     REQUIRE(row < settables + COUNT_OF(settables),
             "an event cannot set %s; it can set gravity.uniform, gravity.mutual.G and softening, a field's numbers, "
-            "the damping rates, a material's or pair's constants but density, a group's or driven body's velocity "
-            "and spin, and a body's surface_velocity",
+            "the damping rates, a material's or pair's constants but density, a group's or body's velocity "
+            "and spin, a body's force, torque and surface_velocity, and a motor's numbers",
             node_path(target).text);
     REQUIRE(strcmp(target->text, "file") != 0, "the softening comes from files, so an event cannot set it");
     *event = (scene_event){.target = target, .kind = row->kind, .offset = row->offset, .width = row->width};

@@ -70,9 +70,11 @@ tumble_status scene_read_damping(tumble_scene *scene) {
     scene->damping = tumble_default_damping();
     TRY(take_map(scene->root, "damping", "{}", "linear angular internal groups", &damping));
     TRY(take_number(damping, "linear", "0", NOT_NEGATIVE, &scene->forces.damping));
-    TRY(scene_require_grains(scene, node_find(damping, "angular")));
-    if (scene_has_grains(scene))
+    TRY(scene_require_solids(scene, node_find(damping, "angular")));
+    if (scene_has_contacts(scene))
         TRY(take_number(damping, "angular", "0", NOT_NEGATIVE, &scene->forces.angular_damping));
     TRY(take_flag(damping, "internal", "false", &scene->damping.internal));
+    REQUIRE_AT(node_find(damping, "internal"), !scene->damping.internal || scene->group_count,
+               "acts on groups alone, so it would leave the bodies undamped");
     return node_find(damping, "groups") ? read_damped_groups(scene, damping) : TUMBLE_OK;
 }

@@ -76,7 +76,8 @@ static tumble_status read_section(tumble_scene *scene, const char *key, bool is_
 
 tumble_status scene_read_groups(tumble_scene *scene) {
     const node *particles = node_find(scene->root, "particles"), *grains = node_find(scene->root, "grains");
-    REQUIRE_AT(scene->root, particles || grains, "the key 'particles' is missing; a scene needs particles or grains");
+    REQUIRE_AT(scene->root, particles || grains || node_find(scene->root, "bodies") || node_find(scene->root, "robots"),
+               "the key 'particles' is missing; a scene needs particles, grains, bodies or robots");
     size_t count = (size_t)(particles ? particles->count : 0) + (grains ? grains->count : 0);
     TRY(DOCUMENT_ALLOCATE(&scene->document, scene->groups, MIN(count, SCENE_MAX_GROUPS)));
     TRY(read_section(scene, "particles", false));

@@ -12,9 +12,7 @@
 static const struct planned_key {
     const char *parent, *key, *values, *but;
 } planned_keys[] = {
-    {"", .key = "joints"},
-    {"", .key = "robots"},
-    {"", .key = "solver"},
+    {"solver", .key = "every"},
     {"", "worlds", .but = "1"},
     {"time", .key = "blocks"},
     {"gravity.mutual", "method", .values = "fmm"},
@@ -22,11 +20,6 @@ static const struct planned_key {
     {"gravity.mutual", "every", .but = "1"},
     {"domain", .key = "orbit"},
     {"domain", .key = "ghosts"},
-    {"bodies[]", "motion", .values = "dynamic"},
-    {"bodies[]", .key = "mass"},
-    {"bodies[]", .key = "inertia"},
-    {"bodies[]", .key = "force"},
-    {"bodies[]", .key = "torque"},
     {"bodies[]", .key = "prescribe"},
     {"particles[]", .key = "radius"},
     {"particles[].list[]", .key = "radius"},

@@ -5,7 +5,7 @@
 #include "scene/document/document.h"
 
 // Takes tumble_version().
-#define NOT_IN_THIS_VERSION "is not in this version of Tumble (%s), which simulates particles, grains and their walls"
+#define NOT_IN_THIS_VERSION "is not in this version of Tumble (%s)"
 
 // Requires a mapping with no keys but these.
 tumble_status keys_expect(const node *map, const char *known);

@@ -42,6 +42,9 @@ static tumble_status read_contents(tumble_scene *scene) {
     TRY(scene_read_materials(scene));
     TRY(scene_read_groups(scene));
     TRY(scene_read_bodies(scene));
+    TRY(scene_read_robots(scene));
+    TRY(scene_read_joints(scene));
+    TRY(scene_read_solver(scene));
     TRY(scene_check_constants(scene));
     TRY(scene_read_damping(scene));
     return scene_read_events(scene);
@@ -63,7 +66,7 @@ static tumble_status read_sections(tumble_scene *scene) {
     int precision;
     TRY(keys_refuse_planned(root));
     TRY(keys_expect(root, "time seed precision worlds domain gravity materials pairs contact particles grains bodies "
-                          "damping events output"));
+                          "robots joints solver damping events output"));
     TRY(take_map(root, "time", REQUIRED, "step steps end", &time));
     TRY(take_count(root, "seed", "0", 0, UINT64_MAX, &scene->seed));
     TRY(take_choice(root, "precision", "mixed", "mixed double", &precision));
@@ -141,8 +144,16 @@ tumble_status scene_load_without_assets(const tumble_scene_def *def, tumble_scen
 void tumble_scene_destroy(tumble_scene *scene) {
     if (!scene)
         return;
-    for (size_t i = 0; i < scene->asset_count; i++)
+    for (size_t i = 0; i < scene->asset_count; i++) {
         tumble_mesh_destroy(scene->assets[i].mesh);
+        tumble_robot_destroy(scene->assets[i].robot);
+    }
+    name_list *lists[] = {&scene->shared_assets, &scene->body_names, &scene->joint_names, &scene->robot_names};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        name_list_free(lists[i]);
+    free(scene->bodies);
+    free(scene->joints);
+    free(scene->motors);
     document_free(&scene->document);
     free(scene->text);
     free(scene);

@@ -149,7 +149,7 @@ static tumble_status read_each_pair(tumble_scene *scene) {
 tumble_status scene_read_materials(tumble_scene *scene) {
     const node *materials = node_find(scene->root, "materials"), *pairs = node_find(scene->root, "pairs");
     TRY(scene_require_grains(scene, node_find(scene->root, "contact")));
-    TRY(scene_require_grains(scene, materials ? materials : pairs));
+    TRY(scene_require_solids(scene, materials ? materials : pairs));
     scene->contact = tumble_default_contact();
     if (node_find(scene->root, "grains"))
         TRY(read_contact(scene->root, &scene->contact));

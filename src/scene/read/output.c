@@ -40,6 +40,9 @@ static tumble_status read_field(const tumble_scene *scene, node *entry, scene_ou
         *(position == column_count ? &output->coordination : &output->stress) = true;
         return TUMBLE_OK;
     }
+    REQUIRE_AT(entry,
+               !scene->has_dynamics || !(columns[position] & (TUMBLE_COLUMN_ACCELERATION | TUMBLE_COLUMN_POTENTIAL)),
+               "this field of dynamic bodies " NOT_IN_THIS_VERSION, tumble_version());
     REQUIRE_AT(entry, !(columns_lacking(output->format) & columns[position]), "%s files cannot hold the field '%s'",
                tumble_format_name(output->format), entry->text);
     output->fields |= columns[position];
@@ -52,8 +55,9 @@ static tumble_status read_snapshots(tumble_scene *scene, node *output) {
     TRY(take_map(output, "snapshots", REQUIRED, "every interval format fields", &snapshots));
     TRY(scene_take_cadence(scene, snapshots, about_a_hundred(scene), &scene->output.snapshots));
     TRY(scene_take_format(snapshots, "vtkhdf", &scene->output.format));
-    if (scene_has_grains(scene) && !holds_grains(scene->output.format))
-        scene_notify(scene, TUMBLE_WARNING, node_find(snapshots, "format"), "these files hold no radii or spins");
+    if (scene_has_contacts(scene) && !holds_grains(scene->output.format))
+        scene_notify(scene, TUMBLE_WARNING, node_find(snapshots, "format"),
+                     "these files hold no radii, spins or orientations");
     TRY(take_list(snapshots, "fields", "[]", 0, MOST_FIELDS, &fields));
     EACH_CHILD (entry, fields)
         TRY(read_field(scene, entry, &scene->output));
@@ -69,7 +73,7 @@ tumble_status scene_read_output(tumble_scene *scene) {
     TRY(take_map(output, "log", "{}", "every interval", &log));
     TRY(scene_take_cadence(scene, log, with_snapshots.every ? with_snapshots : about_a_hundred(scene),
                            &scene->output.log));
-    TRY(scene_read_grain_outputs(scene, output));
+    TRY(scene_read_contact_outputs(scene, output));
     TRY(take_map(output, "checkpoint", "{}", "minutes", &checkpoint));
     return take_number(checkpoint, "minutes", "10", NOT_NEGATIVE, &scene->output.checkpoint_minutes);
 }

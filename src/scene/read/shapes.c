@@ -1,10 +1,10 @@
-// Shapes: of walls, and of regions to fill, pour into or probe.
+// Shapes: of bodies, and of regions to fill, pour into or probe.
 #include "core/memory.h"
 #include "geometry/shape.h"
 #include "scene/read/read.h"
 
 // In the order of tumble_shape_kind.
-#define KINDS "sphere box capsule cylinder cone plane mesh"
+#define KINDS "sphere box capsule cylinder cone plane mesh convex heightfield"
 
 static tumble_status read_round(node *map, const char *kind, tumble_shape_def *def) {
     node *sizes;
@@ -33,16 +33,13 @@ static tumble_status read_kind(tumble_scene *scene, node *map, double scale, tum
     case TUMBLE_SHAPE_PLANE:
         return take_vector(map, "plane", REQUIRED, 3, def->normal);
     case TUMBLE_SHAPE_MESH:
-        return scene_take_mesh(scene, map, scale, &def->mesh);
+    case TUMBLE_SHAPE_CONVEX:
+        return scene_take_mesh(scene, map, named->key, scale, &def->mesh);
+    case TUMBLE_SHAPE_HEIGHTFIELD:
+        return scene_take_heightfield(scene, map, &def->mesh);
     default:
         return read_round(map, named->key, def);
     }
-}
-
-static tumble_status refuse_later_kinds(const node *map) {
-    const node *later = node_find(map, node_find(map, "convex") ? "convex" : "heightfield");
-    REQUIRE_AT(later, !later, "this shape " NOT_IN_THIS_VERSION, tumble_version());
-    return TUMBLE_OK;
 }
 
 static tumble_status check(const tumble_scene *scene, const node *map, const tumble_shape_def *def) {
@@ -52,8 +49,7 @@ static tumble_status check(const tumble_scene *scene, const node *map, const tum
     return TUMBLE_OK;
 }
 
-tumble_status scene_read_wall_shape(tumble_scene *scene, node *map, tumble_shape_def *def) {
-    TRY(refuse_later_kinds(map));
+tumble_status scene_read_body_shape(tumble_scene *scene, node *map, tumble_shape_def *def) {
     TRY(keys_expect(map, KINDS " inside open position orientation"));
     TRY(read_kind(scene, map, 1, def));
     TRY(take_flag(map, "inside", "false", &def->inside));
@@ -66,8 +62,8 @@ tumble_status scene_read_wall_shape(tumble_scene *scene, node *map, tumble_shape
 
 tumble_status scene_take_region_shape(tumble_scene *scene, node *owner, double scale, tumble_shape_def *def) {
     node *map;
-    TRY(refuse_later_kinds(node_find(owner, "shape")));
     TRY(take_map(owner, "shape", REQUIRED, KINDS " inside open", &map));
+    REQUIRE_AT(map, !node_find(map, "heightfield"), "a height field encloses nothing; use a closed mesh");
     TRY(read_kind(scene, map, scale, def));
     TRY(keys_require_used(map, "a region, which is all that lies within its shape"));
     REQUIRE_AT(map, def->kind != TUMBLE_SHAPE_PLANE, "a plane encloses nothing; use a box");
@@ -75,7 +71,7 @@ tumble_status scene_take_region_shape(tumble_scene *scene, node *owner, double s
                                def->sides,   def->sides + 1,   def->sides + 2};
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
         *lengths[i] *= scale;
-    if (def->mesh)
+    if (def->mesh && def->kind == TUMBLE_SHAPE_MESH)
         REQUIRE_AT(map, def->mesh->info.closed,
                    "the mesh %s is open, so it encloses nothing: %llu of its edges lie on a hole or a rim",
                    node_find(node_find(map, "mesh"), "file")->text, (unsigned long long)def->mesh->info.open_edges);

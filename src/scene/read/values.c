@@ -79,14 +79,33 @@ tumble_status value_text(node *value, const char **text) {
     return TUMBLE_OK;
 }
 
+static tumble_status parse_default(const node *map, const char *fallback, node **value) {
+    TRY(document_parse(map->document, (document_source){map->source, fallback, strlen(fallback), false}, value));
+    (*value)->line = map->line;
+    return TUMBLE_OK;
+}
+
+// Each is kept under its own text.
+static tumble_status take_spare_default(node *spares, const char *fallback, node **value) {
+    const char *key;
+    *value = node_find(spares, fallback);
+    if (*value)
+        return TUMBLE_OK;
+    TRY(document_keep_text(spares->document, fallback, strlen(fallback), &key));
+    TRY(parse_default(spares, fallback, value));
+    node_append(spares, key, *value);
+    return TUMBLE_OK;
+}
+
 tumble_status take_value(node *map, const char *key, const char *fallback, node **value) {
     *value = node_find(map, key);
+    if (!*value && fallback && map->document->spare_defaults)
+        return take_spare_default(map->document->spare_defaults, fallback, value);
     if (*value) {
         node_replace(*value, NULL);
     } else {
         REQUIRE_AT(map, fallback, "the key '%s' is missing", key);
-        TRY(document_parse(map->document, (document_source){map->source, fallback, strlen(fallback), false}, value));
-        (*value)->line = map->line;
+        TRY(parse_default(map, fallback, value));
     }
     node_append(map, key, *value);
     (*value)->used = true;

@@ -31,14 +31,24 @@ tumble_status run_fingerprint_file(const char *path, uint64_t *fingerprint) {
     return TUMBLE_OK;
 }
 
+tumble_status run_fingerprint_asset(const scene_asset *asset, uint64_t *fingerprint) {
+    TRY(run_fingerprint_file(asset->path, fingerprint));
+    for (uint32_t i = 0; asset->robot && i < asset->robot->mesh_paths.count; i++) {
+        uint64_t of_mesh;
+        TRY(run_fingerprint_file(asset->robot->mesh_paths.names[i], &of_mesh));
+        *fingerprint = random_mix(*fingerprint) ^ of_mesh;
+    }
+    return TUMBLE_OK;
+}
+
 static void print_counts(FILE *stream, const char *key, const uint64_t *counts, size_t count) {
-    (void)fprintf(stream, "%s:\n", key);
+    (void)fprintf(stream, "%s:%s\n", key, count ? "" : " []");
     for (size_t i = 0; i < count; i++)
         (void)fprintf(stream, "- %" PRIu64 "\n", counts[i]);
 }
 
 static size_t other_table_count(const tumble_scene *scene) {
-    return scene_has_grains(scene) ? FIRST_PROBE_TABLE - TRACK_TABLE + scene->output.probe_count : 0;
+    return scene_has_contacts(scene) ? FIRST_PROBE_TABLE - TRACK_TABLE + scene->output.probe_count : 0;
 }
 
 tumble_status run_save_checkpoint(const char *path, const tumble_scene *scene, const run_state *state,
@@ -52,6 +62,8 @@ tumble_status run_save_checkpoint(const char *path, const tumble_scene *scene, c
         print_counts(stream, "fingerprints", state->fingerprints, scene->group_count + scene->asset_count);
         if (other_table_count(scene))
             print_counts(stream, "table_bytes", state->table_bytes + TRACK_TABLE, other_table_count(scene));
+        if (state->table_bytes[JOINTS_TABLE])
+            (void)fprintf(stream, "joints_bytes: %" PRIu64 "\n", state->table_bytes[JOINTS_TABLE]);
     }
     tumble_status status = stream && fclose(stream) == 0 ? tumble_attach(world, "run", text, length)
                                                          : FAIL(TUMBLE_NO_MEMORY, "out of memory for the run's state");
@@ -77,6 +89,7 @@ static tumble_status read_state(document *owner, document_source source, const t
     TRY(take_count(root, "version", REQUIRED, 1, UINT32_MAX, &version));
     REQUIRE_AT(root, version <= STATE_VERSION, "written by a newer Tumble than this one (%s)", tumble_version());
     TRY(take_count(root, "log_bytes", REQUIRED, 1, INT64_MAX, &state->table_bytes[LOG_TABLE]));
+    TRY(take_count(root, "joints_bytes", "0", 0, INT64_MAX, &state->table_bytes[JOINTS_TABLE]));
     TRY(take_value(root, "initial_energy", REQUIRED, &energy));
     REQUIRE_AT(energy, text_to_double(energy->text, &state->initial_energy), "not a number");
     TRY(take_counts(root, "fingerprints", scene->group_count + scene->asset_count, state->fingerprints));

@@ -6,7 +6,7 @@
 
 #include "scene/scene.h"
 
-enum { LOG_TABLE, TRACK_TABLE, FIRST_PROBE_TABLE, MAX_TABLES = FIRST_PROBE_TABLE + SCENE_MAX_PROBES };
+enum { LOG_TABLE, JOINTS_TABLE, TRACK_TABLE, FIRST_PROBE_TABLE, MAX_TABLES = FIRST_PROBE_TABLE + SCENE_MAX_PROBES };
 
 typedef struct run_state {
     uint64_t table_bytes[MAX_TABLES]; // before this step's rows; 0 for a table that is off
@@ -16,6 +16,7 @@ typedef struct run_state {
 
 // Tells one content from another; no defence against forgery. It is 0 for no file, as when a set goes by its stem.
 tumble_status run_fingerprint_file(const char *path, uint64_t *fingerprint);
+tumble_status run_fingerprint_asset(const scene_asset *asset, uint64_t *fingerprint); // a robot's covers its meshes
 
 tumble_status run_save_checkpoint(const char *path, const tumble_scene *scene, const run_state *state,
                                   tumble_world *world);

@@ -7,31 +7,52 @@
 
 #include <inttypes.h>
 
-static void write_contact(FILE *stream, const tumble_scene *scene, tumble_id first_wall,
+#define COLUMNS "first,second,body,x,y,z,nx,ny,nz,fx,fy,fz,overlap"
+
+// The line is left open.
+static void write_contact(FILE *stream, const tumble_scene *scene, tumble_id first_body,
                           const tumble_contact *contact) {
     (void)fprintf(stream, "%" PRIu64 ",%" PRIu64 ",", contact->first, contact->second);
-    if (contact->second >= first_wall && contact->second < first_wall + scene->wall_count)
-        write_wall_name(stream, scene, contact->second - first_wall);
+    if (contact->second >= first_body && contact->second < first_body + scene->body_copies)
+        write_body_name(stream, scene, contact->second - first_body);
     write_csv_numbers(stream, contact->point, 3);
     write_csv_numbers(stream, contact->normal, 3);
     write_csv_numbers(stream, contact->force, 3);
     write_csv_numbers(stream, &contact->overlap, 1);
-    (void)fputc('\n', stream);
+}
+
+static void write_patch(FILE *stream, const tumble_scene *scene, tumble_id first_body,
+                        const tumble_body_contact *patch) {
+    tumble_contact contact = {patch->first, patch->second, .overlap = patch->overlap};
+    memcpy(contact.point, patch->point, sizeof contact.point);
+    memcpy(contact.normal, patch->normal, sizeof contact.normal);
+    memcpy(contact.force, patch->force, sizeof contact.force);
+    write_contact(stream, scene, first_body, &contact);
+    (void)fputc(',', stream);
+    write_body_name(stream, scene, patch->first - first_body);
+    write_csv_numbers(stream, patch->torque, 3);
 }
 
 tumble_status run_write_contacts(const tumble_scene *scene, tumble_world *world, const output_folder *folder) {
     scene_ledger ledger;
-    const tumble_contact *contacts;
+    const tumble_contact *contacts = NULL;
+    const tumble_body_contact *patches = NULL;
     size_t count;
     TRY(scene_read_ledger(scene, world, &ledger));
-    TRY(tumble_get_contacts(world, &contacts, &count));
+    TRY(scene->has_dynamics ? tumble_get_body_contacts(world, &patches, &count)
+                            : tumble_get_contacts(world, &contacts, &count));
     TRY(folder_make_inner(folder, CONTACTS_FOLDER));
     char name[48];
     (void)snprintf(name, sizeof name, CONTACTS_FOLDER "/%0*" PRIu64 ".csv", SNAPSHOT_DIGITS, tumble_steps_taken(world));
     atomic_file file;
     TRY(atomic_file_open(&file, folder_file(folder, name).text));
-    (void)fputs("first,second,body,x,y,z,nx,ny,nz,fx,fy,fz,overlap\n", file.stream);
-    for (size_t i = 0; i < count && !ferror(file.stream); i++)
-        write_contact(file.stream, scene, ledger.first_wall, &contacts[i]);
+    (void)fputs(scene->has_dynamics ? COLUMNS ",first_body,tx,ty,tz\n" : COLUMNS "\n", file.stream);
+    for (size_t i = 0; i < count && !ferror(file.stream); i++) {
+        if (patches)
+            write_patch(file.stream, scene, ledger.first_body, &patches[i]);
+        else if (contacts)
+            write_contact(file.stream, scene, ledger.first_body, &contacts[i]);
+        (void)fputc('\n', file.stream);
+    }
     return atomic_file_commit(&file);
 }

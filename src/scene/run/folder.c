@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 // In the order of deletion: without its checkpoint, a half-cleared folder cannot be resumed by mistake.
-static const char *const result_files[] = {CHECKPOINT_FILE, SERIES_FILE, LOG_FILE, TRACK_FILE};
+static const char *const result_files[] = {CHECKPOINT_FILE, SERIES_FILE, LOG_FILE, TRACK_FILE, JOINTS_FILE};
 static const char *const result_folders[] = {SNAPSHOT_FOLDER, CONTACTS_FOLDER, PROBES_FOLDER};
 static const char *const partial_files[] = {"." CHECKPOINT_FILE ".partial", "." SERIES_FILE ".partial",
                                             "." SCENE_FILE ".partial"};

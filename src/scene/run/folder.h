@@ -12,6 +12,7 @@
 #define CHECKPOINT_FILE "checkpoint.h5"
 #define SERIES_FILE "snapshots.vtkhdf.series"
 #define TRACK_FILE "track.csv"
+#define JOINTS_FILE "joints.csv"
 #define SNAPSHOT_FOLDER "snapshots"
 #define CONTACTS_FOLDER "contacts"
 #define PROBES_FOLDER "probes"

@@ -9,7 +9,10 @@
 #define FREE_KEYS "time.steps time.end output.checkpoint"
 #define FILE_KEYS                                                                                                \
     "particles[].file grains[].file grains[].clump grains[].fill.shape.mesh.file grains[].pour.shape.mesh.file " \
-    "bodies[].path bodies[].shape.mesh.file bodies[].shapes[].mesh.file output.probes[].shape.mesh.file"
+    "bodies[].path bodies[].shape.mesh.file bodies[].shapes[].mesh.file output.probes[].shape.mesh.file "        \
+    "bodies[].shape.convex.file bodies[].shapes[].convex.file bodies[].shape.heightfield.file "                  \
+    "bodies[].shapes[].heightfield.file bodies[].mixed_shapes[].mesh.file bodies[].mixed_shapes[].convex.file "  \
+    "bodies[].mixed_shapes[].heightfield.file robots[].file robots[].packages"
 
 typedef struct kept_spacings {
     char texts[4 + SCENE_MAX_PROBES][64 + SCENE_MAX_NAME];
@@ -68,11 +71,11 @@ static tumble_status compare(const node *before, const node *now, const char *fr
     return TUMBLE_OK;
 }
 
-static tumble_status require_content(const node *path, uint64_t fingerprint_before) {
+static tumble_status require_content(const scene_asset *file, uint64_t fingerprint_before) {
     uint64_t fingerprint;
-    TRY(run_fingerprint_file(path->text, &fingerprint));
-    REQUIRE(fingerprint == fingerprint_before, "%s, %s, does not hold what the run started from", node_path(path).text,
-            path->text);
+    TRY(run_fingerprint_asset(file, &fingerprint));
+    REQUIRE(fingerprint == fingerprint_before, "%s, %s, %sdoes not hold what the run started from",
+            node_path(file->key).text, file->path, file->robot ? "or one of its meshes, " : "");
     return TUMBLE_OK;
 }
 
@@ -82,7 +85,7 @@ static tumble_status compare_file(const scene_group *before, uint64_t fingerprin
         return TUMBLE_OK;
     if (strcmp(before->file.path, now->file.path) == 0 && access(now->file.path, F_OK) != 0)
         return TUMBLE_OK;
-    return require_content(node_find(now->entry, "file"), fingerprint_before);
+    return require_content(&(scene_asset){node_find(now->entry, "file"), .path = now->file.path}, fingerprint_before);
 }
 
 tumble_status run_match_scenes(const tumble_scene *earlier, const run_state *state, const tumble_scene *scene,
@@ -90,8 +93,9 @@ tumble_status run_match_scenes(const tumble_scene *earlier, const run_state *sta
     TRY(keep_spacing(earlier, scene, continued));
     TRY(compare(earlier->root, (*continued)->root, state ? FREE_KEYS " " FILE_KEYS : FREE_KEYS));
     REQUIRE(earlier->asset_count == scene->asset_count, "a clump or a path has been added or removed");
+    REQUIRE(earlier->sharing == scene->sharing, "a body has been given another's mesh");
     for (size_t i = 0; state && i < scene->asset_count; i++)
-        TRY(require_content(scene->assets[i].key, state->fingerprints[scene->group_count + i]));
+        TRY(require_content(&scene->assets[i], state->fingerprints[scene->group_count + i]));
     for (size_t i = 0; state && i < scene->group_count; i++)
         TRY(compare_file(&earlier->groups[i], state->fingerprints[i], &scene->groups[i]));
     return TUMBLE_OK;

@@ -1,4 +1,4 @@
-// What goes in the track and the probes. Each writes its rows for the world's step.
+// What goes in the track, the table of joints and the probes. Each writes its rows for the world's step.
 //
 // `marks` hold the time and the totals at the row before, and are brought up to date. They start as zeros.
 #pragma once
@@ -7,17 +7,18 @@
 
 #include <stdio.h>
 
-extern const char track_header[], flow_header[], region_header[];
+extern const char track_header[], joints_header[], flow_header[], region_header[];
 
 enum { FLOW_MARKS = 2 };
 size_t track_mark_count(const tumble_scene *scene);
 
 tumble_status write_track_rows(FILE *stream, const tumble_scene *scene, tumble_world *world, double *marks);
+tumble_status write_joint_rows(FILE *stream, const tumble_scene *scene, tumble_world *world);
 tumble_status write_flow_row(FILE *stream, const scene_probe *probe, tumble_world *world, double *marks);
 tumble_status write_region_row(FILE *stream, const tumble_scene *scene, const scene_probe *probe, tumble_world *world);
 
 // The step and the time.
 void write_row_start(FILE *stream, const tumble_world *world);
 
-// A body's name; "NAME[COPY]" for one that is repeated. `wall` counts among the copies of all bodies.
-void write_wall_name(FILE *stream, const tumble_scene *scene, size_t wall);
+// A body's name; "NAME[COPY]" for one that is repeated.
+void write_body_name(FILE *stream, const tumble_scene *scene, size_t copy);

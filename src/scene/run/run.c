@@ -42,7 +42,7 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
         pace->series_is_behind = true;
     }
     run->report.step = step;
-    run->report.count = tumble_count(run->world);
+    run->report.count = tumble_count(run->world) + run->scene->dynamic_copies;
     run->report.time = tumble_time(run->world);
     run->report.seconds = wall_time() - pace->started;
     return wall_time() - pace->series_written >= series_seconds ? update_series(run, pace) : TUMBLE_OK;
@@ -109,7 +109,7 @@ static tumble_status start_and_run(scene_run *run) {
     TRY(run_start(run));
     tumble_run_report *report = &run->report;
     report->step = report->first_step = tumble_steps_taken(run->world);
-    report->count = tumble_count(run->world);
+    report->count = tumble_count(run->world) + run->scene->dynamic_copies;
     report->initial_energy = run->state.initial_energy;
     report->energy = NAN;
     double now = wall_time();
@@ -123,8 +123,10 @@ static tumble_status start_and_run(scene_run *run) {
 tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, tumble_run_report *report) {
     REQUIRE(scene, "the scene is NULL");
     scene_run run = {.scene = scene, .def = tumble_default_run(NULL)};
-    run.report = (tumble_run_report){
-        .size = sizeof run.report, .last_step = scene->steps, .has_grains = scene_has_grains(scene)};
+    run.report = (tumble_run_report){.size = sizeof run.report,
+                                     .last_step = scene->steps,
+                                     .has_grains = scene_has_grains(scene),
+                                     .bodies = scene->dynamic_copies};
     TRY(sized_read(&run.def, def, "tumble_run_def"));
     if (report)
         TRY(sized_write(report, &run.report, "tumble_run_report"));

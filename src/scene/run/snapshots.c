@@ -21,7 +21,7 @@ static snapshot_name name_of(const tumble_scene *scene, uint64_t step) {
 }
 
 typedef struct staging {
-    const char *group_names[SCENE_MAX_GROUPS];
+    const char **group_names;
     uint32_t scene_groups[SCENE_MAX_GROUPS]; // by the world's numbers, which a pour takes only when it begins
     tumble_id ids[CHUNK];
     uint64_t source_ids[CHUNK];
@@ -82,6 +82,8 @@ static tumble_status describe(const tumble_scene *scene, tumble_world *world, st
     }
     if (scene_has_grains(scene))
         describe_grains(scene, def);
+    if (scene->has_dynamics)
+        run_describe_bodies(scene, arrays->group_names, def);
     if (def->format == TUMBLE_FORMAT_CSV)
         return TUMBLE_OK;
     def->columns |= TUMBLE_COLUMN_TYPE | (scene->particle_group_count || scene->mutual ? TUMBLE_COLUMN_SOFTENING : 0);
@@ -162,12 +164,13 @@ static tumble_status add_chunks(const tumble_scene *scene, tumble_world *world, 
         TRY(fetch(scene, world, bodies, columns, arrays));
         TRY(tumble_writer_add(writer, &chunk));
     }
-    return TUMBLE_OK;
+    return scene->has_dynamics ? run_add_bodies(scene, world, writer) : TUMBLE_OK;
 }
 
 static tumble_status write_through(const tumble_scene *scene, tumble_world *world, const char *path, staging *arrays) {
     tumble_snapshot_def def = tumble_default_snapshot();
     tumble_writer *writer;
+    TRY(ALLOCATE(arrays->group_names, scene->group_count + scene->body_count, "a snapshot's groups"));
     TRY(describe(scene, world, arrays, &def));
     TRY(tumble_writer_begin(path, &def, &writer));
     tumble_status status = add_chunks(scene, world, def.columns, arrays, writer);
@@ -183,6 +186,7 @@ tumble_status run_write_snapshot(const tumble_scene *scene, tumble_world *world,
     TRY(ALLOCATE(arrays, 1, "a chunk of a snapshot"));
     file_path path = folder_file(folder, name_of(scene, tumble_steps_taken(world)).text);
     tumble_status status = write_through(scene, world, path.text, arrays);
+    free((void *)arrays->group_names);
     free(arrays);
     return status;
 }

@@ -11,6 +11,10 @@ static inline bool output_is_due(const tumble_scene *scene, cadence when, uint64
 
 tumble_status run_write_snapshot(const tumble_scene *scene, tumble_world *world, const output_folder *folder);
 
+// Dynamic bodies, which follow the particles. Their names go after those that `def` counts. (snapshot_bodies.c)
+void run_describe_bodies(const tumble_scene *scene, const char **group_names, tumble_snapshot_def *def);
+tumble_status run_add_bodies(const tumble_scene *scene, tumble_world *world, tumble_writer *writer);
+
 tumble_status run_write_contacts(const tumble_scene *scene, tumble_world *world,
                                  const output_folder *folder); // contacts.c
 

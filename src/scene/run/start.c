@@ -93,7 +93,7 @@ static tumble_status build(scene_run *run) {
         if (scene->groups[i].source == SOURCE_FILE)
             TRY(run_fingerprint_file(scene->groups[i].file.path, &run->state.fingerprints[i]));
     for (size_t i = 0; i < scene->asset_count; i++)
-        TRY(run_fingerprint_file(scene->assets[i].path, &run->state.fingerprints[scene->group_count + i]));
+        TRY(run_fingerprint_asset(&scene->assets[i], &run->state.fingerprints[scene->group_count + i]));
     return run_prepare_tables(run, false);
 }
 

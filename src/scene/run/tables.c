@@ -1,4 +1,4 @@
-// A run's tables: the log, the track and the probes.
+// A run's tables: the log, the joints, the track and the probes.
 #include "core/memory.h"
 #include "scene/run/rows.h"
 #include "scene/run/run.h"
@@ -14,22 +14,28 @@ static const scene_probe *probe_of(const tumble_scene *scene, size_t table) {
 }
 
 cadence run_table_cadence(const tumble_scene *scene, size_t table) {
+    const scene_output *output = &scene->output;
+    if (table == LOG_TABLE)
+        return output->log;
     if (table < FIRST_PROBE_TABLE)
-        return table == LOG_TABLE ? scene->output.log : scene->output.track;
+        return (table == TRACK_TABLE ? output->tracked_count : output->tracked_joint_count) ? output->track
+                                                                                            : (cadence){0};
     return table - FIRST_PROBE_TABLE < scene->output.probe_count ? probe_of(scene, table)->when : (cadence){0};
 }
 
 static file_path path_of(const scene_run *run, size_t table) {
+    static const char *const files[FIRST_PROBE_TABLE] = {LOG_FILE, JOINTS_FILE, TRACK_FILE};
     if (table < FIRST_PROBE_TABLE)
-        return folder_file(&run->folder, table == LOG_TABLE ? LOG_FILE : TRACK_FILE);
+        return folder_file(&run->folder, files[table]);
     char name[SCENE_MAX_NAME + 32];
     (void)snprintf(name, sizeof name, PROBES_FOLDER "/%s.csv", probe_of(run->scene, table)->name);
     return folder_file(&run->folder, name);
 }
 
 static const char *header_of(const tumble_scene *scene, size_t table) {
+    static const char *const headers[FIRST_PROBE_TABLE] = {log_header, joints_header, track_header};
     if (table < FIRST_PROBE_TABLE)
-        return table == LOG_TABLE ? log_header : track_header;
+        return headers[table];
     return probe_of(scene, table)->type == PROBE_FLOW ? flow_header : region_header;
 }
 
@@ -47,7 +53,7 @@ tumble_status run_prepare_tables(scene_run *run, bool from_checkpoint) {
     for (size_t table = 0; table < MAX_TABLES; table++)
         if (run_table_cadence(scene, table).every)
             TRY(table_require_length(path_of(run, table), run->state.table_bytes[table]));
-    if (!scene_has_grains(scene))
+    if (!scene_has_contacts(scene))
         return TUMBLE_OK;
     size_t bytes = 0;
     const void *marks = tumble_attachment(run->world, MARKS, &bytes);
@@ -74,7 +80,7 @@ void write_row_start(FILE *stream, const tumble_world *world) {
 
 static void warn_of_overlap(scene_run *run, double ratio) {
     const double most = 0.05;
-    if (ratio <= most || run->has_warned_of_overlap)
+    if (ratio <= most || run->has_warned_of_overlap || !scene_has_grains(run->scene))
         return;
     run->has_warned_of_overlap = true;
     uint64_t step = tumble_steps_taken(run->world);
@@ -103,6 +109,8 @@ static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
     const tumble_scene *scene = run->scene;
     if (table == LOG_TABLE)
         return write_log_row(stream, run);
+    if (table == JOINTS_TABLE)
+        return write_joint_rows(stream, scene, run->world);
     if (table == TRACK_TABLE)
         return write_track_rows(stream, scene, run->world, run->marks + FLOW_MARKS * scene->output.probe_count);
     const scene_probe *probe = probe_of(scene, table);
@@ -138,7 +146,7 @@ tumble_status run_secure_tables(scene_run *run) {
     for (size_t table = 0; table < MAX_TABLES; table++)
         if (run->tables[table].file >= 0)
             TRY(table_sync(&run->tables[table]));
-    if (!scene_has_grains(run->scene))
+    if (!scene_has_contacts(run->scene))
         return TUMBLE_OK;
     return tumble_attach(run->world, MARKS, run->earlier_marks, run->mark_count * sizeof *run->marks);
 }

@@ -1,27 +1,31 @@
-// track.csv. Means come from differences of impulses, so they cover every step however rarely a row is written.
+// track.csv and joints.csv. A body's means come from differences of impulses, so they cover every step however rarely
+// a row is written.
+#include "core/memory.h"
 #include "formats/text.h"
 #include "scene/build/grains.h"
 #include "scene/run/rows.h"
 #include "scene/run/table.h"
 
 const char track_header[] = TABLE_START "name,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz,fx,fy,fz,tx,ty,tz\n";
+const char joints_header[] = TABLE_START "name,position,speed,effort\n";
 
-enum { MARKS_A_WALL = 6 };
+enum { MARKS_A_BODY = 6 };
 
-size_t track_mark_count(const tumble_scene *scene) {
-    size_t count = 1;
+static size_t count_tracked(const tumble_scene *scene) {
+    size_t count = 0;
     for (size_t i = 0; i < scene->output.tracked_count; i++)
-        count += MARKS_A_WALL * scene->bodies[scene->output.tracked[i]].wall_count;
+        count += scene->output.tracked[i].copies.count;
     return count;
 }
 
-void write_wall_name(FILE *stream, const tumble_scene *scene, size_t wall) {
-    const scene_body *body = scene->bodies;
-    while (wall >= body->first_wall + body->wall_count)
-        body++;
-    char name[SCENE_MAX_NAME + 32];
-    (void)snprintf(name, sizeof name, "%s[%zu]", body->def.name, wall - body->first_wall);
-    text_write_csv(stream, body->wall_count > 1 ? name : body->def.name);
+size_t track_mark_count(const tumble_scene *scene) {
+    return 1 + MARKS_A_BODY * count_tracked(scene);
+}
+
+void write_body_name(FILE *stream, const tumble_scene *scene, size_t copy) {
+    const scene_body *body = scene_body_of(scene, copy);
+    copy_name room;
+    text_write_csv(stream, scene_name_copy(body->def.name, body->copies, copy, &room));
 }
 
 static void take_mean(double mean[3], const double total[3], double mark[3], double interval) {
@@ -32,30 +36,83 @@ static void take_mean(double mean[3], const double total[3], double mark[3], dou
     }
 }
 
-tumble_status write_track_rows(FILE *stream, const tumble_scene *scene, tumble_world *world, double *marks) {
-    scene_ledger ledger;
-    TRY(scene_read_ledger(scene, world, &ledger));
+static void write_state(FILE *stream, const tumble_body_state *state) {
+    write_csv_numbers(stream, state->position, 3);
+    write_csv_numbers(stream, state->orientation, 4);
+    write_csv_numbers(stream, state->velocity, 3);
+    write_csv_numbers(stream, state->spin, 3);
+    write_csv_numbers(stream, state->force, 3);
+    write_csv_numbers(stream, state->torque, 3);
+    (void)fputc('\n', stream);
+}
+
+static void write_states(FILE *stream, const tumble_scene *scene, const tumble_world *world, tumble_body_state *state,
+                         double *marks) {
     double interval = tumble_time(world) - *marks;
     *marks++ = tumble_time(world);
     for (size_t i = 0; i < scene->output.tracked_count; i++) {
-        const scene_body *body = &scene->bodies[scene->output.tracked[i]];
-        for (size_t wall = body->first_wall; wall < body->first_wall + body->wall_count;
-             wall++, marks += MARKS_A_WALL) {
-            tumble_body_state state = {.size = sizeof state};
-            TRY(tumble_get_body(world, ledger.first_wall + wall, &state));
-            take_mean(state.force, state.impulse, marks, interval);
-            take_mean(state.torque, state.angular_impulse, marks + 3, interval);
+        const tracked_bodies *tracked = &scene->output.tracked[i];
+        for (size_t copy = 0; copy < tracked->copies.count; copy++, state++, marks += MARKS_A_BODY) {
+            take_mean(state->force, state->impulse, marks, interval);
+            take_mean(state->torque, state->angular_impulse, marks + 3, interval);
             write_row_start(stream, world);
             (void)fputc(',', stream);
-            write_wall_name(stream, scene, wall);
-            write_csv_numbers(stream, state.position, 3);
-            write_csv_numbers(stream, state.orientation, 4);
-            write_csv_numbers(stream, state.velocity, 3);
-            write_csv_numbers(stream, state.spin, 3);
-            write_csv_numbers(stream, state.force, 3);
-            write_csv_numbers(stream, state.torque, 3);
-            (void)fputc('\n', stream);
+            if (tracked->link) {
+                robot_move_to_link(tracked->link, state);
+                text_write_csv(stream, tracked->link_name);
+            } else {
+                write_body_name(stream, scene, tracked->copies.first + copy);
+            }
+            write_state(stream, state);
         }
     }
+}
+
+tumble_status write_track_rows(FILE *stream, const tumble_scene *scene, tumble_world *world, double *marks) {
+    scene_ledger ledger;
+    tumble_id *ids;
+    tumble_body_state *states;
+    size_t count = 0;
+    TRY(scene_read_ledger(scene, world, &ledger));
+    TRY(ALLOCATE(ids, count_tracked(scene), "the track"));
+    for (size_t i = 0; i < scene->output.tracked_count; i++)
+        for (size_t copy = 0; copy < scene->output.tracked[i].copies.count; copy++)
+            ids[count++] = ledger.first_body + scene->output.tracked[i].copies.first + copy;
+    tumble_status status = ALLOCATE(states, count, "the track");
+    if (!status) {
+        states->size = sizeof *states;
+        status = tumble_get_bodies(world, ids, count, states);
+    }
+    if (!status)
+        write_states(stream, scene, world, states, marks);
+    free(ids);
+    free(states);
+    return status;
+}
+
+// A second coordinate has a row of its own.
+static tumble_status write_joint(FILE *stream, const tumble_scene *scene, tumble_world *world, size_t copy) {
+    const scene_joint *joint = scene_joint_of(scene, copy);
+    bool has_second = joint->def.type == TUMBLE_JOINT_UNIVERSAL || joint->def.type == TUMBLE_JOINT_WHEEL;
+    tumble_joint_state state = {.size = sizeof state};
+    copy_name room;
+    char name[sizeof room.text + 8];
+    TRY(tumble_get_joint(world, copy, &state));
+    for (int i = 0; i <= has_second; i++) {
+        (void)snprintf(name, sizeof name, "%s%s", scene_name_copy(joint->def.name, joint->copies, copy, &room),
+                       i ? ".second" : "");
+        write_row_start(stream, world);
+        (void)fputc(',', stream);
+        text_write_csv(stream, name);
+        write_csv_numbers(stream, (double[]){state.position[i], state.speed[i], state.effort[i]}, 3);
+        (void)fputc('\n', stream);
+    }
+    return TUMBLE_OK;
+}
+
+tumble_status write_joint_rows(FILE *stream, const tumble_scene *scene, tumble_world *world) {
+    for (size_t i = 0; i < scene->output.tracked_joint_count; i++)
+        for (size_t copy = 0; copy < scene->output.tracked_joints[i].count; copy++)
+            TRY(write_joint(stream, scene, world, scene->output.tracked_joints[i].first + copy));
     return TUMBLE_OK;
 }

@@ -1,30 +1,6 @@
-// The outputs that only grains have: `contacts`, `track` and `probes`. Each follows the log unless told otherwise.
+// The outputs that only grains and bodies have: `contacts`, `track` and `probes`. Each follows the log unless told
+// otherwise.
 #include "scene/read/read.h"
-
-static tumble_status read_track(tumble_scene *scene, node *output) {
-    scene_output *into = &scene->output;
-    node *track, *names;
-    TRY(take_map(output, "track", REQUIRED, "every interval names", &track));
-    REQUIRE_AT(track, scene->body_count, "has no effect without bodies");
-    TRY(scene_take_cadence(scene, track, into->log, &into->track));
-    TRY(DOCUMENT_ALLOCATE(&scene->document, into->tracked, scene->body_count));
-    if (!node_find(track, "names")) {
-        for (; into->tracked_count < scene->body_count; into->tracked_count++)
-            into->tracked[into->tracked_count] = into->tracked_count;
-        return TUMBLE_OK;
-    }
-    TRY(take_list(track, "names", REQUIRED, 1, SCENE_MAX_BODIES, &names));
-    EACH_CHILD (entry, names) {
-        const char *name;
-        TRY(value_text(entry, &name));
-        const node *body = scene_find_named(node_find(scene->root, "bodies"), name);
-        REQUIRE_AT(entry, body, "no body is named '%s'", name);
-        for (const node *earlier = names->first; earlier != entry; earlier = earlier->next)
-            REQUIRE_AT(entry, strcmp(earlier->text, name) != 0, "'%s' is listed twice", name);
-        into->tracked[into->tracked_count++] = node_position(body);
-    }
-    return TUMBLE_OK;
-}
 
 static tumble_status read_flow(node *entry, scene_probe *probe) {
     TRY(take_vector(entry, "position", "[0, 0, 0]", 3, probe->position));
@@ -75,15 +51,16 @@ static tumble_status read_probes(tumble_scene *scene, node *output) {
     return TUMBLE_OK;
 }
 
-tumble_status scene_read_grain_outputs(tumble_scene *scene, node *output) {
+tumble_status scene_read_contact_outputs(tumble_scene *scene, node *output) {
     node *contacts = node_find(output, "contacts");
-    TRY(scene_require_grains(scene, contacts ? contacts : node_find(output, "probes")));
+    TRY(scene_require_solids(scene, contacts));
+    TRY(scene_require_grains(scene, node_find(output, "probes")));
     if (contacts) {
         cadence fallback = scene->output.snapshots.every ? scene->output.snapshots : scene->output.log;
         TRY(take_map(output, "contacts", REQUIRED, "every interval", &contacts));
         TRY(scene_take_cadence(scene, contacts, fallback, &scene->output.contacts));
     }
     if (node_find(output, "track"))
-        TRY(read_track(scene, output));
+        TRY(scene_read_track(scene, output));
     return node_find(output, "probes") ? read_probes(scene, output) : TUMBLE_OK;
 }

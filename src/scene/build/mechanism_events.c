@@ -1,0 +1,56 @@
+// Events on bodies and motors.
+#include "scene/build/grains.h"
+#include "scene/build/mechanisms.h"
+
+#include <stdlib.h>
+
+tumble_status scene_set_motor(tumble_world *world, const scene_motor *owner, tumble_motor motor) {
+    if (owner->limits)
+        motor = robot_limit_motor(owner->limits, motor);
+    for (size_t i = 0; i < owner->joints.count; i++)
+        TRY(tumble_set_motor(world, owner->joints.first + i, owner->coordinate, &motor));
+    return TUMBLE_OK;
+}
+
+static tumble_status set_body(tumble_world *world, tumble_id id, const tumble_body_def *def, size_t changed_offset) {
+    if (changed_offset == offsetof(tumble_body_def, surface_velocity))
+        return tumble_set_surface_velocity(world, id, def->surface_velocity);
+    if (def->motion == TUMBLE_MOTION_DYNAMIC)
+        return tumble_set_body_force(world, id, def->force, def->torque);
+    return tumble_set_body_velocity(world, id, def->velocity, def->spin);
+}
+
+static tumble_status steer_copies(tumble_world *world, tumble_id first_body, copy_range copies,
+                                  const scene_event *event, double part) {
+    bool is_spin = event->offset == offsetof(tumble_body_def, spin);
+    tumble_body_state *states;
+    tumble_status status = scene_get_copies(world, first_body, copies, &states);
+    for (size_t i = 0; i < copies.count && !status; i++) {
+        double *motion = is_spin ? states[i].spin : states[i].velocity;
+        for (int axis = 0; axis < 3; axis++)
+            motion[axis] = part * event->to[axis] + (1 - part) * motion[axis];
+        status = tumble_set_body_velocity(world, first_body + copies.first + i, is_spin ? NULL : motion,
+                                          is_spin ? motion : NULL);
+    }
+    free(states);
+    return status;
+}
+
+tumble_status scene_change_mechanism(const tumble_scene *scene, const scene_event *event, tumble_world *world,
+                                     double to, double part) {
+    if (event->kind == EVENT_MOTOR) {
+        tumble_motor motor;
+        scene_definition_at(scene, event->definition, sizeof motor, to, &motor);
+        return scene_set_motor(world, &scene->motors[event->owner], motor);
+    }
+    copy_range copies = scene->bodies[event->owner].copies;
+    scene_ledger ledger;
+    TRY(scene_read_ledger(scene, world, &ledger));
+    if (event->kind == EVENT_BODY_MOTION)
+        return steer_copies(world, ledger.first_body, copies, event, part);
+    tumble_body_def def;
+    scene_definition_at(scene, event->definition, sizeof def, to, &def);
+    for (size_t i = 0; i < copies.count; i++)
+        TRY(set_body(world, ledger.first_body + copies.first + i, &def, event->offset));
+    return TUMBLE_OK;
+}
