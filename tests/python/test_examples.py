@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from body_runs import named
 from conftest import ROOT
 from grain_runs import group, read_table, vectors
 
@@ -161,3 +162,84 @@ def test_box_of_balls(run):
     assert result.start["mass"] == pytest.approx(1)
     assert abs(vectors(result.end)).max() < 1
     assert result.end["y"].mean() + 1 < 0.7 * (result.start["y"].mean() + 1)
+
+
+# Those with dynamic bodies
+
+
+def table(result, file, name):
+    return named(read_table(result.folder / f"{file}.csv"), name)
+
+
+def test_wrecking_ball(run):
+    result = run("time.end=4", "output.track.every=4")
+    ball, top, rope = table(result, "track", "ball"), table(result, "track", "top"), table(result, "joints", "rope")
+    falling = ball["time"] < 1.5
+    speeds = np.linalg.norm(vectors(ball[falling], "v"), axis=1)
+    assert speeds == pytest.approx(np.sqrt(2 * 9.81 * (12 - ball["z"][falling])), abs=0.05)
+    assert top["z"][falling] == pytest.approx(4.5, abs=0.005)
+    assert rope["position"].max() < 10.02
+    assert np.linalg.norm(vectors(top)[-1] - vectors(top)[0]) > 2
+    assert result.end["z"].min() > 0.49
+
+
+def test_dominoes(run):
+    result = run("output.track.every=10")
+    fall_times = [
+        rows["time"][rows["qy"] > 0.2][0]
+        for rows in (table(result, "track", n) for n in ("first", "row[19]", "row[38]"))
+    ]
+    assert fall_times[2] - fall_times[1] == pytest.approx(fall_times[1] - fall_times[0], rel=0.2)
+    # Each comes to lie on the next, at the angle whose cosine is its thickness over their spacing.
+    tilts = 2 * np.arcsin(result.end["qy"][5:-10])
+    assert np.median(tilts) == pytest.approx(np.arccos(8 / 30), rel=0.03)
+
+
+def test_chain_bridge(run):
+    result = run("damping.angular=30", "damping.linear=3", "time.end=7")
+    planks, crate = group(result.end, "plank"), group(result.end, "crate")[0]
+    # At rest, each plank's slope is the shear force at its middle over one horizontal tension.
+    slopes = np.tan(2 * np.arcsin(planks["qy"]))
+    steps = -np.diff(slopes)[[0, 1, 2, 3, 4, -5, -4, -3, -2, -1]]
+    assert steps == pytest.approx(steps.mean(), rel=0.05)
+    weight = planks["mass"].sum() + crate["mass"] - planks["mass"][0]
+    assert (slopes[0] - slopes[-1]) / steps.mean() == pytest.approx(weight / planks["mass"][0], rel=0.03)
+    assert 0.2 < crate["z"] - planks["z"].min() < 0.3
+
+
+def test_four_bar(run):
+    result = run()
+    drive, output = table(result, "joints", "drive"), table(result, "joints", "output")
+    assert drive["position"] == pytest.approx(np.pi * (0.5 + drive["time"]), abs=0.01)
+    # The cosine rule, in the triangle of the rocker's pivot and the coupler's two ends.
+    pin = 0.1 * np.exp(1j * drive["position"]) - 0.4
+    inner = np.arccos((abs(pin) ** 2 + 0.4**2 - 0.5**2) / (2 * abs(pin) * 0.4))
+    assert output["position"] == pytest.approx(np.pi + np.angle(-pin) - inner, abs=1e-3)
+
+
+def test_car(run):
+    result = run("output.track.interval=0.1")
+    chassis, axle = table(result, "track", "chassis"), table(result, "joints", "rear_axle[0]")
+    path = np.linalg.norm(np.diff(vectors(chassis), axis=0), axis=1).sum()
+    assert path == pytest.approx(0.4 * axle["position"][-1], rel=0.03)
+    assert path == pytest.approx(5 * 8, rel=0.05)
+    assert np.ptp(chassis["z"]) == pytest.approx(1, abs=0.15)
+    assert table(result, "joints", "rear_axle[0].second")["position"][10] == pytest.approx(200 * 9.81 / 20000, rel=0.03)
+
+
+def test_bin(run):
+    result = run("bodies.load.repeat.count=[5, 5, 6]", "time.end=2.5", "output.track.interval=0.1")
+    assert len(set(result.end["radius"])) == 6
+    assert vectors(result.end).min() > 0.03
+    assert read_table(result.folder / "track.csv")["fz"][-5:].mean() == pytest.approx(
+        -9.81 * result.end["mass"].sum(), rel=0.01
+    )
+
+
+def test_picker(run):
+    result = run("output.track.every=25")
+    block, grasp = table(result, "track", "block"), table(result, "track", "picker/grasp")
+    carried = (block["time"] > 1.4) & (block["time"] < 4.3)
+    assert vectors(block[carried]) == pytest.approx(vectors(grasp[carried]), abs=0.003)
+    assert block["z"].max() == pytest.approx(0.175, abs=0.003)
+    assert vectors(block)[-1] == pytest.approx([0, 0.4, 0.025], abs=0.003)
