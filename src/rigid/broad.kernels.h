@@ -25,6 +25,10 @@ PORTABLE real3 half_sides_turned(GLOBAL const figure *own, real4 orientation) {
 PORTABLE box swept_box(GLOBAL const figure *own, const placed_shape *placed) {
     real4 orientation = rotation_narrow(placed->orientation);
     real3 middle = rotation_turn(orientation, real3_narrow(own->middle)), sides = half_sides_turned(own, orientation);
+    if (own->solid.mesh_use == MESH_GROUND) { // solid beneath, for as far as it is wide
+        real3 down = rotation_turn(orientation, real3_of(0, 0, -(real)own->reach));
+        middle = real3_add(middle, down), sides = real3_add(sides, real3_abs(down));
+    }
     const float centre[] = {(float)middle.x, (float)middle.y, (float)middle.z};
     const float reach[] = {(float)sides.x, (float)sides.y, (float)sides.z};
     float room = 1.01F * (placed->slack + CONTACT_MARGIN * finite_or_zero(own->thickness));

@@ -24,7 +24,7 @@ PORTABLE vec3 sum_take(GLOBAL u64 *sum, double scale) {
 // For sums with no natural unit: every term first offers its size, and the largest sets the scale.
 PORTABLE void sum_offer(GLOBAL u32 *largest, real3 v) {
     real size = real_larger(real_abs(v.x), real_larger(real_abs(v.y), real_abs(v.z)));
-    atomic_raise_u32(largest, bits_of_float((float)real_smaller(size, 3e38F)));
+    atomic_raise_u32(largest, bits_of_float((float)real_smaller(size, (real)3e38F)));
 }
 
 // A power of two that leaves room for 2^26 terms.

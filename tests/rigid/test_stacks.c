@@ -104,6 +104,20 @@ static void bodies_that_start_overlapping_part_gently(void **state) {
     tumble_world_destroy(world);
 }
 
+static void a_body_buried_in_a_height_field_comes_up(void **state) {
+    (void)state;
+    tumble_world *world = rigid_world(FRAME, 0.5);
+    tumble_shape_def ground = tumble_default_shape(TUMBLE_SHAPE_HEIGHTFIELD);
+    tumble_mesh *grid = flat_grid(10, 5);
+    ground.mesh = grid;
+    place_shape(world, ground, NONE);
+    tumble_mesh_destroy(grid);
+    tumble_id body = place_shape(world, brick_shape(1, 1, 1), vec3_of(0.3, 0.4, -2));
+    run_for(world, 4);
+    assert_near(view_of(world, body).position.z, 0.5, 1e-3);
+    tumble_world_destroy(world);
+}
+
 static void a_box_flips_about_its_middle_axis_and_keeps_its_momentum(void **state) {
     (void)state;
     tumble_world *world = rigid_world(FRAME, 0);
@@ -192,6 +206,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(units_do_not_matter),
         cmocka_unit_test(a_tray_carries_more_contacts_than_there_are_colours),
         cmocka_unit_test(bodies_that_start_overlapping_part_gently),
+        cmocka_unit_test(a_body_buried_in_a_height_field_comes_up),
         cmocka_unit_test(a_box_flips_about_its_middle_axis_and_keeps_its_momentum),
         cmocka_unit_test(a_free_rod_precesses),
         cmocka_unit_test(collisions_keep_momentum),
