@@ -30,11 +30,12 @@ typedef struct joint_link {
     quad servos[COORDINATES];  /* stiffness, damping */
 
 // Forces are on the second body.
-#define JOINT_STATE(quad)                                                                         \
-    quad row_forces[2];         /* three rows in each; the first's w is the gearing's */          \
-    quad drives[COORDINATES];   /* the efforts of spring, motor, friction and limit */            \
-    quad progress[COORDINATES]; /* at the last push: the value within a turn, and whole turns */  \
-    quad efforts;               /* means over the step: of each coordinate, then of each motor */ \
+#define JOINT_STATE(quad)                                                                                            \
+    quad row_forces[2];         /* three rows in each; the first's w is the gearing's */                             \
+    quad drives[COORDINATES];   /* the efforts of spring, motor, friction and limit */                               \
+    quad progress[COORDINATES]; /* the value within a turn and whole turns, at the last push; a servo's mark and its \
+                                   speed */                                                                          \
+    quad efforts;               /* means over the step: of each coordinate, then of each motor */                    \
     quad force, torque;
 
 typedef struct joint_terms {

@@ -1,7 +1,7 @@
 // What acts along a joint's free coordinate: its spring, motor, friction and limits. All are impulses of a sub-step.
 #pragma once
 
-#include "rigid/joint.h"
+#include "rigid/joint_rows.h"
 #include "rigid/softness.h"
 
 typedef struct drive_work {
@@ -16,20 +16,24 @@ PORTABLE real spring_impulse(const drive_work *work, real stiffness, real dampin
     return impulse - (h * stiffness * error + damper * work->speed + impulse) / (1 + damper * work->yield);
 }
 
-// With no stiffness of its own, it asks for no more speed than its effort can take away again in time.
-PORTABLE real servo_impulse(const drive_work *work, real4 motor, real error, real impulse) {
+// With no stiffness of its own. It follows a mark that moves steadily through the step from the last target to the new
+// one, or else a smooth motion would be a train of jerks. To catch up, it asks for no more speed than its effort can
+// take away again in time.
+PORTABLE real servo_impulse(const drive_work *work, real4 motor, real error, real mark_speed, real impulse) {
     softness soft = JOINT_SOFTNESS;
-    real distance = real_abs(error), speed = real_smaller(soft.rate * distance / work->substep, motor.z);
+    real distance = real_abs(error), speed = soft.rate * distance / work->substep;
     if (speed * speed > motor.y * work->yield * distance)
-        speed = REAL_FUNCTION(sqrt)(motor.y * work->yield * distance);
-    return (1 - soft.leak) * impulse - soft.firmness * (work->speed + (error < 0 ? -speed : speed)) / work->yield;
+        speed = real_sqrt(motor.y * work->yield * distance);
+    real wanted = real_clamp(mark_speed + (error < 0 ? speed : -speed), -motor.z, motor.z);
+    return (1 - soft.leak) * impulse + soft.firmness * (wanted - work->speed) / work->yield;
 }
 
 PORTABLE real within_effort(real impulse, real effort, real substep) {
     return real_smaller(real_larger(impulse, -effort * substep), effort * substep);
 }
 
-PORTABLE real motor_impulse(const drive_work *work, real4 motor, real4 servo, real position, real impulse) {
+PORTABLE real motor_impulse(const drive_work *work, real4 motor, real4 servo, real position, real4 progress,
+                            real impulse) {
     real wanted = 0;
     if (motor.w == MOTOR_SPEED)
         wanted = impulse + (motor.x - work->speed) / work->yield;
@@ -37,7 +41,7 @@ PORTABLE real motor_impulse(const drive_work *work, real4 motor, real4 servo, re
         wanted = motor.x * work->substep;
     else if (motor.w == MOTOR_POSITION)
         wanted = servo.x > 0 ? spring_impulse(work, servo.x, servo.y, position - motor.x, impulse)
-                             : servo_impulse(work, motor, position - motor.x, impulse);
+                             : servo_impulse(work, motor, position - progress.z, progress.w, impulse);
     return within_effort(wanted, motor.y, work->substep);
 }
 
@@ -60,12 +64,14 @@ PORTABLE real applied(drive_work *work, real before, real after) {
 }
 
 // Springs and motors go by the position at the sub-step's start, in both its passes; limits by that of now.
-PORTABLE real4 solve_drive(drive_work *work, GLOBAL const joint_terms *terms, u32 coordinate, real start, real now,
+PORTABLE real4 solve_drive(drive_work *work, GLOBAL const joint_terms *terms, u32 coordinate, real4 progress, real now,
                            bool is_pushing, real4 impulses) {
     real4 spring = terms->springs[coordinate], range = terms->ranges[coordinate];
+    real start = coordinate_at(progress, range);
     impulses.x = applied(work, impulses.x, spring_impulse(work, spring.x, spring.y, start - spring.z, impulses.x));
-    impulses.y = applied(work, impulses.y,
-                         motor_impulse(work, terms->motors[coordinate], terms->servos[coordinate], start, impulses.y));
+    impulses.y =
+        applied(work, impulses.y,
+                motor_impulse(work, terms->motors[coordinate], terms->servos[coordinate], start, progress, impulses.y));
     impulses.z =
         applied(work, impulses.z, within_effort(impulses.z - work->speed / work->yield, range.z, work->substep));
     impulses.w = applied(work, impulses.w, limit_impulse(work, range, now, is_pushing, impulses.w));

@@ -46,16 +46,34 @@ PORTABLE void solve_coordinates(const joint_system *system, const joint_room *ro
         if (!(system->all.driven >> row & 1))
             continue;
         real4 start = state->progress[coordinate], range = terms->ranges[coordinate];
-        real4 now = real4_of(real3_of(system->all.rows[row].value, turns_after(&system->all, coordinate, start), 0), 0);
+        real4 now = start;
+        now.x = system->all.rows[row].value, now.y = turns_after(&system->all, coordinate, start);
         if (room->pass == PASS_PUSH)
             state->progress[coordinate] = start = now;
+        else
+            state->progress[coordinate].z += start.w * h;
         drive_work work = {speeds[row] + (coordinate ? system->matrix[row + 1][row] * changes[row + 1] : 0),
                            system->matrix[row][row], h};
         real4 before = real4_scale(state->drives[coordinate], h);
-        real4 after = solve_drive(&work, terms, coordinate, coordinate_at(start, range), coordinate_at(now, range),
-                                  room->pass == PASS_PUSH, before);
+        real4 after =
+            solve_drive(&work, terms, coordinate, start, coordinate_at(now, range), room->pass == PASS_PUSH, before);
         state->drives[coordinate] = real4_scale(after, 1 / h);
         changes[row] = real4_total(after) - real4_total(before);
+    }
+}
+
+// A servo's mark is to reach its target by the step's end. Without one, the mark stays with the joint.
+PORTABLE void aim_marks(GLOBAL joint_state *state, GLOBAL const joint_terms *terms, real step) {
+    UNROLL
+    for (u32 coordinate = 0; coordinate < COORDINATES; coordinate++) {
+        real4 progress = state->progress[coordinate], motor = terms->motors[coordinate];
+        if (motor.w != MOTOR_POSITION)
+            progress.z = motor.x = coordinate_at(progress, terms->ranges[coordinate]);
+        // Rounding may keep it a hair away for ever.
+        if (real_abs(motor.x - progress.z) <= 16 * ROUNDING * real_abs(motor.x))
+            progress.z = motor.x;
+        progress.w = (motor.x - progress.z) / step;
+        state->progress[coordinate] = progress;
     }
 }
 
@@ -85,6 +103,7 @@ COSTLY_KERNEL(rigid_solve_joints, 64, JOINT_PARAMETERS, IN(u32, order), VALUE(u3
             impulses[row_of_coordinate(coordinate)] = real4_total(state->drives[coordinate]) * h;
     if (pass == PASS_WARM) {
         state->efforts = state->force = state->torque = real4_of(real3_all(0), 0);
+        aim_marks(state, terms + joint, h * (real)substeps);
     } else {
         eliminate_locked_rows(&system);
         solve_locked_rows(&system, &room, links[joint].type == JOINT_ROD ? terms[joint].springs[0].z : 0, impulses,

@@ -114,7 +114,7 @@ PORTABLE bool begin_meeting(const meeting_room *room, GLOBAL const figure *figur
 // Drops a manifold whose gap cannot close in this step.
 PORTABLE bool is_in_reach(const meeting *met, const manifold *found) {
     real approach = -real3_dot(found->normal, met->sweep) * (1 - met->advanced);
-    return found->count && manifold_least_gap(found) <= met->slack + real_larger(approach, 0);
+    return found->count && manifold_least_gap(found) <= met->slack + real_larger(approach, (real)0);
 }
 
 // From afar, the plane between two shapes may lie across a path that misses. So the first is moved up to that plane,
@@ -187,7 +187,7 @@ PORTABLE void record_contact(const meeting_room *room, const meeting *met, const
     real3 normal = rotation_turn(met->axes, found->normal);
     real3 advance = rotation_turn(met->axes, real3_scale(met->sweep, met->advanced));
     real closed = -real3_dot(normal, advance);
-    real unpushed = real_larger(-manifold_least_gap(found) - closed - GENTLE_OVERLAP * met->thickness, 0);
+    real unpushed = real_larger(-manifold_least_gap(found) - closed - GENTLE_OVERLAP * met->thickness, (real)0);
     GLOBAL contact *made = room->fresh + met->slot + patch;
     real4 points[MOST_POINTS];
     UNROLL

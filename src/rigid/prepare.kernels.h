@@ -51,7 +51,7 @@ PORTABLE patch patch_of(const real4 *points, u32 count) {
     real3 sum = real3_all(0);
     UNROLL
     for (u32 i = 0; i < MOST_POINTS; i++) {
-        real lift = points[i].w - real_larger(nearest, 0);
+        real lift = points[i].w - real_larger(nearest, (real)0);
         weights[i] = i >= count ? 0 : lift <= 0 ? 1 : lift < band ? 1 - lift / band : 0;
         sum = real3_add_scaled(sum, real4_xyz(points[i]), weights[i]), total += weights[i];
     }

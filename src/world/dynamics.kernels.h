@@ -45,7 +45,7 @@ PORTABLE rigid_state wall_state(body_motion motion, GLOBAL const waypoint *waypo
                          now.start.orientation,
                          now.velocity,
                          now.spin,
-                         is_still ? 1 : 0,
+                         is_still ? 1.0 : 0.0,
                          0,
                          time < now.active_from || time >= now.active_until};
     return state;

@@ -94,6 +94,20 @@ static void motors_hold_a_speed_or_a_position_under_load(void **state) {
     tumble_world_destroy(own.world);
 }
 
+static void a_servo_follows_a_moving_target_smoothly(void **state) {
+    (void)state;
+    arm own = arm_with(hinge(), NONE);
+    pull_towards(own.world, NONE);
+    for (int step = 1; step <= 60; step++) {
+        tumble_motor servo = tumble_default_motor(TUMBLE_MOTOR_POSITION, 0.7 * step * FRAME);
+        assert_ok(tumble_set_motor(own.world, own.joint, 0, &servo));
+        assert_ok(tumble_step(own.world, 1));
+    }
+    assert_near(joint_of(own.world, own.joint).position[0], 0.35, 1e-5);
+    assert_relative(joint_of(own.world, own.joint).speed[0], 0.7, 1e-3);
+    tumble_world_destroy(own.world);
+}
+
 static void limits_and_friction_stop_an_arm(void **state) {
     (void)state;
     tumble_joint_def defs[] = {hinge(), hinge(), hinge(), hinge()};
@@ -274,6 +288,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_pendulum_keeps_its_period_and_energy),
         cmocka_unit_test(a_motor_at_its_limit_accelerates_by_effort_over_inertia),
         cmocka_unit_test(motors_hold_a_speed_or_a_position_under_load),
+        cmocka_unit_test(a_servo_follows_a_moving_target_smoothly),
         cmocka_unit_test(limits_and_friction_stop_an_arm),
         cmocka_unit_test(springs_swing_as_they_should),
         cmocka_unit_test(a_chain_bears_a_hundred_times_a_link),
