@@ -4,7 +4,7 @@
 #include "tumble/lcp.h"
 
 // With the `auto` back end, a world moves to a GPU at this many rows. A contact counts as three.
-enum { DEFAULT_GPU_ROWS = 20000 };
+enum { DEFAULT_GPU_ROWS = 10000 };
 
 // With `auto` precision, a world goes from double to float at this many.
 enum { FLOAT_ROWS = 2000 };

@@ -78,10 +78,18 @@ static void motors_hold_a_speed_or_a_position_under_load(void **state) {
     run_for(own.world, 1);
     assert_relative(joint_of(own.world, own.joint).speed[0], -4, 0.01);
     run_for(own.world, 2);
-    tumble_joint_state now = joint_of(own.world, own.joint);
+    // So stiff a servo trembles with the rounding of its angle.
+    tumble_joint_state now = {0};
+    double effort = 0;
+    vec3 force = NONE;
+    for (int look = 0; look < 60; look++) {
+        assert_ok(tumble_step(own.world, 1));
+        now = joint_of(own.world, own.joint);
+        effort += now.effort[0] / 60, force = vec3_add_scaled(force, vec3_load(now.force), 1.0 / 60);
+    }
     assert_near(now.position[0], -7, 1e-4);
-    assert_relative(now.effort[0], -own.mass * GRAVITY * cos(7), 1e-3);
-    assert_vec3_near(vec3_load(now.force), vec3_scale(Z, own.mass * GRAVITY), 0.05);
+    assert_relative(effort, -own.mass * GRAVITY * cos(7), 1e-3);
+    assert_vec3_near(force, vec3_scale(Z, own.mass * GRAVITY), 0.05);
     assert_vec3_near(vec3_load(now.torque), vec3_scale(Y, now.effort[0]), 0.05);
     assert_below(now.separation, 2e-5);
     // With gains it sags until its stiffness bears the weight.
