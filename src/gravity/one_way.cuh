@@ -7,7 +7,7 @@
 
 namespace {
 
-constexpr u32 CREW = ONE_WAY_BLOCK / TILE_SIZE, HELD = TILE_SIZE / CREW, WARPS = ONE_WAY_BLOCK / TILE_SIZE;
+constexpr u32 CREW = ONE_WAY_BLOCK / TILE_SIZE, HELD = TILE_SIZE / CREW, ONE_WAY_WARPS = ONE_WAY_BLOCK / TILE_SIZE;
 
 struct held_targets {
     real4 high[HELD], low[HELD];
@@ -55,7 +55,7 @@ __device__ __forceinline__ real sum_over_crews_of_warp(real value) {
 } // namespace
 
 TWIN(gravity_pull_unsorted, __launch_bounds__(ONE_WAY_BLOCK, 2), ONE_WAY_PARAMETERS) {
-    __shared__ real sums[WARPS * 3 * TILE_SIZE];
+    __shared__ real sums[ONE_WAY_WARPS * 3 * TILE_SIZE];
     u32 share = blockIdx.x / (slot_count / TILE_SIZE), target = blockIdx.x % (slot_count / TILE_SIZE);
     u32 first_held = threadIdx.x % CREW * HELD, warp = threadIdx.x / TILE_SIZE;
     held_targets own = {};
@@ -80,7 +80,7 @@ TWIN(gravity_pull_unsorted, __launch_bounds__(ONE_WAY_BLOCK, 2), ONE_WAY_PARAMET
         return;
     real sum = 0; // now a warp is a component
 #pragma unroll
-    for (u32 other = 0; other < WARPS; other++)
+    for (u32 other = 0; other < ONE_WAY_WARPS; other++)
         sum += sums[partial_place(other, warp, threadIdx.x % TILE_SIZE, TILE_SIZE)];
     partial[partial_place(share, warp, target * TILE_SIZE + threadIdx.x % TILE_SIZE, slot_count)] = sum;
 }
