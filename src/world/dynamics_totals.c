@@ -75,8 +75,8 @@ static int compare_contacts(const void *one, const void *other) {
     const tumble_body_contact *a = one, *b = other;
     if (a->first != b->first || a->second != b->second)
         return a->first < b->first || (a->first == b->first && a->second < b->second) ? -1 : 1;
-    return memcmp(a->point, b->point,
-                  sizeof a->point); // NOLINT(bugprone-suspicious-memory-comparison): any order will do
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): any order will do
+    return memcmp(a->point, b->point, sizeof a->point);
 }
 
 tumble_status dynamics_list_contacts(tumble_world *world) {

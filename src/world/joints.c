@@ -117,8 +117,8 @@ tumble_status tumble_set_motor(tumble_world *world, tumble_joint_id id, int32_t 
     joint_record *joint = own->joints + number;
     const wide_joint_terms before = joint->terms;
     TRY(about(own->joint_names.names[number], joint_set_motor(joint, (u32)coordinate, motor)));
-    if (memcmp(&before, &joint->terms, sizeof before) ==
-        0) // NOLINT(bugprone-suspicious-memory-comparison): just saves work
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): just saves work
+    if (memcmp(&before, &joint->terms, sizeof before) == 0)
         return TUMBLE_OK;
     own->first_new_motor = own->end_new_motor ? MIN(own->first_new_motor, number) : number;
     own->end_new_motor = MAX(own->end_new_motor, number + 1);
