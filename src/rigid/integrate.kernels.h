@@ -105,6 +105,10 @@ COSTLY_KERNEL(rigid_advance, 1024, VALUE(double, substep), OUT(stride, strides),
     bases[item].angular = real4_of(real3_add(real4_xyz(bases[item].angular), real3_sub(free_spin, spin)), 0);
 }
 
+// An item is a tile's worth of bodies.
+SIMD_TWIN(rigid_advance_simd, 128, VALUE(double, substep), OUT(stride, strides), OUT(attitude, attitudes),
+          OUT(real4, turns), OUT(motion, bases), VALUE(u32, body_count))
+
 PORTABLE rigid_state state_after(GLOBAL const rigid_body *body, rigid_state state, stride own,
                                  GLOBAL const attitude *start, real4 turn) {
     state.position = vec3_add(state.position, real3_widen(real4_xyz(own.shift)));

@@ -1,6 +1,7 @@
 // From tiles to kept contacts, and their loads on bodies.
 #pragma once
 
+#include "device/prefetch.h"
 #include "rigid/fixed_sums.h"
 #include "rigid/tally.h"
 #include "rigid/tiles.h"
@@ -58,6 +59,11 @@ COSTLY_KERNEL(rigid_keep_contacts, 512, IN(u64, keys), IN(u32, slots), IN(u32, r
               OUT(kept_link, links), OUT(u32, chain_heads), OUT(u32, largest_loads)) {
     if (item >= run_starts[EMPTY_RUN])
         return;
+    if (FETCHES_EARLY) {
+        u32 ahead = slots[MIN(item + TILE, run_starts[EMPTY_RUN] - 1)];
+        fetch_early(fresh + ahead, sizeof(contact)), fetch_early(candidates + ahead, 1), fetch_early(tags + ahead, 1);
+        fetch_early(kept + item + 4, sizeof(contact));
+    }
     u32 run = (u32)keys[item], slot = slots[item], tag = tags[slot];
     candidate pair = candidates[slot];
     kept_link link = {{pair.shapes[0], pair.shapes[1]}, tag, atomic_swap_u32(chain_heads + pair.shapes[0], item)};

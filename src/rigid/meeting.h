@@ -1,6 +1,7 @@
 // From a candidate pair to its fresh contacts: what the kernels for all kinds of pair share.
 #pragma once
 
+#include "device/prefetch.h"
 #include "rigid/contact.h"
 #include "rigid/tally.h"
 
@@ -8,7 +9,7 @@
 #define GENTLE_OVERLAP ((real)0.1F)
 // A gap over the thinner shape from which a fast pair is looked at again further along its way.
 #define FAR_GAP ((real)0.25F)
-enum { MOST_LOOKS = 3 };
+enum { MOST_LOOKS = 3, PAIRS_AHEAD = 4 };
 
 #define MEETING_PARAMETERS                                                                                  \
     IN(candidate, candidates), IN(placed_shape, shapes), IN(rigid_state, states), IN(surface, surfaces),    \
@@ -73,6 +74,17 @@ PORTABLE bool swept_boxes_overlap(GLOBAL const placed_shape *first, GLOBAL const
     return boxes_overlap(moved, second->swept);
 }
 
+// Each stage reads what the one before asked for.
+PORTABLE void fetch_pairs_ahead(const meeting_room *room, u32 slot) {
+    candidate later = room->candidates[slot + PAIRS_AHEAD];
+    for (u32 side = 0; side < 2; side++)
+        fetch_early(room->shapes + later.shapes[side], sizeof(placed_shape));
+    fetch_early(room->chain_heads + later.shapes[0], 1), fetch_early(room->fresh + slot + 2, sizeof(contact));
+    u32 head = room->chain_heads[room->candidates[slot + PAIRS_AHEAD / 2].shapes[0]];
+    if (head != NO_CONTACT)
+        fetch_early(room->links + head, 1), fetch_early(room->kept + head, sizeof(contact));
+}
+
 // Empties the item's slots, and says whether its pair is to be looked at.
 PORTABLE bool begin_meeting(const meeting_room *room, GLOBAL const figure *figures, u32 kind, u32 item, meeting *met) {
     u32 each = kind == PAIR_CONCAVE ? MOST_PATCHES : 1;
@@ -81,6 +93,8 @@ PORTABLE bool begin_meeting(const meeting_room *room, GLOBAL const figure *figur
         room->tags[met->slot + patch] = 0;
     if (item * each >= room->tally[TALLY_PAIRS + kind])
         return false;
+    if (FETCHES_EARLY && each == 1 && item + PAIRS_AHEAD < room->tally[TALLY_PAIRS + kind])
+        fetch_pairs_ahead(room, met->slot);
     met->pair = room->candidates[met->slot];
     GLOBAL const placed_shape *first = room->shapes + met->pair.shapes[0], *second = room->shapes + met->pair.shapes[1];
     met->shapes[0] = first, met->shapes[1] = second;

@@ -1,11 +1,7 @@
 // From fresh contacts to tiles.
 #pragma once
 
-#include "rigid/tally.h"
-#include "rigid/tiles.h"
-
-// Points this much further off than the nearest, over the patch's width, have no say in where friction acts.
-#define LIFTED_SLOPE ((real)0.02F)
+#include "rigid/preparation.h"
 
 typedef struct pair_yield {
     mobility bodies[2];
@@ -99,11 +95,7 @@ PORTABLE void empty_rest_of_tile(u32 last_lane, u32 ground, GLOBAL u32 *lane_end
 }
 
 // An item is a place in the sorted order.
-COSTLY_KERNEL(rigid_prepare_contacts, 256, IN(u64, keys), IN(u32, slots), IN(u32, run_starts), IN(u32, run_lanes),
-              IN(candidate, candidates), IN(u32, tags), IN(contact, fresh), IN(surface, surfaces),
-              IN(rigid_body, bodies), IN(stride, strides), IN(mobility, mobilities), IN(u32, shares),
-              VALUE(u32, ground), VALUE(double, substep), VALUE(u32, has_rebounds), OUT(u32, tile_features),
-              OUT(u32, lane_ends), OUT(real, words)) {
+COSTLY_KERNEL(rigid_prepare_contacts, 256, PREPARE_PARAMETERS) {
     if (item >= run_starts[SLEEPING_RUN])
         return;
     u32 run = (u32)keys[item], features = run % FEATURE_SETS, number = run_lanes[run] + item - run_starts[run];
@@ -194,3 +186,6 @@ COSTLY_KERNEL(rigid_prepare_contacts, 256, IN(u64, keys), IN(u32, slots), IN(u32
         put_extras(lane, &axes, &pair, own->roll, material,
                    real3_narrow(vec3_sub(bodies[ends[0]].surface_velocity, bodies[ends[1]].surface_velocity)), h);
 }
+
+// Items are tiles.
+SIMD_TWIN(rigid_prepare_contacts_simd, 32, PREPARE_PARAMETERS)

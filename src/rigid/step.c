@@ -63,8 +63,11 @@ static tumble_status queue_substep(rigid_solver *solver, bool is_first) {
                  : launch_rigid_accelerate(device, solver->body_count, solver->gains, solver->bases, solver->strides));
     for (u32 i = 0; i < solver->iterations; i++)
         TRY(queue_pass(solver, PASS_PUSH, i + 1 == solver->iterations));
-    TRY(launch_rigid_advance(device, solver->body_count, substep_of(solver), solver->strides, solver->attitudes,
-                             solver->turns, solver->bases));
+#define MOVERS substep_of(solver), solver->strides, solver->attitudes, solver->turns, solver->bases
+    TRY(device_runs(device, &rigid_advance_simd_kernel)
+            ? launch_rigid_advance_simd(device, DIVIDE_UP(solver->body_count, TILE), MOVERS, solver->body_count)
+            : launch_rigid_advance(device, solver->body_count, MOVERS));
+#undef MOVERS
     return queue_pass(solver, PASS_RELAX, false);
 }
 
@@ -73,11 +76,17 @@ static tumble_status queue_preparation(rigid_solver *solver) {
                                   solver->may_sleep ? solver->sleepers : (u32_buffer){0}, substep_of(solver),
                                   solver->step, solver->strides, solver->attitudes, solver->turns, solver->mobilities,
                                   solver->bases, solver->gains));
-    return launch_rigid_prepare_contacts(
-        solver->device, rigid_items(solver, TALLY_CONTACTS, solver->room.lanes), solver->sorter.keys,
-        solver->sorter.values, solver->run_starts, solver->run_lanes, solver->candidates, solver->tags, solver->fresh,
-        solver->surfaces, solver->bodies, solver->strides, solver->mobilities, solver->shares, solver->body_count - 1,
-        substep_of(solver), solver->has_rebounds, solver->tile_features, solver->lane_ends, solver->words);
+#define SOURCES                                                                                                  \
+    solver->sorter.keys, solver->sorter.values, solver->run_starts, solver->run_lanes, solver->candidates,       \
+        solver->tags, solver->fresh, solver->surfaces, solver->bodies, solver->strides, solver->mobilities,      \
+        solver->shares, solver->body_count - 1, substep_of(solver), solver->has_rebounds, solver->tile_features, \
+        solver->lane_ends, solver->words
+    if (device_runs(solver->device, &rigid_prepare_contacts_simd_kernel))
+        return launch_rigid_prepare_contacts_simd(solver->device,
+                                                  rigid_items(solver, TALLY_LANES, solver->room.lanes) / TILE, SOURCES);
+    return launch_rigid_prepare_contacts(solver->device, rigid_items(solver, TALLY_CONTACTS, solver->room.lanes),
+                                         SOURCES);
+#undef SOURCES
 }
 
 tumble_status rigid_queue_step(rigid_solver *solver) {
