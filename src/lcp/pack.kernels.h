@@ -131,6 +131,16 @@ COSTLY_KERNEL(lcp_pack, 512, PROBLEM_PARAMETERS, TILE_PARAMETERS, IN(u32, lane_p
     clear_words(lane, next_contact, rows_end + depth_of_contacts(depths) * CONTACT_WORDS);
 }
 
+// Items are lanes, which makes it several times quicker than loading zeros.
+KERNEL(lcp_clear_multipliers, TILE_PARAMETERS) {
+    GLOBAL real *own = words + lane_first_word(tile_starts, item);
+    u32 depths = tile_depths[item / TILE];
+    for (u32 i = 0; i < depth_of_rows(depths); i++, own += ROW_WORDS * TILE)
+        set_word(own, ROW_MULTIPLIER, 0);
+    for (u32 i = 0; i < depth_of_contacts(depths); i++, own += CONTACT_WORDS * TILE)
+        set_vector(own, CONTACT_MULTIPLIERS, real3_all(0));
+}
+
 // In rows and contacts alike, the multipliers come first and the gains next.
 KERNEL(lcp_load_multipliers, IN(u64, places), VALUE(u32, row_count), IN(real, multipliers), OUT(real, words)) {
     u32 count = item < row_count ? 1 : 3, first = first_multiplier(row_count, item);

@@ -48,15 +48,15 @@ static tumble_status find_runs(tumble_lcp *lcp, u32 run_count, u32 *tile_count) 
     return buffer_read(plan->run_tiles.buffer, 0, BATCHES + 1, plan->field_tiles);
 }
 
-static tumble_status make_tiles(tumble_lcp *lcp, u32 *lane_count) {
+static tumble_status make_tiles(tumble_lcp *lcp) {
     device *device = lcp->device;
     plan *plan = &lcp->plan;
     const pieces *pieces = &lcp->pieces;
     u32 run_count = (plan->bundle_count + 1) * BATCHES, tiles, words;
     TRY(find_runs(lcp, run_count, &tiles));
-    *lane_count = tiles * TILE;
-    TRY(MAKE_ROOM(device, plan->lane_pieces, *lane_count, WHAT));
-    TRY(MAKE_ROOM(device, plan->lane_ends, 2 * (size_t)*lane_count, WHAT));
+    plan->lane_count = tiles * TILE;
+    TRY(MAKE_ROOM(device, plan->lane_pieces, plan->lane_count, WHAT));
+    TRY(MAKE_ROOM(device, plan->lane_ends, 2 * (size_t)plan->lane_count, WHAT));
     TRY(MAKE_ROOM(device, plan->tile_depths, tiles, WHAT));
     TRY(MAKE_ROOM(device, plan->tile_starts, tiles + 1, WHAT));
     TRY(launch_lcp_fill_tiles(device, tiles, plan->run_starts, plan->run_tiles, run_count, lcp->sorter.values,
@@ -102,13 +102,12 @@ static tumble_status lay_out(tumble_lcp *lcp, const tumble_lcp_options *options)
     else
         TRY(launch_lcp_deal_pieces(device, lcp->pieces.count,
                                    options->schedule == TUMBLE_LCP_BATCHED ? (u32)options->batches : 1, plan->batches));
-    u32 lane_count;
     u32_buffer shares;
-    TRY(make_tiles(lcp, &lane_count));
+    TRY(make_tiles(lcp));
     TRY(share_bodies(lcp, options, &shares));
-    return launch_lcp_pack(device, lane_count EACH(FROM_HELD, PROBLEM_PARAMETERS), plan->tile_starts, plan->tile_depths,
-                           plan->lane_ends, plan->words, plan->lane_pieces, lcp->pieces.items, lcp->pieces.starts,
-                           lcp->mobilities, shares, plan->places);
+    return launch_lcp_pack(device, plan->lane_count EACH(FROM_HELD, PROBLEM_PARAMETERS), plan->tile_starts,
+                           plan->tile_depths, plan->lane_ends, plan->words, plan->lane_pieces, lcp->pieces.items,
+                           lcp->pieces.starts, lcp->mobilities, shares, plan->places);
 }
 
 tumble_status lcp_make_plan(tumble_lcp *lcp, const tumble_lcp_options *options) {
@@ -133,9 +132,13 @@ tumble_status lcp_make_plan(tumble_lcp *lcp, const tumble_lcp_options *options) 
     return TUMBLE_OK;
 }
 
-tumble_status lcp_load_tiles(tumble_lcp *lcp) {
-    if (lcp->plan.options.schedule == TUMBLE_LCP_SERIAL)
+tumble_status lcp_load_tiles(tumble_lcp *lcp, bool are_zero) {
+    const plan *plan = &lcp->plan;
+    if (plan->options.schedule == TUMBLE_LCP_SERIAL)
         return TUMBLE_OK;
+    if (are_zero)
+        return launch_lcp_clear_multipliers(lcp->device, plan->lane_count, plan->tile_starts, plan->tile_depths,
+                                            plan->lane_ends, plan->words);
     return launch_lcp_load_multipliers(lcp->device, lcp->item_count, lcp->plan.places, lcp->given.row_count,
                                        lcp->multipliers, lcp->plan.words);
 }

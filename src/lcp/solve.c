@@ -81,7 +81,7 @@ static tumble_status begin(tumble_lcp *lcp, tumble_lcp_start start, const tumble
     }
     if (start != TUMBLE_LCP_COLD)
         TRY(apply_multipliers(lcp));
-    return lcp_load_tiles(lcp);
+    return lcp_load_tiles(lcp, start == TUMBLE_LCP_COLD);
 }
 
 static tumble_status measure(tumble_lcp *lcp, bool skips_residual, double *residual) {

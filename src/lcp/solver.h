@@ -29,7 +29,7 @@ typedef struct plan {
     tumble_lcp_options options; // that it was made for
     u32_buffer batches;         // by piece
     u32 batch_count;
-    u32 bundle_count;
+    u32 bundle_count, lane_count;
     u32 field_tiles[BATCHES + 1]; // where each batch starts, among the tiles that are in no bundle
     u32_buffer run_starts, run_tiles;
     u64_buffer priorities;
@@ -70,7 +70,7 @@ tumble_status lcp_find_pieces(tumble_lcp *lcp);
 tumble_status lcp_make_plan(tumble_lcp *lcp, const tumble_lcp_options *options);
 
 // Between `multipliers` and the tiles.
-tumble_status lcp_load_tiles(tumble_lcp *lcp);
+tumble_status lcp_load_tiles(tumble_lcp *lcp, bool are_zero);
 tumble_status lcp_unload_tiles(tumble_lcp *lcp);
 
 tumble_status lcp_sweep(tumble_lcp *lcp, u32 sweeps, bool is_settling);

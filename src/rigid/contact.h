@@ -69,11 +69,15 @@ PORTABLE real quad_part(real4 quad, u32 part) {
 }
 
 // Only the points in use are touched.
-PORTABLE void copy_contact(GLOBAL contact *to, GLOBAL const contact *from, u32 points) {
-    to->normal = from->normal, to->between = from->between, to->drag = from->drag;
-    to->pushes = from->pushes, to->roll = from->roll;
-    for (u32 i = 0; i < points; i++)
+PORTABLE void copy_places(GLOBAL contact *to, GLOBAL const contact *from, u32 points) {
+    to->between = from->between, to->points[0] = from->points[0];
+    for (u32 i = 1; i < points; i++)
         to->points[i] = from->points[i];
+}
+
+PORTABLE void copy_contact(GLOBAL contact *to, GLOBAL const contact *from, u32 points) {
+    to->normal = from->normal, to->drag = from->drag, to->pushes = from->pushes, to->roll = from->roll;
+    copy_places(to, from, points);
 }
 
 PORTABLE real deepest_gap(GLOBAL const contact *own, u32 points) {

@@ -71,7 +71,11 @@ PORTABLE void solve_alone(GLOBAL const u32 *tile_features, GLOBAL const u32 *lan
     contact_work work;
     if (!begin_work(&work, tile_features, ends, words, strides, lane, pass, rate))
         return;
+    // Many of a pile's contacts are gaps that push on nothing, whose bodies need not be written back.
+    bool was_idle = !(work.features & HAS_POINTS) && !mask_any(num_below(num_all(0), word_of(work.lane, WORD_PUSHES)));
     solve_contact(&work);
+    if (was_idle && !mask_any(num_below(num_all(0), work.force.x)))
+        return;
     end_store(&work.first, strides, ends);
     end_store(&work.second, strides, ends + TILE);
 }

@@ -25,7 +25,8 @@ PORTABLE motion load_of_sleeper(GLOBAL const contact *own, u32 count) {
     return motion_of(force, torque);
 }
 
-PORTABLE motion take_from_lane(GLOBAL const real *lane, u32 features, real rate, real step_rate, GLOBAL contact *own) {
+PORTABLE motion take_from_lane(GLOBAL const real *lane, u32 features, real rate, real step_rate,
+                               GLOBAL const contact *fresh, GLOBAL contact *own) {
     contact_axes axes = axes_about(vector_of(lane, WORD_NORMAL));
     real3 none = real3_all(0), force = out_of_axes(&axes, vector_of(lane, WORD_TOTAL_FORCE)), torque = none,
           roll = none;
@@ -41,7 +42,7 @@ PORTABLE motion take_from_lane(GLOBAL const real *lane, u32 features, real rate,
         roll = out_of_axes(&axes, vector_of(lane, WORD_ROLL));
     own->normal = real4_of(axes.normal, twist * rate);
     own->drag = real4_of(real3_scale(drag, rate), 0), own->pushes = pushes;
-    own->roll = real4_of(real3_scale(roll, rate), own->roll.w);
+    own->roll = real4_of(real3_scale(roll, rate), fresh->roll.w);
     torque = real3_add(torque, real3_cross(vector_of(lane, WORD_ARMS), force));
     return motion_of(real3_scale(force, step_rate), real3_scale(torque, step_rate));
 }
@@ -68,10 +69,14 @@ COSTLY_KERNEL(rigid_keep_contacts, 512, IN(u64, keys), IN(u32, slots), IN(u32, r
     candidate pair = candidates[slot];
     kept_link link = {{pair.shapes[0], pair.shapes[1]}, tag, atomic_swap_u32(chain_heads + pair.shapes[0], item)};
     links[item] = link;
-    copy_contact(kept + item, fresh + slot, tag_points(tag));
-    motion load = run == SLEEPING_RUN ? load_of_sleeper(fresh + slot, tag_points(tag))
-                                      : take_from_lane(words + first_word_of(run_lanes[run] + item - run_starts[run]),
-                                                       run % FEATURE_SETS, (real)rate, (real)step_rate, kept + item);
+    if (run == SLEEPING_RUN)
+        copy_contact(kept + item, fresh + slot, tag_points(tag));
+    else
+        copy_places(kept + item, fresh + slot, tag_points(tag));
+    motion load = run == SLEEPING_RUN
+                      ? load_of_sleeper(fresh + slot, tag_points(tag))
+                      : take_from_lane(words + first_word_of(run_lanes[run] + item - run_starts[run]),
+                                       run % FEATURE_SETS, (real)rate, (real)step_rate, fresh + slot, kept + item);
     kept_loads[item] = load;
     for (u32 side = 0; side < 2 && tag >> TAG_GATHERED & 1; side++) {
         shape_label label = labels[link.shapes[side]];
