@@ -82,6 +82,23 @@ PORTABLE void put_extras(GLOBAL real *lane, const contact_axes *axes, const pair
     set_vector(lane, WORD_ROLL, real3_scale(into_axes(axes, real4_xyz(roll)), substep));
 }
 
+// Completes the yields, of which `diagonal` has the first. `pushed_spin` is what a unit push makes.
+PORTABLE void put_patch(GLOBAL real *lane, const contact_axes *axes, const pair_yield *pair, real3 pushed_spin,
+                        real arm, real twist, real3 *diagonal, real3 *mixed) {
+    real3 none = real3_all(0), tilts = into_axes(axes, pushed_spin);
+    real3 tilted = into_axes(axes, real4_xyz(yield_to(pair, none, axes->along).angular));
+    real twisting = arm * arm * real3_dot(axes->normal, real4_xyz(yield_to(pair, none, axes->normal).angular));
+    bool can_twist = twisting > (real)1e-8F * diagonal->x;
+    diagonal->y = tilted.y;
+    diagonal->z = real3_dot(axes->across, real4_xyz(yield_to(pair, none, axes->across).angular));
+    *mixed = real3_of(tilts.y, tilts.z, tilted.z);
+    set_vector(lane, WORD_YIELDS, *diagonal), set_vector(lane, WORD_YIELDS + 3, *mixed);
+    set_word(lane, WORD_TWIST_ARM, can_twist ? arm : 0);
+    set_word(lane, WORD_TWIST_GAIN, 1 / (can_twist ? twisting : diagonal->x));
+    set_word(lane, WORD_TWIST, can_twist ? twist / arm : 0);
+    set_vector(lane, WORD_TOTAL_TORQUE, none);
+}
+
 PORTABLE void empty_rest_of_tile(u32 last_lane, u32 ground, GLOBAL u32 *lane_ends, GLOBAL real *words) {
     for (u32 lane = last_lane + 1; lane % TILE; lane++)
         lane_ends[lane_end_place(lane, 0)] = lane_ends[lane_end_place(lane, 1)] = ground;
@@ -150,21 +167,8 @@ COSTLY_KERNEL(rigid_prepare_contacts, 256, PREPARE_PARAMETERS) {
 
     motion pushed = yield_to(&pair, axes.normal, none);
     real3 diagonal = real3_of(real3_dot(axes.normal, real4_xyz(pushed.linear)), 0, 0), mixed = none;
-    if (features & HAS_POINTS) {
-        real3 tilts = into_axes(&axes, real4_xyz(pushed.angular));
-        real3 tilted = into_axes(&axes, real4_xyz(yield_to(&pair, none, axes.along).angular));
-        real twisting =
-            where.arm * where.arm * real3_dot(axes.normal, real4_xyz(yield_to(&pair, none, axes.normal).angular));
-        bool can_twist = twisting > (real)1e-8F * diagonal.x;
-        diagonal.y = tilted.y,
-        diagonal.z = real3_dot(axes.across, real4_xyz(yield_to(&pair, none, axes.across).angular));
-        mixed = real3_of(tilts.y, tilts.z, tilted.z);
-        set_vector(lane, WORD_YIELDS, diagonal), set_vector(lane, WORD_YIELDS + 3, mixed);
-        set_word(lane, WORD_TWIST_ARM, can_twist ? where.arm : 0);
-        set_word(lane, WORD_TWIST_GAIN, 1 / (can_twist ? twisting : diagonal.x));
-        set_word(lane, WORD_TWIST, can_twist ? own->normal.w * h / where.arm : 0);
-        set_vector(lane, WORD_TOTAL_TORQUE, none);
-    }
+    if (features & HAS_POINTS)
+        put_patch(lane, &axes, &pair, real4_xyz(pushed.angular), where.arm, own->normal.w * h, &diagonal, &mixed);
     UNROLL
     for (u32 i = 0; i < MOST_POINTS; i++) {
         if (i && !(features & HAS_POINTS))
