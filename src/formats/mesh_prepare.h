@@ -16,5 +16,5 @@ tumble_status mesh_prepare(mesh_bytes *content, tumble_mesh_format format);
 // Refuses a PLY file that holds less than its header says. (mesh_ply.c)
 tumble_status ply_check(const mesh_bytes *content);
 
-// Refuses a Collada file that is not XML, or whose nodes expand without end. (mesh_collada.c)
+// Refuses a Collada file that is not XML, or that Assimp would hang or crash on. (mesh_collada.c)
 tumble_status collada_check(const mesh_bytes *content);

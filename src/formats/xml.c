@@ -12,6 +12,7 @@ typedef struct xml_reader {
     xml_element *root, *open;
     size_t depth, count;
     uint64_t skipped_lines;
+    bool is_in_word;
     tumble_status status;
 } xml_reader;
 
@@ -48,6 +49,7 @@ static tumble_status open_element(xml_reader *self, const char *name, const char
     if (parent)
         parent->last = element;
     self->open = element;
+    self->is_in_word = false;
     return TUMBLE_OK;
 }
 
@@ -62,6 +64,16 @@ static void on_end(void *context, const char *name) {
         return;
     self->open = self->open->parent;
     self->depth--;
+}
+
+static void on_text(void *context, const char *text, int length) {
+    xml_reader *self = context;
+    for (int i = 0; i < length && !self->status; i++) {
+        bool is_letter = (unsigned char)text[i] > ' ';
+        self->open->word_count += is_letter && !self->is_in_word;
+        self->open->has_other_letters |= is_letter && text[i] != '-' && (text[i] < '0' || text[i] > '9');
+        self->is_in_word = is_letter;
+    }
 }
 
 static void on_doctype(void *context, const char *name, const char *system_id, const char *public_id,
@@ -82,6 +94,7 @@ tumble_status xml_parse(const char *bytes, size_t length, xml_element **root) {
         self.skipped_lines += *bytes++ == '\n';
     XML_SetUserData(self.expat, &self);
     XML_SetElementHandler(self.expat, on_start, on_end);
+    XML_SetCharacterDataHandler(self.expat, on_text);
     XML_SetStartDoctypeDeclHandler(self.expat, on_doctype);
     if (XML_Parse(self.expat, bytes, (int)length, XML_TRUE) != XML_STATUS_OK && !self.status)
         self.status =

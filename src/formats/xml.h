@@ -1,8 +1,9 @@
-// An XML file as a tree of elements and their attributes. Text between elements is dropped.
+// An XML file as a tree of elements and their attributes. Text between elements is only counted.
 #pragma once
 
 #include "core/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,6 +13,8 @@ typedef struct xml_element {
     struct xml_element *parent, *first, *last, *next;
     const char *name;
     uint64_t line;
+    uint64_t word_count;      // of its own text
+    bool has_other_letters;   // there, than digits and minus signs
     const char *attributes[]; // each name and then its value, up to a NULL
 } xml_element;
 

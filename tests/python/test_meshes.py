@@ -126,8 +126,12 @@ def test_collada_keeps_its_axes_and_takes_its_unit_and_nodes(tumble, tmp_path, u
         (COLLADA.format(up="Z_UP", within_part='<instance_node url="#part"/>'), "a node instances itself"),
         (COLLADA[:600], "not valid XML"),
         (COLLADA.format(up="Z_UP", within_part="").replace("1 2 3</p>", "1 2 9</p>"), "not a valid .dae mesh"),
+        (COLLADA.replace("1 2 3</p>", "1 2 3.0</p>"), "line 10: <p> must hold whole numbers"),
+        (COLLADA.replace('count="12"', 'count="0"'), "line 6: the accessor reads past the 0 numbers"),
+        (COLLADA.replace('count="12"', 'count="13"'), "line 5: the array holds 12 numbers"),
+        (COLLADA.replace('stride="3"', 'stride="4"'), "line 6: the accessor reads past the 12 numbers"),
     ],
-    ids=["loop", "cut short", "index"],
+    ids=["loop", "cut short", "index", "not whole", "low count", "high count", "stride"],
 )
 def test_bad_collada_is_refused(tumble, tmp_path, text, words):
     (tmp_path / "m.dae").write_text(text)
