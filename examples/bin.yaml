@@ -1,5 +1,5 @@
 # 100,000 balls, boxes, capsules, cylinders, cones and rocks fall into a bin. It suits a GPU. For a few seconds on a CPU:
-#   tumble run examples/bin.yaml --set 'bodies.load.repeat.count=[10, 10, 10]'
+#   tumble run examples/bin.yaml --set 'bodies.load.repeat.count=[8, 8, 8]'
 time: {step: 0.008333333333333333, end: 5}
 gravity: {uniform: [0, 0, -9.81]}
 materials:
