@@ -1,7 +1,6 @@
 # A robot from a URDF file grips a block, lifts it, turns a quarter of the way round and sets it down.
 time: {step: 0.002, end: 5.5}
 gravity: {uniform: [0, 0, -9.81]}
-solver: {iterations: 4} # with one, the block creeps down in the grip as the arm turns
 materials:
   default: {density: 1000, friction: 0.8}
 bodies:
