@@ -124,7 +124,9 @@ static tumble_status restore(tumble_world *world, tumble_solver_def settings) {
     TRY(tumble_set_solver(world, &settings));
     TRY(check_bodies(world));
     own->may_have_sleepers = true;
-    return check_links(world);
+    TRY(check_links(world));
+    dynamics_chain_joints(world);
+    return TUMBLE_OK;
 }
 
 // Version 1 has walls alone, with none of this.

@@ -255,9 +255,7 @@ tumble_status tumble_remove_body(tumble_world *world, tumble_id id) {
     TRY(bodies_find(world, id, &number));
     TRY(dynamics_wake_all(world));
     dynamics *own = &world->dynamics;
-    for (joint_record *joint = own->joints; joint && joint < own->joints + own->joint_count; joint++)
-        if (!joint->is_removed && (joint->bodies[0] == number || joint->bodies[1] == number))
-            joint->is_removed = true, own->removed_joints++;
+    dynamics_remove_joints_of(own, number);
     body *gone = world->bodies.bodies + number;
     own->dynamic_count -= gone->motion == TUMBLE_MOTION_DYNAMIC;
     gone->motion = gone->motion == TUMBLE_MOTION_DYNAMIC ? TUMBLE_MOTION_FIXED : gone->motion;

@@ -21,6 +21,7 @@ typedef struct body_record {
     u32 layers, meets, group, is_removed;
     rigid_state state; // a wall's follows from its motion
     rigid_load load;
+    u32 last_end; // heads a chain of its joints' ends, each twice the joint's number plus its side plus one; 0 ends it
 } body_record;
 
 static inline body_record wall_record(void) {
@@ -34,6 +35,7 @@ typedef struct joint_record {
     u32 type, lets_touch, is_removed;
     wide_joint_terms terms;
     wide_joint_state state;
+    u32 earlier_ends[2]; // in each body's chain
 } joint_record;
 
 typedef struct dynamics {
@@ -104,6 +106,8 @@ tumble_status dynamics_list_contacts(tumble_world *world);
 
 // joints.c
 bool dynamics_has_joint(const dynamics *dynamics, tumble_joint_id id, size_t *number);
+void dynamics_chain_joints(tumble_world *world); // afresh
+void dynamics_remove_joints_of(dynamics *dynamics, size_t body);
 tumble_status dynamics_read_joints(tumble_world *world);
 
 // joint_def.c. `ends` are the poses of the solver's axes of its bodies.

@@ -82,5 +82,6 @@ tumble_status dynamics_clear_removed(tumble_world *world) {
     if (!status && closes_bodies)
         status = close_up_bodies(world, numbers, numbers + most);
     free(numbers);
+    dynamics_chain_joints(world);
     return status;
 }

@@ -58,6 +58,31 @@ static tumble_status find_ends(tumble_world *world, const tumble_joint_def *def,
     return TUMBLE_OK;
 }
 
+static void chain_joint(dynamics *own, size_t number) {
+    joint_record *joint = own->joints + number;
+    for (u32 side = 0; side < 2; side++)
+        if (joint->bodies[side] != NO_BODY) {
+            joint->earlier_ends[side] = own->bodies[joint->bodies[side]].last_end;
+            own->bodies[joint->bodies[side]].last_end = 2 * (u32)number + side + 1;
+        }
+}
+
+void dynamics_chain_joints(tumble_world *world) {
+    for (size_t i = 0; i < world->bodies.count; i++)
+        world->dynamics.bodies[i].last_end = 0;
+    for (size_t i = 0; i < world->dynamics.joint_count; i++)
+        chain_joint(&world->dynamics, i);
+}
+
+void dynamics_remove_joints_of(dynamics *dynamics, size_t body) {
+    for (u32 end = dynamics->bodies[body].last_end; end--;) {
+        joint_record *joint = dynamics->joints + end / 2;
+        dynamics->removed_joints += !joint->is_removed;
+        joint->is_removed = true;
+        end = joint->earlier_ends[end % 2];
+    }
+}
+
 static bool has_gear(const joint_record *joint) {
     return joint->type == JOINT_HINGE || joint->type == JOINT_SLIDER;
 }
@@ -79,7 +104,8 @@ static tumble_status add_joint(tumble_world *world, const tumble_joint_def *def)
     TRY(wake_ends(world, &made));
     TRY(GROW(own->joints, own->joint_capacity, own->joint_count + 1, "joints"));
     TRY(name_list_add(&own->joint_names, def->name));
-    own->joints[own->joint_count++] = made;
+    own->joints[own->joint_count] = made;
+    chain_joint(own, own->joint_count++);
     world->stale |= AFTER_BODY_MODEL;
     return TUMBLE_OK;
 }
