@@ -26,13 +26,13 @@ static const table_layout JOINTS = {"/dynamics/joints",
                                     {WORDS(joint_record, id), WORDS(joint_record, leader), WORDS(joint_record, bodies),
                                      WORDS(joint_record, type), WORDS(joint_record, lets_touch),
                                      DOUBLES(joint_record, terms), DOUBLES(joint_record, state)}};
-static const table_layout CONTACTS = {"/dynamics/contacts",
-                                      sizeof(wide_contact),
-                                      {WORDS(wide_contact, shapes), WORDS(wide_contact, tag),
-                                       DOUBLES(wide_contact, normal), DOUBLES(wide_contact, between),
-                                       DOUBLES(wide_contact, drag), DOUBLES(wide_contact, pushes),
-                                       DOUBLES(wide_contact, roll), DOUBLES(wide_contact, points),
-                                       DOUBLES(wide_contact, force), DOUBLES(wide_contact, torque)}};
+static const table_layout CONTACTS = {
+    "/dynamics/contacts",
+    sizeof(wide_contact),
+    {WORDS(wide_contact, shapes), WORDS(wide_contact, tag), DOUBLES(wide_contact, normal),
+     DOUBLES(wide_contact, between), DOUBLES(wide_contact, drag), DOUBLES(wide_contact, pushes),
+     DOUBLES(wide_contact, roll), DOUBLES(wide_contact, points), DOUBLES(wide_contact, memo),
+     DOUBLES(wide_contact, force), DOUBLES(wide_contact, torque)}};
 static const char *const JOINT_NAMES = "/dynamics/joint_names";
 
 static tumble_status write_contacts(checkpoint_file *file, dynamics *own) {

@@ -6,18 +6,24 @@
 #include "lcp/colouring.h"
 #include "rigid/shapes.h"
 
+// A manifold as it was found, in the second shape's axes, and the first's pose there.
+typedef struct memo {
+    real4 normal; // then the margin
+    real4 position, turn, points[MOST_POINTS];
+} memo;
+
 // In the world's axes. Forces and torques are on the first body, in the last sub-step.
 typedef struct contact {
     real4 normal;  // from the second to the first; then the torque of friction about it
     real4 between; // the first's centre from the second's; then how much of the overlap is not yet pushed against
-    real4 drag;    // the force of friction
+    real4 drag;    // the force of friction; then 1 if it has a memo
     real4 pushes;  // the force at each point
     real4 roll;    // the torque of rolling and twisting friction; then the radius that they act at
     real4 points[MOST_POINTS]; // from the first's centre, then the gap
-    real4 unused;
+    struct memo memo;
 } contact;
 
-enum { CONTACT_REALS = 40 };
+enum { CONTACT_REALS = 64 };
 
 // Each shape heads a chain of the kept contacts in which it is first.
 typedef struct __attribute__((aligned(16))) kept_link {
@@ -73,6 +79,8 @@ PORTABLE void copy_places(GLOBAL contact *to, GLOBAL const contact *from, u32 po
     to->between = from->between, to->points[0] = from->points[0];
     for (u32 i = 1; i < points; i++)
         to->points[i] = from->points[i];
+    if (from->drag.w > 0)
+        to->memo = from->memo;
 }
 
 PORTABLE void copy_contact(GLOBAL contact *to, GLOBAL const contact *from, u32 points) {

@@ -17,7 +17,7 @@ COSTLY_KERNEL(rigid_solve_contacts, 256, SWEEP_PARAMETERS_OF_CONTACTS, VALUE(u32
 SIMD_TWIN(rigid_solve_contacts_simd, 16, SWEEP_PARAMETERS_OF_CONTACTS)
 
 // Changes of velocity are summed in parts of a body's reach in a sub-step, and those of spin in parts of a radian.
-#define PARTS_OF_A_MOTION 0x1p44
+#define PARTS_OF_A_MOTION (REAL_IS_DOUBLE ? 0x1p52 : 0x1p44)
 
 // For the contacts that found no colour. Each has a share of its bodies' masses to itself (Tonge and others, 2012).
 COSTLY_KERNEL(rigid_solve_shared, 256, SWEEP_PARAMETERS_OF_CONTACTS, VALUE(u32, items), IN(rigid_body, bodies),

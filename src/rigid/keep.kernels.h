@@ -41,7 +41,7 @@ PORTABLE motion take_from_lane(GLOBAL const real *lane, u32 features, real rate,
     if (features & HAS_EXTRAS)
         roll = out_of_axes(&axes, vector_of(lane, WORD_ROLL));
     own->normal = real4_of(axes.normal, twist * rate);
-    own->drag = real4_of(real3_scale(drag, rate), 0), own->pushes = pushes;
+    own->drag = real4_of(real3_scale(drag, rate), fresh->drag.w), own->pushes = pushes;
     own->roll = real4_of(real3_scale(roll, rate), fresh->roll.w);
     torque = real3_add(torque, real3_cross(vector_of(lane, WORD_ARMS), force));
     return motion_of(real3_scale(force, step_rate), real3_scale(torque, step_rate));
@@ -62,8 +62,9 @@ COSTLY_KERNEL(rigid_keep_contacts, 512, IN(u64, keys), IN(u32, slots), IN(u32, r
         return;
     if (FETCHES_EARLY) {
         u32 ahead = slots[MIN(item + TILE, run_starts[EMPTY_RUN] - 1)];
-        fetch_early(fresh + ahead, sizeof(contact)), fetch_early(candidates + ahead, 1), fetch_early(tags + ahead, 1);
-        fetch_early(kept + item + 4, sizeof(contact));
+        fetch_early(fresh + ahead, sizeof(contact) - sizeof(memo)), fetch_early(candidates + ahead, 1),
+            fetch_early(tags + ahead, 1);
+        fetch_early(kept + item + 4, sizeof(contact) - sizeof(memo));
     }
     u32 run = (u32)keys[item], slot = slots[item], tag = tags[slot];
     candidate pair = candidates[slot];

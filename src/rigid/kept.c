@@ -5,7 +5,7 @@
 
 static const char *const WHAT = "contacts between bodies";
 
-enum { LOAD_REALS = 8, USED_REALS = (offsetof(wide_contact, force) - offsetof(wide_contact, normal)) / sizeof(double) };
+enum { LOAD_REALS = 8 };
 
 // The device's three arrays, with reals as doubles.
 typedef struct kept_arrays {
@@ -41,8 +41,13 @@ static tumble_status download(rigid_solver *solver, kept_arrays *arrays, wide_co
         const double *load = arrays->loads + i * LOAD_REALS;
         contacts[i] = (wide_contact){
             {link->shapes[0], link->shapes[1]}, link->tag, .force = vec3_load(load), vec3_load(load + 4)};
-        memcpy((char *)(contacts + i) + offsetof(wide_contact, normal), arrays->reals + i * CONTACT_REALS,
-               USED_REALS * sizeof(double) - (MOST_POINTS - tag_points(link->tag)) * sizeof(wide_quad));
+        wide_contact *own = contacts + i;
+        memcpy((char *)own + offsetof(wide_contact, normal), arrays->reals + i * CONTACT_REALS,
+               CONTACT_REALS * sizeof(double));
+        // What is not in use holds leftovers.
+        memset(own->points + tag_points(own->tag), 0, (MOST_POINTS - tag_points(own->tag)) * sizeof(wide_quad));
+        if (own->drag.w == 0)
+            memset(own->memo, 0, sizeof own->memo);
     }
     qsort(contacts, count, sizeof *contacts, compare_contacts);
     return TUMBLE_OK;
@@ -66,7 +71,7 @@ static tumble_status upload(rigid_solver *solver, kept_arrays *arrays, const wid
     for (size_t i = 0; i < count; i++) {
         arrays->links[i] = (kept_link){{contacts[i].shapes[0], contacts[i].shapes[1]}, contacts[i].tag, NO_CONTACT};
         memcpy(arrays->reals + i * CONTACT_REALS, (const char *)(contacts + i) + offsetof(wide_contact, normal),
-               USED_REALS * sizeof(double));
+               CONTACT_REALS * sizeof(double));
         vec3_store(arrays->loads + i * LOAD_REALS, contacts[i].force);
         vec3_store(arrays->loads + i * LOAD_REALS + 4, contacts[i].torque);
     }

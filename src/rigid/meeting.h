@@ -7,6 +7,8 @@
 
 // A contact that begins deeper than this, over the thinner shape, is pushed out that much at a time.
 #define GENTLE_OVERLAP ((real)0.1F)
+// How far, over the thinner shape, a pair may move before its manifold is found afresh.
+#define MEMO_RANGE (CONTACT_MARGIN / 2)
 // A gap over the thinner shape from which a fast pair is looked at again further along its way.
 #define FAR_GAP ((real)0.25F)
 enum { MOST_LOOKS = 3, PAIRS_AHEAD = 4 };
@@ -30,11 +32,12 @@ typedef struct meeting {
     GLOBAL const placed_shape *shapes[2];
     GLOBAL const figure *figures[2];
     placement place;
-    real4 axes;
-    real3 sweep;   // of the first, relative to the second
-    real advanced; // how much of that `place` has been moved by
+    real4 axes, turn; // the second's in the world, and the first's in those
+    real3 sweep;      // of the first, relative to the second
+    real advanced;    // how much of that `place` has been moved by
     real thickness, slack, margin;
     u32 looks;
+    bool has_memo;
 } meeting;
 
 // Gives the contact its place among the colours, and the traits that the solver sorts it by.
@@ -79,7 +82,8 @@ PORTABLE void fetch_pairs_ahead(const meeting_room *room, u32 slot) {
     candidate later = room->candidates[slot + PAIRS_AHEAD];
     for (u32 side = 0; side < 2; side++)
         fetch_early(room->shapes + later.shapes[side], sizeof(placed_shape));
-    fetch_early(room->chain_heads + later.shapes[0], 1), fetch_early(room->fresh + slot + 2, sizeof(contact));
+    fetch_early(room->chain_heads + later.shapes[0], 1),
+        fetch_early(room->fresh + slot + 2, sizeof(contact) - sizeof(memo));
     u32 head = room->chain_heads[room->candidates[slot + PAIRS_AHEAD / 2].shapes[0]];
     if (head != NO_CONTACT)
         fetch_early(room->links + head, 1), fetch_early(room->kept + head, sizeof(contact));
@@ -111,7 +115,7 @@ PORTABLE bool begin_meeting(const meeting_room *room, GLOBAL const figure *figur
     real4 turn = real4_of(real3_all(0), 1);
     if (met->figures[0]->solid.kind != SOLID_SPHERE)
         turn = rotation_narrow(quaternion_product(quaternion_inverse(axes), first->orientation));
-    met->axes = rotation_narrow(axes);
+    met->axes = rotation_narrow(axes), met->turn = turn;
     met->place.position = quaternion_turn_back(axes, offset);
     met->place.x = rotation_turn(turn, real3_of(1, 0, 0)), met->place.y = rotation_turn(turn, real3_of(0, 1, 0));
     met->place.z = rotation_turn(turn, real3_of(0, 0, 1));
@@ -121,7 +125,7 @@ PORTABLE bool begin_meeting(const meeting_room *room, GLOBAL const figure *figur
     met->thickness = (real)fmin(met->figures[0]->thickness, met->figures[1]->thickness);
     met->slack = CONTACT_MARGIN * met->thickness + first->slack + second->slack;
     met->margin = met->slack + REAL_FUNCTION(sqrt)(real3_dot(met->sweep, met->sweep));
-    met->advanced = 0, met->looks = 1;
+    met->advanced = 0, met->looks = 1, met->has_memo = false;
     return true;
 }
 
@@ -162,6 +166,52 @@ PORTABLE u32 find_kept(const meeting_room *room, const meeting *met, real3 norma
     }
     *claimed |= best == NO_CONTACT ? 0 : 1U << tag_patch(room->links[best].tag);
     return best;
+}
+
+PORTABLE bool is_faceted(GLOBAL const figure *own) {
+    return own->solid.kind == SOLID_BOX || own->solid.kind == SOLID_MESH || own->solid.kind == SOLID_PLANE;
+}
+
+// Of more than four corners, which are chosen may flicker, and under load that keeps a pile trembling. So faceted
+// shapes that have hardly moved keep the points that they had. Round ones must not, or they would roll as polygons.
+PORTABLE bool recall_manifold(const meeting_room *room, meeting *met, manifold *found) {
+    u32 claimed = 0;
+    if (!is_faceted(met->figures[0]) || !is_faceted(met->figures[1]))
+        return false;
+    u32 old = find_kept(room, met, real3_all(0), false, &claimed);
+    if (old == NO_CONTACT || !(room->kept[old].drag.w > 0))
+        return false;
+    memo then = room->kept[old].memo;
+    real3 shift = real3_narrow(vec3_sub(met->place.position, real3_widen(real4_xyz(then.position))));
+    real4 turn = rotation_product(met->turn, rotation_inverse(then.turn));
+    real reach = (real)(vec3_length(met->figures[0]->middle) + met->figures[0]->reach);
+    real moved = real3_length(shift) + 2 * reach * real3_length(real4_xyz(turn));
+    if (!(moved + real_larger(met->margin - then.normal.w, (real)0) <= MEMO_RANGE * met->thickness))
+        return false;
+    found->normal = real4_xyz(then.normal), found->count = tag_points(room->links[old].tag);
+    UNROLL
+    for (u32 i = 0; i < MOST_POINTS; i++) {
+        real3 before = real4_xyz(then.points[i]), now = rotation_turn(turn, before);
+        found->points[i] =
+            real4_of(now, then.points[i].w + real3_dot(found->normal, real3_add(shift, real3_sub(now, before))));
+    }
+    room->fresh[met->slot].memo = then;
+    return met->has_memo = true;
+}
+
+// Its position is rounded, and its gaps are moved to suit.
+PORTABLE void note_manifold(const meeting_room *room, meeting *met, const manifold *found) {
+    if (!is_faceted(met->figures[0]) || !is_faceted(met->figures[1]) || met->advanced > 0 || !is_in_reach(met, found))
+        return;
+    real3 position = real3_narrow(met->place.position);
+    real rounding = real3_dot(found->normal, real3_narrow(vec3_sub(real3_widen(position), met->place.position)));
+    GLOBAL memo *made = &room->fresh[met->slot].memo;
+    made->normal = real4_of(found->normal, met->margin), made->position = real4_of(position, 0), made->turn = met->turn;
+    UNROLL
+    for (u32 i = 0; i < MOST_POINTS; i++)
+        made->points[i] = real4_of(i < found->count ? real4_xyz(found->points[i]) : real3_all(0),
+                                   i < found->count ? found->points[i].w + rounding : 0);
+    met->has_memo = true;
 }
 
 // Each old point's force goes to the nearest new one, so none is lost however the points change.
@@ -226,24 +276,28 @@ PORTABLE void record_contact(const meeting_room *room, const meeting *met, const
     made->normal = real4_of(normal, twist);
     made->between =
         real4_of(real3_add(real3_narrow(vec3_sub(centre, centre_of_owner(room, met, 1))), advance), unpushed);
-    made->drag = drag, made->pushes = pushes;
+    made->drag = real4_of(real4_xyz(drag), met->has_memo ? 1 : 0), made->pushes = pushes;
     made->roll = real4_of(real4_xyz(roll), curvature > 0 ? 1 / curvature : 0);
     tag_contact(room, met, patch, found->count, colour);
 }
 
 // The kernel for a kind of pair that has one manifold. An item is a candidate.
-#define MEETING_KERNEL(name, kind, touch, items_per_task)                                \
-    COSTLY_KERNEL(name, items_per_task, FIGURE_PARAMETERS, MEETING_PARAMETERS) {         \
-        const figure_data data = GIVEN_FIGURES;                                          \
-        const meeting_room room = GIVEN_ROOM;                                            \
-        meeting met;                                                                     \
-        manifold found;                                                                  \
-        u32 claimed = 0;                                                                 \
-        if (!begin_meeting(&room, figures, kind, item, &met))                            \
-            return;                                                                      \
-        do                                                                               \
-            found = touch(&data, met.figures[0], met.figures[1], met.place, met.margin); \
-        while (looks_again(&met, &found));                                               \
-        if (is_in_reach(&met, &found))                                                   \
-            record_contact(&room, &met, &found, 0, false, &claimed);                     \
+#define MEETING_KERNEL(name, kind, touch, items_per_task)                                    \
+    COSTLY_KERNEL(name, items_per_task, FIGURE_PARAMETERS, MEETING_PARAMETERS) {             \
+        const figure_data data = GIVEN_FIGURES;                                              \
+        const meeting_room room = GIVEN_ROOM;                                                \
+        meeting met;                                                                         \
+        manifold found;                                                                      \
+        u32 claimed = 0;                                                                     \
+        if (!begin_meeting(&room, figures, kind, item, &met))                                \
+            return;                                                                          \
+        if ((kind) == PAIR_ROUND || !recall_manifold(&room, &met, &found)) {                 \
+            do                                                                               \
+                found = touch(&data, met.figures[0], met.figures[1], met.place, met.margin); \
+            while (looks_again(&met, &found));                                               \
+            if ((kind) != PAIR_ROUND)                                                        \
+                note_manifold(&room, &met, &found);                                          \
+        }                                                                                    \
+        if (is_in_reach(&met, &found))                                                       \
+            record_contact(&room, &met, &found, 0, false, &claimed);                         \
     }

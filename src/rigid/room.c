@@ -44,12 +44,14 @@ u64 rigid_bytes(tumble_precision precision, u64 shapes, u64 joints) {
         SHAPE_REALS = 60,
         SLOT_BYTES = 72,
         LANE_BYTES = 24,
-        JOINT_BYTES = 104
+        JOINT_BYTES = 104,
+        FIXED_BYTES = 1 << 19
     };
     u64 real_bytes = precision == TUMBLE_PRECISION_DOUBLE ? sizeof(double) : sizeof(float);
     u64 slot = SLOT_BYTES + CONTACT_REALS * real_bytes,
         lane = LANE_BYTES + (LANE_WORDS + CONTACT_REALS + 8) * real_bytes;
-    return shapes * (SHAPE_BYTES + SHAPE_REALS * real_bytes + SLOTS_A_SHAPE * slot + LANES_A_SHAPE * lane) +
+    return FIXED_BYTES +
+           shapes * (SHAPE_BYTES + SHAPE_REALS * real_bytes + SLOTS_A_SHAPE * slot + LANES_A_SHAPE * lane) +
            joints * (JOINT_BYTES + (JOINT_TERM_REALS + JOINT_STATE_REALS) * real_bytes);
 }
 

@@ -31,7 +31,7 @@ typedef struct wide_joint_state {
 // A kept contact on the host: the reals of a `contact` that are in use, and its load.
 typedef struct wide_contact {
     u32 shapes[2], tag;
-    wide_quad normal, between, drag, pushes, roll, points[MOST_POINTS];
+    wide_quad normal, between, drag, pushes, roll, points[MOST_POINTS], memo[3 + MOST_POINTS];
     vec3 force, torque; // about the first body's centre
 } wide_contact;
 

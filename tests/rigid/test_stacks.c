@@ -52,6 +52,26 @@ static void a_cube_rests_on_one_a_hundredth_of_its_mass(void **state) {
     tumble_world_destroy(world);
 }
 
+// Their faces overlap in more than four corners, and a heavy, lopsided load tilts them.
+static void twisted_stacks_come_to_rest(void **state) {
+    (void)state;
+    tumble_world *world = rigid_world(2 * FRAME, 0.6);
+    random_stream random = random_start(3, 0);
+    tumble_shape_def brick = brick_shape(1, 0.8, 0.6);
+    place_floor(world);
+    for (int stack = 0; stack < 40; stack++)
+        for (int level = 0; level < 3; level++) {
+            vec3 aside = vec3_scale(random_direction(&random), 0.12);
+            tumble_body_def def = body_at(&brick, vec3_of(3 * stack + aside.x, aside.y, 0.6 * level + 0.3));
+            quaternion_store(def.orientation, quaternion_from_rotation(vec3_of(0, 0, PI * random_uniform(&random))));
+            def.mass = level == 2 ? 15 : 1;
+            place_body(world, def);
+        }
+    run_for(world, 8);
+    assert_below(totals_now(world).max_speed, 1e-3);
+    tumble_world_destroy(world);
+}
+
 // The same tower in microns and in hundreds of kilometres, with time scaled to suit.
 static void units_do_not_matter(void **state) {
     (void)state;
@@ -203,6 +223,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_tower_stands_anywhere),
         cmocka_unit_test(a_pyramid_fifty_wide_stands),
         cmocka_unit_test(a_cube_rests_on_one_a_hundredth_of_its_mass),
+        cmocka_unit_test(twisted_stacks_come_to_rest),
         cmocka_unit_test(units_do_not_matter),
         cmocka_unit_test(a_tray_carries_more_contacts_than_there_are_colours),
         cmocka_unit_test(bodies_that_start_overlapping_part_gently),
