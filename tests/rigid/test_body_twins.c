@@ -1,7 +1,8 @@
 // Tuned kernels against the portable ones, which the other tests hold to closed forms.
 #include "support/rigid.h"
 
-enum { SIDE = 5, BODIES = 2 * SIDE * SIDE + 1, STEPS = 6 };
+// Few steps, since with rebounds and rolling friction rounding grows about fourfold in each.
+enum { SIDE = 5, BODIES = 2 * SIDE * SIDE + 1, STEPS = 4 };
 
 // Spinning balls and bricks in two layers, under a slab with more contacts than there are colours.
 static tumble_world *jostling_layers(tumble_world_def def, bool has_extras) {
