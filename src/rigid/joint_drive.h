@@ -58,6 +58,14 @@ PORTABLE real limit_impulse(const drive_work *work, real4 range, real position, 
     return lower > 0 ? lower : upper < 0 ? upper : 0;
 }
 
+// A motor that gives whatever it takes would force any stop. So it drives no further than one, and leaves the braking
+// to it. `before` is what the two have given together, so that neither goes on pressing against the other.
+PORTABLE real short_of_stops(const drive_work *work, real4 range, real position, real before, real wanted) {
+    real least = before + ((range.x - position) / work->substep - work->speed) / work->yield;
+    real most = before + ((range.y - position) / work->substep - work->speed) / work->yield;
+    return real_smaller(real_larger(wanted, real_smaller(least, (real)0)), real_larger(most, (real)0));
+}
+
 PORTABLE real applied(drive_work *work, real before, real after) {
     work->speed += (after - before) * work->yield;
     return after;
@@ -69,9 +77,11 @@ PORTABLE real4 solve_drive(drive_work *work, GLOBAL const joint_terms *terms, u3
     real4 spring = terms->springs[coordinate], range = terms->ranges[coordinate];
     real start = coordinate_at(progress, range);
     impulses.x = applied(work, impulses.x, spring_impulse(work, spring.x, spring.y, start - spring.z, impulses.x));
-    impulses.y =
-        applied(work, impulses.y,
-                motor_impulse(work, terms->motors[coordinate], terms->servos[coordinate], start, progress, impulses.y));
+    real4 motor = terms->motors[coordinate], servo = terms->servos[coordinate];
+    real wanted = motor_impulse(work, motor, servo, start, progress, impulses.y);
+    if (motor.y >= REAL_LARGEST && (motor.w == MOTOR_SPEED || (motor.w == MOTOR_POSITION && servo.x == 0)))
+        wanted = short_of_stops(work, range, now, impulses.y + impulses.w, wanted);
+    impulses.y = applied(work, impulses.y, wanted);
     impulses.z =
         applied(work, impulses.z, within_effort(impulses.z - work->speed / work->yield, range.z, work->substep));
     impulses.w = applied(work, impulses.w, limit_impulse(work, range, now, is_pushing, impulses.w));

@@ -116,6 +116,27 @@ static void a_servo_follows_a_moving_target_smoothly(void **state) {
     tumble_world_destroy(own.world);
 }
 
+// One way the weight helps the motor, and the other way the motor holds it up against the stop.
+static void motors_of_unlimited_effort_stop_at_limits(void **state) {
+    (void)state;
+    for (int kind = 0; kind < 4; kind++) {
+        double way = kind % 2 ? 1 : -1;
+        tumble_joint_def def = hinge();
+        def.coordinates[0].limits[0] = -7, def.coordinates[0].limits[1] = 7;
+        def.coordinates[0].motor = tumble_default_motor(kind < 2 ? TUMBLE_MOTOR_SPEED : TUMBLE_MOTOR_POSITION, 9 * way);
+        def.coordinates[0].motor.max_speed = 9;
+        arm own = arm_with(def, NONE);
+        run_for(own.world, 2);
+        assert_near(joint_of(own.world, own.joint).position[0], 7 * way, 1e-3);
+        assert_below(fabs(joint_of(own.world, own.joint).motor_effort[0]), 2 * own.mass * GRAVITY);
+        tumble_motor back = tumble_default_motor(TUMBLE_MOTOR_SPEED, -way);
+        assert_ok(tumble_set_motor(own.world, own.joint, 0, &back));
+        run_for(own.world, 0.5);
+        assert_near(joint_of(own.world, own.joint).position[0], 6.5 * way, 2e-3);
+        tumble_world_destroy(own.world);
+    }
+}
+
 static void limits_and_friction_stop_an_arm(void **state) {
     (void)state;
     tumble_joint_def defs[] = {hinge(), hinge(), hinge(), hinge()};
@@ -297,6 +318,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_motor_at_its_limit_accelerates_by_effort_over_inertia),
         cmocka_unit_test(motors_hold_a_speed_or_a_position_under_load),
         cmocka_unit_test(a_servo_follows_a_moving_target_smoothly),
+        cmocka_unit_test(motors_of_unlimited_effort_stop_at_limits),
         cmocka_unit_test(limits_and_friction_stop_an_arm),
         cmocka_unit_test(springs_swing_as_they_should),
         cmocka_unit_test(a_chain_bears_a_hundred_times_a_link),
