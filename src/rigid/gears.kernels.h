@@ -21,10 +21,10 @@ PORTABLE void add_geared_joint(const joint_room *room, u32 joint, real factor, u
         restore_impulses(&system, impulses);
         row = sum_of_rows(&system.all, impulses);
     }
-    real4 progress = room->joint_states[joint].progress[0];
-    progress =
-        real4_of(real3_of(system.all.rows[row_of_coordinate(0)].value, turns_after(&system.all, 0, progress), 0), 0);
-    gear->error += factor * coordinate_at(progress, room->terms[joint].ranges[0]);
+    real4 progress = room->joint_states[joint].progress[0], range = room->terms[joint].ranges[0];
+    progress = real4_of(
+        real3_of(system.all.rows[row_of_coordinate(0)].value, turns_after(&system.all, 0, progress, range), 0), 0);
+    gear->error += factor * coordinate_at(progress, range);
     gear->speed += speed_of_row(row, system.motions[0], system.motions[1]);
     for (u32 side = 0; side < 2; side++) {
         gear->bodies[first_place + side] = system.bodies[side], gear->masses[first_place + side] = system.masses[side];

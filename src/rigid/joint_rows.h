@@ -101,13 +101,22 @@ PORTABLE real speed_of_row(joint_row row, motion first, motion second) {
            real3_dot(row.second, real4_xyz(second.angular)) - real3_dot(row.first, real4_xyz(first.angular));
 }
 
-// The whole turns of an angle that was at `progress` a moment ago.
-PORTABLE real turns_after(const joint_rows *all, u32 coordinate, real4 progress) {
-    u32 row = row_of_coordinate(coordinate);
-    real jump = all->angles >> row & 1 ? all->rows[row].value - progress.x : 0;
-    return progress.y + (real)((jump < -(real)PI) - (jump > (real)PI));
-}
-
 PORTABLE real coordinate_at(real4 progress, real4 range) {
     return progress.x + 2 * (real)PI * progress.y + range.w;
+}
+
+// No sub-step takes an angle this much further past a limit.
+#define LEAP ((real)0.1F)
+
+// The whole turns of an angle that was at `progress` a moment ago. It went the shorter way, unless that leaps a limit
+// and the longer does not: then its body was put there.
+PORTABLE real turns_after(const joint_rows *all, u32 coordinate, real4 progress, real4 range) {
+    u32 row = row_of_coordinate(coordinate);
+    if (!(all->angles >> row & 1))
+        return progress.y;
+    real turn = 2 * (real)PI, jump = all->rows[row].value - progress.x;
+    real turns = (real)((jump < -(real)PI) - (jump > (real)PI));
+    real before = coordinate_at(progress, range), now = before + jump + turn * turns;
+    real least = real_smaller(range.x, before) - LEAP, most = real_larger(range.y, before) + LEAP;
+    return progress.y + turns + (real)((now < least && now + turn <= most) - (now > most && now - turn >= least));
 }

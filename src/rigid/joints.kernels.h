@@ -47,7 +47,7 @@ PORTABLE void solve_coordinates(const joint_system *system, const joint_room *ro
             continue;
         real4 start = state->progress[coordinate], range = terms->ranges[coordinate];
         real4 now = start;
-        now.x = system->all.rows[row].value, now.y = turns_after(&system->all, coordinate, start);
+        now.x = system->all.rows[row].value, now.y = turns_after(&system->all, coordinate, start, range);
         if (room->pass == PASS_PUSH)
             state->progress[coordinate] = start = now;
         else
@@ -143,8 +143,10 @@ KERNEL(rigid_read_joints, IN(joint_link, links), IN(joint_terms, terms), IN(join
         joint_row row = all.rows[row_of_coordinate(coordinate)];
         if (!((is_rod ? all.locked : all.driven) >> row_of_coordinate(coordinate) & 1))
             continue;
-        reading.position[coordinate] = (double)row.value + terms[item].ranges[coordinate].w +
-                                       2 * PI * turns_after(&all, coordinate, joint_states[item].progress[coordinate]);
+        real4 range = terms[item].ranges[coordinate];
+        reading.position[coordinate] =
+            (double)row.value + range.w +
+            2 * PI * turns_after(&all, coordinate, joint_states[item].progress[coordinate], range);
         reading.speed[coordinate] =
             speed_of_row(row, motion_of(real3_narrow(first->velocity), real3_narrow(first->spin)),
                          motion_of(real3_narrow(second->velocity), real3_narrow(second->spin)));

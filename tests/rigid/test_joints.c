@@ -137,6 +137,24 @@ static void motors_of_unlimited_effort_stop_at_limits(void **state) {
     }
 }
 
+static void an_arm_that_is_put_elsewhere_stays_within_its_limits(void **state) {
+    (void)state;
+    tumble_joint_def def = hinge();
+    def.coordinates[0].limits[0] = -0.5, def.coordinates[0].limits[1] = 5;
+    arm own = arm_with(def, NONE);
+    pull_towards(own.world, NONE);
+    const double angles[] = {4.8, 0.2, 2, 5, -0.5, 3.5};
+    for (size_t i = 0; i < sizeof angles / sizeof *angles; i++) {
+        double angle = angles[i];
+        assert_ok(tumble_set_body_pose(own.world, own.ball, (double[]){cos(angle), 0, -sin(angle)},
+                                       (double[]){cos(angle / 2), 0, sin(angle / 2), 0}));
+        assert_near(joint_of(own.world, own.joint).position[0], angle, 1e-5);
+        run_for(own.world, 0.1);
+        assert_near(joint_of(own.world, own.joint).position[0], angle, 1e-4);
+    }
+    tumble_world_destroy(own.world);
+}
+
 static void limits_and_friction_stop_an_arm(void **state) {
     (void)state;
     tumble_joint_def defs[] = {hinge(), hinge(), hinge(), hinge()};
@@ -319,6 +337,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(motors_hold_a_speed_or_a_position_under_load),
         cmocka_unit_test(a_servo_follows_a_moving_target_smoothly),
         cmocka_unit_test(motors_of_unlimited_effort_stop_at_limits),
+        cmocka_unit_test(an_arm_that_is_put_elsewhere_stays_within_its_limits),
         cmocka_unit_test(limits_and_friction_stop_an_arm),
         cmocka_unit_test(springs_swing_as_they_should),
         cmocka_unit_test(a_chain_bears_a_hundred_times_a_link),
