@@ -46,7 +46,8 @@ static tumble_status queue_sleep(rigid_solver *solver, u32 slots) {
 #define ISLANDS solver->states, solver->parents, solver->stirred
     TRY(launch_rigid_part_bodies(device, solver->body_count, solver->parents, solver->stirred));
     TRY(launch_rigid_link_contacts(device, slots, solver->tags, solver->candidates, ISLANDS));
-    TRY(launch_rigid_link_joints(device, solver->joint_count, solver->joint_links, ISLANDS));
+    TRY(launch_rigid_link_joints(device, solver->joint_count, solver->joint_links, solver->joint_terms,
+                                 solver->joint_states, solver->step, ISLANDS));
     TRY(launch_rigid_stir_by_absence(device, rigid_items(solver, TALLY_KEPT, solver->room.lanes), solver->links,
                                      solver->labels, solver->states, solver->tally, solver->stirred));
     TRY(launch_rigid_stir_islands(device, solver->body_count, ISLANDS));

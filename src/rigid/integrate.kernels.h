@@ -150,7 +150,8 @@ COSTLY_KERNEL(rigid_finish_bodies, 1024, IN(rigid_body, bodies), IN(outside_pull
         }
         after.velocity = vec3_scale(after.velocity, pulls[item].velocity_kept);
         after.spin = vec3_scale(after.spin, pulls[item].spin_kept);
-        after.stillness = may_sleep ? stillness_after(&after, body->reach, vec3_length(acceleration), step) : 0;
+        bool may_rest = may_sleep && !(body->traits & BODY_HAS_BELT);
+        after.stillness = may_rest ? stillness_after(&after, body->reach, vec3_length(acceleration), step) : 0;
         after.is_asleep = false;
         states[item] = after;
         if (!is_finite_state(after))

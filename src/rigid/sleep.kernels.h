@@ -4,7 +4,7 @@
 
 #include "lcp/union_find.h"
 #include "rigid/contact.h"
-#include "rigid/joint.h"
+#include "rigid/joint_rows.h"
 #include "rigid/tally.h"
 
 KERNEL(rigid_part_bodies, OUT(u32, parents), OUT(u32, stirred)) {
@@ -28,9 +28,23 @@ KERNEL(rigid_link_contacts, IN(u32, tags), IN(candidate, candidates), ISLAND_PAR
         link_bodies(candidates[item].bodies[0], candidates[item].bodies[1], states, parents, stirred);
 }
 
+// Whether it is to move at a set speed, which may be too slow to tell from rest.
+PORTABLE bool is_under_way(real4 motor, real position, real step) {
+    if (motor.w == MOTOR_SPEED)
+        return motor.x != 0 && motor.y > 0;
+    return motor.w == MOTOR_POSITION && motor.z > 0 && real_abs(motor.x - position) > motor.z * step;
+}
+
 // Geared joints sleep and wake together.
-KERNEL(rigid_link_joints, IN(joint_link, joints), ISLAND_PARAMETERS) {
+KERNEL(rigid_link_joints, IN(joint_link, joints), IN(joint_terms, terms), IN(joint_state, joint_states),
+       VALUE(double, step), ISLAND_PARAMETERS) {
     joint_link own = joints[item];
+    for (u32 coordinate = 0; coordinate < COORDINATES; coordinate++) {
+        real position = coordinate_at(joint_states[item].progress[coordinate], terms[item].ranges[coordinate]);
+        bool has_gains = terms[item].motors[coordinate].w == MOTOR_POSITION && terms[item].servos[coordinate].x > 0;
+        if (!has_gains && is_under_way(terms[item].motors[coordinate], position, (real)step))
+            atomic_raise_u32(stirred + MIN(own.bodies[0], own.bodies[1]), 1);
+    }
     link_bodies(own.bodies[0], own.bodies[1], states, parents, stirred);
     if (own.leader != NO_JOINT)
         link_bodies(MIN(own.bodies[0], own.bodies[1]), MIN(joints[own.leader].bodies[0], joints[own.leader].bodies[1]),

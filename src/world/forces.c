@@ -68,7 +68,7 @@ tumble_status tumble_add_field(tumble_world *world, const tumble_field_def *def,
     world->fields[world->field_count++] = whole;
     world->stale |= AFTER_FIELDS;
     device_forget_replays(world->device);
-    return TUMBLE_OK;
+    return dynamics_wake_all(world);
 }
 
 tumble_status tumble_set_field(tumble_world *world, uint32_t field, const tumble_field_def *def) {

@@ -250,7 +250,7 @@ static void contacts_list_their_forces(void **state) {
 
 static void islands_sleep_until_something_stirs_them(void **state) {
     (void)state;
-    for (int stir = 0; stir < 5; stir++) {
+    for (int stir = 0; stir < 6; stir++) {
         tumble_world *world = rigid_world(FRAME, 0.6);
         set_solver(world, 8, true);
         tumble_shape_def plane = tumble_default_shape(TUMBLE_SHAPE_PLANE);
@@ -272,9 +272,37 @@ static void islands_sleep_until_something_stirs_them(void **state) {
             pull_towards(world, Z);
         if (stir == 4)
             set_moving(world, 0, Y, NONE);
+        if (stir == 5) {
+            tumble_field_def star = tumble_default_field();
+            star.G = 1, star.mass = 2e5, star.position[2] = 100;
+            assert_ok(tumble_add_field(world, &star, NULL));
+        }
         run_for(world, 0.1);
         assert_false(view_of(world, left - 2).is_asleep);
         assert_int_equal(view_of(world, right).is_asleep, stir < 2);
+        tumble_world_destroy(world);
+    }
+}
+
+// A speed motor, a servo, and a belt on a free body, each far slower than what counts as rest.
+static void slow_drives_keep_bodies_awake(void **state) {
+    (void)state;
+    for (int kind = 0; kind < 3; kind++) {
+        tumble_world *world = rigid_world(FRAME, 0.6);
+        set_solver(world, 8, true);
+        tumble_id base = add_column(world, 0, 1), load = place_shape(world, brick_shape(1, 1, 1), vec3_of(0, 0, 1.5));
+        place_joint(world, joint_between(TUMBLE_JOINT_FIXED, TUMBLE_GROUND, base, NONE, Z));
+        tumble_joint_def rail = joint_between(TUMBLE_JOINT_SLIDER, base, load, Z, Y);
+        rail.coordinates[0].motor =
+            kind ? tumble_default_motor(TUMBLE_MOTOR_POSITION, 0.03) : tumble_default_motor(TUMBLE_MOTOR_SPEED, 0.01);
+        rail.coordinates[0].motor.max_speed = 0.01;
+        if (kind < 2)
+            place_joint(world, rail);
+        else
+            assert_ok(tumble_set_surface_velocity(world, base, (double[]){0, 0.01, 0}));
+        run_for(world, 4);
+        assert_relative(view_of(world, load).position.y, kind == 1 ? 0.03 : 0.04, 0.02);
+        assert_int_equal(view_of(world, load).is_asleep, kind == 1);
         tumble_world_destroy(world);
     }
 }
@@ -306,6 +334,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(layers_groups_and_joints_keep_bodies_from_touching),
         cmocka_unit_test(contacts_list_their_forces),
         cmocka_unit_test(islands_sleep_until_something_stirs_them),
+        cmocka_unit_test(slow_drives_keep_bodies_awake),
         cmocka_unit_test(a_blow_up_names_the_body_and_can_be_put_right),
     };
     return run_on_backend(argc, argv, tests);
