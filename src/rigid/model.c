@@ -101,6 +101,8 @@ tumble_status rigid_take_model(rigid_solver *solver, rigid_model *model) {
     TRY(status);
     solver->room.rounds = MAX(solver->room.rounds, FIRST_ROUNDS);
     TRY(rigid_make_room(solver));
+    // With no shapes, no kernel would empty the old list.
+    TRY(buffer_zero(solver->tally.buffer, TALLY_PAIRS, PAIR_KINDS));
     const u32 is_needed = 1;
     return buffer_write(solver->tally.buffer, TALLY_NEEDS_PAIRS, 1, &is_needed);
 }

@@ -262,6 +262,7 @@ tumble_status tumble_remove_body(tumble_world *world, tumble_id id) {
     own->bodies[number].is_removed = true, own->removed_bodies++;
     world->bodies.motions[number].active_until = -DBL_MAX;
     world->stale |= DERIVED_REMOVALS | AFTER_COLLIDERS | AFTER_BODY_MODEL;
+    device_forget_replays(world->device); // after the last dynamic body, no new model would
     return TUMBLE_OK;
 }
 

@@ -179,6 +179,34 @@ static void bodies_and_joints_come_and_go(void **state) {
     tumble_world_destroy(world);
 }
 
+static void nothing_is_left_of_the_last_shape_or_the_last_body(void **state) {
+    (void)state;
+    tumble_world *world = rigid_world(FRAME, 0.6);
+    tumble_id floor = place_floor(world), cube = add_column(world, 0, 1);
+    tumble_body_def def = tumble_default_body();
+    def.shape_count = 0, def.mass = 1;
+    memcpy(def.inertia, (double[]){1, 1, 1, 0, 0, 0}, sizeof def.inertia);
+    tumble_id weight = place_body(world, def), other = place_body(world, def);
+    run_for(world, 0.1);
+    assert_ok(tumble_remove_body(world, floor));
+    assert_ok(tumble_remove_body(world, cube));
+    run_for(world, 0.1);
+    assert_int_equal(totals_now(world).contacts, 0);
+    assert_relative(view_of(world, other).velocity.z, -0.2 * GRAVITY, 1e-4);
+    assert_ok(tumble_remove_body(world, weight));
+    assert_ok(tumble_remove_body(world, other));
+
+    // A step that was recorded with a body would go on to drop it on the floor, and halt there for want of room.
+    place_floor(world);
+    tumble_id ball = place_shape(world, ball_shape(0.5), vec3_of(0, 0, 2));
+    run_for(world, 0.1);
+    assert_ok(tumble_remove_body(world, ball));
+    run_for(world, 1);
+    assert_near(tumble_time(world), 1.3, 1e-12);
+    assert_int_equal(totals_now(world).count, 0);
+    tumble_world_destroy(world);
+}
+
 static void forces_impulses_and_poses_act_on_the_centre_of_mass(void **state) {
     (void)state;
     tumble_world *world = rigid_world(FRAME, 0);
@@ -330,6 +358,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_world_of_a_batch_goes_as_it_would_alone),
         cmocka_unit_test(tuned_kernels_agree_with_the_portable_ones_in_double),
         cmocka_unit_test(bodies_and_joints_come_and_go),
+        cmocka_unit_test(nothing_is_left_of_the_last_shape_or_the_last_body),
         cmocka_unit_test(forces_impulses_and_poses_act_on_the_centre_of_mass),
         cmocka_unit_test(layers_groups_and_joints_keep_bodies_from_touching),
         cmocka_unit_test(contacts_list_their_forces),
