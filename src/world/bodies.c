@@ -135,6 +135,18 @@ static tumble_motion motion_of_def(const tumble_body_def *def) {
     return def->motion == TUMBLE_MOTION_AUTO ? TUMBLE_MOTION_DYNAMIC : def->motion;
 }
 
+// The solver works with their inverses, and one that rounds to zero would pin the body.
+static tumble_status check_mass_range(const tumble_world *world, const body_record *record) {
+    bool is_double = tumble_world_precision(world) == TUMBLE_PRECISION_DOUBLE;
+    double most = is_double ? 1e300 : 1e35;
+    const double amounts[] = {record->mass, record->moments.x, record->moments.y, record->moments.z};
+    for (size_t i = 0; i < COUNT_OF(amounts); i++)
+        REQUIRE(amounts[i] >= 1 / most && amounts[i] <= most, "its %s must be from %g to %g, not %g: use other units%s",
+                i ? "moments of inertia" : "mass", 1 / most, most, amounts[i],
+                is_double ? "" : ", or double precision");
+    return TUMBLE_OK;
+}
+
 static tumble_status make_dynamic(const tumble_world *world, const tumble_body_def *def, const mass_properties *mass,
                                   u32 material, const body_motion *motion, body_record *record) {
     REQUIRE(
@@ -143,6 +155,7 @@ static tumble_status make_dynamic(const tumble_world *world, const tumble_body_d
     REQUIRE(!def->path_rows, "it is dynamic, and only a driven body takes a path");
     REQUIRE(isinf(def->active[0]) && isinf(def->active[1]), "it is dynamic, and only a wall is active for a time");
     TRY(body_take_mass(def, mass, world->materials.defs[material].density, record));
+    TRY(check_mass_range(world, record));
     pose own = pose_then(motion->start, record->principal);
     record->state = (rigid_state){own.position, own.orientation, motion->velocity, .spin = motion->spin};
     return TUMBLE_OK;

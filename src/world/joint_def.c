@@ -45,6 +45,9 @@ static tumble_status take_coordinate(const tumble_coordinate_def *own, u32 coord
                                      joint_record *made) {
     REQUIRE(own->limits[0] <= own->limits[1] && own->limits[0] < INFINITY && own->limits[1] > -INFINITY,
             "its limits must be a lower and an upper, not %g and %g", own->limits[0], own->limits[1]);
+    REQUIRE(own->limits[1] >= 0 || (made->type != JOINT_BALL && made->type != JOINT_DISTANCE),
+            "a %s joint's position is never negative, so its upper limit cannot be %g", TYPE_NAMES[made->type],
+            own->limits[1]);
     REQUIRE(isfinite(own->start) && !isinf(own->rest), "its start and its spring's rest must be finite");
     REQUIRE(own->start == 0 || (made->type != JOINT_BALL && made->type < JOINT_DISTANCE), "a %s joint takes no start",
             TYPE_NAMES[made->type]);

@@ -22,6 +22,8 @@ static void bad_bodies_are_refused(void **state) {
 #define INERTIA(...) memcpy(def.inertia, (double[6]){__VA_ARGS__}, sizeof def.inertia)
     REFUSES(def.mass = 0, "its mass must be above zero");
     REFUSES(def.mass = INFINITY, "its mass must be finite");
+    REFUSES(def.mass = 1e50, "its mass must be from 1e-35 to 1e+35, not 1e+50: use other units, or double precision");
+    REFUSES(INERTIA(1e-42, 1e-42, 1e-42), "its moments of inertia must be from 1e-35");
     REFUSES(INERTIA(0), "moments of inertia must be above zero");
     REFUSES(INERTIA(1, 1, 3), "its inertia is impossible");
     REFUSES(INERTIA(1, 1, 1, 2), "moments of inertia must be above zero");
@@ -74,6 +76,8 @@ static void bad_joints_are_refused(void **state) {
     REFUSES((def.type = TUMBLE_JOINT_UNIVERSAL, def.second_axis[2] = 1), "its second axis must be at right angles");
     REFUSES(def.type = TUMBLE_JOINT_DISTANCE, "its two anchors are at one point");
     REFUSES((first->limits[0] = 1, first->limits[1] = 0), "its limits must be a lower and an upper");
+    REFUSES((def.type = TUMBLE_JOINT_BALL, first->limits[1] = -1), "a ball joint's position is never negative");
+    REFUSES((def.type = TUMBLE_JOINT_DISTANCE, first->limits[1] = -1), "a distance joint's position is never negative");
     REFUSES(first->stiffness = -1, "its stiffness must be");
     REFUSES(first->motor.max_effort = NAN, "its motor's max_effort");
     REFUSES(first[1].damping = 1, "a hinge joint has no second coordinate");
