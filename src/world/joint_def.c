@@ -61,7 +61,7 @@ static tumble_status take_coordinate(const tumble_coordinate_def *own, u32 coord
     // A ball's angle has no sign, so a lower limit of zero or less is none.
     double lower = made->type == JOINT_BALL && own->limits[0] <= 0 ? -INFINITY : own->limits[0];
     made->terms.ranges[coordinate] = (wide_quad){lower, own->limits[1], own->friction, own->start};
-    made->state.progress[coordinate].z = value + own->start;
+    made->state.progress[coordinate] = (wide_quad){.x = value, .z = value + own->start};
     made->terms.springs[coordinate] =
         (wide_quad){own->stiffness, own->damping, isnan(own->rest) ? value + own->start : own->rest, 0};
     return TUMBLE_OK;

@@ -155,6 +155,21 @@ static void an_arm_that_is_put_elsewhere_stays_within_its_limits(void **state) {
     tumble_world_destroy(own.world);
 }
 
+static void a_winch_takes_hold_where_its_rope_is(void **state) {
+    (void)state;
+    tumble_joint_def def = joint_between(TUMBLE_JOINT_DISTANCE, TUMBLE_GROUND, 0, NONE, Z);
+    vec3_store(def.second_anchor, X), def.coordinates[0].limits[1] = 2;
+    arm own = arm_with(def, NONE);
+    pull_towards(own.world, NONE);
+    assert_ok(tumble_step(own.world, 1));
+    tumble_motor hold = tumble_default_motor(TUMBLE_MOTOR_POSITION, 1);
+    assert_ok(tumble_set_motor(own.world, own.joint, 0, &hold));
+    assert_ok(tumble_step(own.world, 1));
+    assert_vec3_near(view_of(own.world, own.ball).position, X, 1e-5);
+    assert_vec3_near(view_of(own.world, own.ball).velocity, NONE, 1e-3);
+    tumble_world_destroy(own.world);
+}
+
 static void limits_and_friction_stop_an_arm(void **state) {
     (void)state;
     tumble_joint_def defs[] = {hinge(), hinge(), hinge(), hinge()};
@@ -338,6 +353,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_servo_follows_a_moving_target_smoothly),
         cmocka_unit_test(motors_of_unlimited_effort_stop_at_limits),
         cmocka_unit_test(an_arm_that_is_put_elsewhere_stays_within_its_limits),
+        cmocka_unit_test(a_winch_takes_hold_where_its_rope_is),
         cmocka_unit_test(limits_and_friction_stop_an_arm),
         cmocka_unit_test(springs_swing_as_they_should),
         cmocka_unit_test(a_chain_bears_a_hundred_times_a_link),
