@@ -13,9 +13,11 @@ export PYTHON
 # CMake reads this only for a new build folder. It is expanded late, so that it sees what set-up has installed.
 CONFIGURE = $(if $(shell command -v ninja),CMAKE_GENERATOR=Ninja) cmake $(CMAKE_FLAGS) --preset
 VENV := build/venv
+# The tests import few of the thousands of modules that pip would compile.
+PIP_INSTALL := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --requirement
 
 .NOTPARALLEL:
-.PHONY: all run test lint sanitize install clean build-tests setup-build setup-test setup-lint
+.PHONY: all run test lint sanitize install clean build-tests build-sanitized python-tools setup-build setup-test setup-lint
 
 all:
 	$(CONFIGURE) release
@@ -28,12 +30,10 @@ test: build-tests $(VENV)/test.stamp
 	ctest --preset release --parallel $(TEST_JOBS)
 	TUMBLE_COMMAND=$(abspath build/bin/tumble) $(VENV)/bin/python -m pytest -n $(TEST_JOBS) tests/python
 
-lint: setup-lint build-tests $(VENV)/lint.stamp
+lint: setup-lint build-tests python-tools
 	JOBS=$(JOBS) bash scripts/lint.sh
 
-sanitize: setup-test
-	$(CONFIGURE) sanitize
-	cmake --build --preset sanitize --parallel $(JOBS)
+sanitize: build-sanitized
 	ctest --preset sanitize --parallel $(JOBS)
 
 install: all
@@ -46,14 +46,20 @@ build-tests: setup-test
 	$(CONFIGURE) release -DTUMBLE_TESTS=ON
 	cmake --build --preset release --parallel $(JOBS)
 
+build-sanitized: setup-test
+	$(CONFIGURE) sanitize
+	cmake --build --preset sanitize --parallel $(JOBS)
+
+python-tools: $(VENV)/lint.stamp
+
 setup-build setup-test setup-lint: setup-%:
 	@bash scripts/setup.sh $*
 
 $(VENV)/test.stamp: tests/python/requirements.txt
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	$(PIP_INSTALL) $<
 	touch $@
 
 $(VENV)/lint.stamp: scripts/lint-requirements.txt $(VENV)/test.stamp
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	$(PIP_INSTALL) $<
 	touch $@
