@@ -31,8 +31,14 @@ typedef uint64_t u64;
 #define UNROLL_BY_16 _Pragma("unroll 16")
 #define NO_UNROLL _Pragma("unroll 1")
 #else
+// A sanitizer's checks in every copy would take minutes to compile.
+#if defined(__SANITIZE_ADDRESS__)
+#define PORTABLE static inline __attribute__((unused))
+#define UNROLL
+#else
 #define PORTABLE static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 #define UNROLL_BY_4
 #define UNROLL_BY_16
 #define NO_UNROLL
