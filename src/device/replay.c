@@ -31,7 +31,7 @@ static tumble_status play(volley volley, void **recording) {
     return device->backend->play(device, *recording);
 }
 
-static tumble_status queue_passes(device *device, replay *replay, stage stage, u32 passes) {
+tumble_status device_queue_passes(device *device, replay *replay, stage stage, u32 passes) {
     if (replay && replay->generation != device->generation)
         replay_release(device, replay);
     for (u32 i = 0; i < passes / PASSES_UNROLLED; i++)
@@ -45,7 +45,7 @@ tumble_status device_repeat(device *device, replay *replay, stage stage, u64 pas
     *outcome = (struct outcome){0};
     while (outcome->passes < passes && !outcome->reason) {
         halt_state state;
-        TRY(queue_passes(device, replay, stage, (u32)MIN(passes - outcome->passes, PASSES_PER_LOOK)));
+        TRY(device_queue_passes(device, replay, stage, (u32)MIN(passes - outcome->passes, PASSES_PER_LOOK)));
         TRY(buffer_read(device->halt, 0, 1, &state));
         TRY(buffer_zero(device->halt, 0, 1));
         *outcome = (struct outcome){outcome->passes + state.passes, (halt_reason)state.reason, state.needed};

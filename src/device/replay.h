@@ -30,6 +30,9 @@ typedef struct outcome {
 // what overflowed and go on. With no `replay` nothing is recorded.
 tumble_status device_repeat(device *device, replay *replay, stage stage, u64 passes, outcome *outcome);
 
+// Without the wait, on a device where nothing halts or asks for its pass.
+tumble_status device_queue_passes(device *device, replay *replay, stage stage, u32 passes);
+
 // Within a stage: queues `conditional` to run only if the flag is not zero by then. A halt does not stop sorts, scans,
 // copies and zeroing, so those must touch only scratch.
 tumble_status device_when(device *device, u32_buffer flag, stage conditional);

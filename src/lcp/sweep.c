@@ -67,7 +67,10 @@ tumble_status lcp_sweep(tumble_lcp *lcp, u32 sweeps, bool is_settling) {
     if (plan->options.schedule != TUMBLE_LCP_SERIAL && plan->field_tiles[BATCHES] == 0)
         return TUMBLE_OK;
     // Recording costs more than it saves unless the plan is used again.
-    outcome outcome;
-    return device_repeat(lcp->device, plan->is_reused ? &lcp->replays[is_settling] : NULL, (stage){queue_sweep, lcp},
-                         sweeps, &outcome);
+    replay *replay = plan->is_reused ? &lcp->replays[is_settling] : NULL;
+    for (; sweeps > PASSES_PER_LOOK; sweeps -= PASSES_PER_LOOK) { // so that the queue stays short
+        TRY(device_queue_passes(lcp->device, replay, (stage){queue_sweep, lcp}, PASSES_PER_LOOK));
+        TRY(device_finish(lcp->device));
+    }
+    return device_queue_passes(lcp->device, replay, (stage){queue_sweep, lcp}, sweeps);
 }
