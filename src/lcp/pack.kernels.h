@@ -3,7 +3,7 @@
 // it was; so its third row changes sign.
 #pragma once
 
-#include "lcp/problem.h"
+#include "lcp/contact_block.h"
 #include "lcp/tiles.h"
 
 // An item's place is that of its first word, doubled, plus one if it is a flipped contact.
@@ -21,10 +21,6 @@ typedef struct pair_masses {
     real first_shares, second_shares;
 } pair_masses;
 
-PORTABLE real gain_of(real own_coupling, real cfm) {
-    return own_coupling > 0 ? 1 / (own_coupling + cfm) : 0;
-}
-
 PORTABLE void put_motion(GLOBAL real *words, u32 word, motion both) {
     set_vector(words, word, real4_xyz(both.linear));
     set_vector(words, word + 3, real4_xyz(both.angular));
@@ -41,23 +37,6 @@ PORTABLE void pack_row(GLOBAL real *words, plain_row row, const pair_masses *pai
     words[ROW_FOLLOWS * TILE] = follows ? 1 : 0;
     put_motion(words, ROW_JACOBIAN + (is_flipped ? 6 : 0), row.first);
     put_motion(words, ROW_JACOBIAN + (is_flipped ? 0 : 6), row.second);
-}
-
-// A contact's block of J M^-1 J^T.
-typedef struct contact_block {
-    real3 diagonal, couplings;
-} contact_block;
-
-// Its axes are taken as square to each other. Where they are not quite, sweeps still settle on the same answer.
-PORTABLE contact_block block_of_end(contact_frame frame, real3 arm, mobility body, real shares) {
-    real3 x = real3_cross(arm, frame.normal), y = real3_cross(arm, frame.tangent),
-          z = real3_cross(arm, frame_axis(frame, 2));
-    real3 turn_x = turn_by(body, x), turn_y = turn_by(body, y), turn_z = turn_by(body, z);
-    real3 turning = real3_of(real3_dot(x, turn_x), real3_dot(y, turn_y), real3_dot(z, turn_z));
-    contact_block block = {
-        real3_scale(real3_add(turning, real3_all(body.diagonal.w)), shares),
-        real3_scale(real3_of(real3_dot(y, turn_x), real3_dot(z, turn_x), real3_dot(z, turn_y)), shares)};
-    return block;
 }
 
 PORTABLE void pack_contact(GLOBAL real *words, const problem *given, u32 item, const pair_masses *pair,

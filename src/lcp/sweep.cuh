@@ -1,11 +1,12 @@
 // The coloured sweeps, tuned for CUDA.
 #pragma once
 
+#include "lcp/contact_block.h"
 #include "lcp/relax.h"
 #include "lcp/sweep_twins.h"
 
 // A colour takes a few microseconds, most of them waiting for memory. So all that sweeps never change is fetched while
-// the colour before still runs.
+// the colour before still runs, and what follows from the rest is worked out again, so that more stays in the cache.
 EARLY_TWIN(lcp_sweep_contacts_cuda, __launch_bounds__(CONTACT_THREADS), BATCH_PARAMETERS, VALUE(u32, lane_count),
            VALUE(u32, is_plain)) {
     if (item >= lane_count)
@@ -15,6 +16,13 @@ EARLY_TWIN(lcp_sweep_contacts_cuda, __launch_bounds__(CONTACT_THREADS), BATCH_PA
     real *contact = words + lane_first_word(tile_starts, lane);
     mobility masses[] = {mobilities[ends[0]], mobilities[ends[1]]};
     contact_terms terms = terms_of_contact(contact, is_plain);
+    contact_frame frame = {terms.normal, terms.tangent, terms.first_arm, terms.second_arm};
+    contact_block own = block_of_end(frame, frame.first_arm, masses[0], 1),
+                  other = block_of_end(frame, frame.second_arm, masses[1], 1);
+    real3 diagonal = real3_add(own.diagonal, other.diagonal);
+    terms.gains =
+        real3_of(gain_of(diagonal.x, terms.cfm.x), gain_of(diagonal.y, terms.cfm.y), gain_of(diagonal.z, terms.cfm.z));
+    terms.couplings = real3_add(own.couplings, other.couplings);
     await_earlier_kernels();
     mover first = mover_of(masses[0], motions[ends[0]], 1), second = mover_of(masses[1], motions[ends[1]], 1);
     relax_contact(contact, terms, (real)relaxation, &first, &second);
