@@ -81,10 +81,12 @@ typedef struct manifold {
     real4 points[MOST_POINTS];
 } manifold;
 
-// For a long function with many callers. Copies would take C and OpenCL compilers minutes, while CUDA's needs them to
-// keep structs in registers.
+// For a long function with many callers. Copies would take a CPU's compilers minutes, while a GPU's need them to keep
+// structs in registers; and with real calls, NVIDIA's OpenCL gave wrong contacts now and then.
 #if defined(__CUDACC__)
 #define SHARED_CODE PORTABLE
+#elif defined(TUMBLE_OPENCL_C)
+#define SHARED_CODE static __attribute__((SHARED_INLINING, unused)) // which the device's build options define
 #else
 #define SHARED_CODE static __attribute__((noinline, unused))
 #endif

@@ -106,8 +106,13 @@ static tumble_status find_or_build(shared_device *device, const char *source, cl
     cl_int error;
     *program = cl.CreateProgramWithSource(device->context, 1, &source, NULL, &error);
     TRY(opencl_check(error, "loading kernels"));
+    cl_device_type type = 0;
+    cl.GetDeviceInfo(device->id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     // Warnings are off because some compilers print them.
-    error = cl.BuildProgram(*program, 1, &device->id, "-cl-std=CL1.2 -cl-denorms-are-zero -w", NULL, NULL);
+#define OPTIONS "-cl-std=CL1.2 -cl-denorms-are-zero -w -DSHARED_INLINING="
+    error = cl.BuildProgram(*program, 1, &device->id,
+                            type & CL_DEVICE_TYPE_GPU ? OPTIONS "always_inline" : OPTIONS "noinline", NULL, NULL);
+#undef OPTIONS
     if (error != CL_SUCCESS) {
         tumble_status status = report_build_log(device, *program, error);
         cl.ReleaseProgram(*program);
