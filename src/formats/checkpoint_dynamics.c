@@ -79,10 +79,6 @@ static tumble_status check_bodies(tumble_world *world) {
     return TUMBLE_OK;
 }
 
-static bool is_dynamic(const tumble_world *world, u32 body) {
-    return body < world->bodies.count && world->bodies.bodies[body].motion == TUMBLE_MOTION_DYNAMIC;
-}
-
 static tumble_status check_links(const tumble_world *world) {
     const dynamics *own = &world->dynamics;
     for (size_t i = 0; i < own->joint_count; i++) {
@@ -90,7 +86,8 @@ static tumble_status check_links(const tumble_world *world) {
         u32 higher = MAX(joint->bodies[0], joint->bodies[1]);
         REQUIRE(joint->id < own->next_joint_id && (i == 0 || joint->id > joint[-1].id) && joint->type <= JOINT_ROD &&
                     (higher == NO_BODY || higher < world->bodies.count) && joint->bodies[0] != joint->bodies[1] &&
-                    (is_dynamic(world, joint->bodies[0]) || is_dynamic(world, joint->bodies[1])),
+                    (body_is_dynamic(&world->bodies, joint->bodies[0]) ||
+                     body_is_dynamic(&world->bodies, joint->bodies[1])),
                 "joint %zu refers to something that does not exist", i);
     }
     for (size_t i = 0; i < own->loose_count; i++) {

@@ -35,18 +35,6 @@ PORTABLE void store_load(const spheres *all, u32 sphere, load load) {
     all->pushes[2 * (u64)sphere + 1] = real4_of(load.torque, 0);
 }
 
-PORTABLE void add_fixed_point(GLOBAL u64 *words, vec3 value, double scale) {
-    atomic_add_u64(words, to_fixed_point(value.x * scale));
-    atomic_add_u64(words + 1, to_fixed_point(value.y * scale));
-    atomic_add_u64(words + 2, to_fixed_point(value.z * scale));
-}
-
-PORTABLE real3 take_fixed_point(GLOBAL u64 *words, double scale) {
-    vec3 sum = vec3_of((double)(i64)words[0], (double)(i64)words[1], (double)(i64)words[2]);
-    words[0] = words[1] = words[2] = 0;
-    return real3_narrow(vec3_scale(sum, 1 / scale));
-}
-
 // From a smaller sphere. It is summed as an acceleration, whose range is much the same for every size.
 PORTABLE void push_larger(const spheres *all, u32 sphere, real radius, real inverse_mass, load load) {
     if (inverse_mass == 0)
@@ -62,8 +50,9 @@ PORTABLE load take_load(const spheres *all, u32 sphere, sphere_state own) {
     if (!(own.spin.tag & TAG_LEVEL) || own.velocity.w == 0)
         return total;
     double scale = all->settings->per_acceleration * own.velocity.w;
-    total.force = real3_add(total.force, take_fixed_point(all->sums + 6 * (u64)sphere, scale));
-    total.torque = real3_add(total.torque, take_fixed_point(all->sums + 6 * (u64)sphere + 3, scale / own.place.radius));
+    total.force = real3_add(total.force, real3_narrow(take_fixed_point(all->sums + 6 * (u64)sphere, scale)));
+    total.torque = real3_add(total.torque,
+                             real3_narrow(take_fixed_point(all->sums + 6 * (u64)sphere + 3, scale / own.place.radius)));
     return total;
 }
 

@@ -1,6 +1,7 @@
 // What the host tells the grain kernels, and what they tell it.
 #pragma once
 
+#include "device/fixed_point.h"
 #include "device/kernel.h"
 
 // A level holds radii up to this many times its least. The smaller of two spheres on different levels computes their
@@ -88,10 +89,6 @@ PORTABLE u32 level_of(GLOBAL const grain_settings *settings, double radius) {
     for (; level < MOST_LEVELS - 1 && radius > top; level++)
         top *= LEVEL_RATIO;
     return level;
-}
-
-PORTABLE u64 to_fixed_point(double value) {
-    return (u64)(i64)rint(value < 0x1p62 ? MAX(value, -0x1p62) : 0x1p62);
 }
 
 PORTABLE u64 real_to_fixed_point(real value) {

@@ -2,10 +2,11 @@
 // lane, and the contacts queued. Each stage is a short loop of its own, so that the processor overlaps its turns.
 #pragma once
 
+#include "device/prefetch.h"
 #include "grains/contact_changes.h"
 #include "grains/quick_advance.h"
 
-enum { ROWS_AT_A_TIME = 256, LINE_BYTES = 64, USUAL_CONTACTS = 3 };
+enum { ROWS_AT_A_TIME = 256, USUAL_CONTACTS = 3 };
 enum { PLACES_AHEAD = 1024 }; // neighbours further on are met before their own turn
 
 STAGE void queue_rows(const spheres *all, bool is_plain, span_work *work, const list_row *rows, u32 count) {
@@ -25,23 +26,18 @@ STAGE void queue_rows(const spheres *all, bool is_plain, span_work *work, const 
     work->count = queued;
 }
 
-PORTABLE void prefetch_bytes(const void *start, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += LINE_BYTES)
-        __builtin_prefetch((const char *)start + at);
-}
-
 // What later stages need, asked for a few lines at a time while the scan goes on.
 PORTABLE void prefetch_state(const spheres *all, u32 sphere, const real *history, u32 words) {
-    prefetch_bytes(all->places + all->now + sphere + PLACES_AHEAD, LANES * sizeof(place));
-    prefetch_bytes(all->velocities + all->now + sphere + SPAN, LANES * sizeof(real4));
-    prefetch_bytes(all->spins + all->now + sphere + SPAN, LANES * sizeof(tagged_spin));
-    prefetch_bytes(all->anchors + sphere + SPAN, LANES * sizeof(anchor));
-    prefetch_bytes(all->exact + sphere, LANES * sizeof(exact_state));
+    fetch_early(all->places + all->now + sphere + PLACES_AHEAD, LANES * sizeof(place));
+    fetch_early(all->velocities + all->now + sphere + SPAN, LANES * sizeof(real4));
+    fetch_early(all->spins + all->now + sphere + SPAN, LANES * sizeof(tagged_spin));
+    fetch_early(all->anchors + sphere + SPAN, LANES * sizeof(anchor));
+    fetch_early(all->exact + sphere, LANES * sizeof(exact_state));
     for (size_t slot = 0; slot < USUAL_CONTACTS; slot++) {
         if (words == ROLLING_WORDS)
-            prefetch_bytes(history + slot * BUNDLE * ROLLING_WORDS, sizeof(real) * LANES * ROLLING_WORDS);
+            fetch_early(history + slot * BUNDLE * ROLLING_WORDS, sizeof(real) * LANES * ROLLING_WORDS);
         else if (words)
-            prefetch_bytes(history + slot * BUNDLE * SLIDING_WORDS, sizeof(real) * LANES * SLIDING_WORDS);
+            fetch_early(history + slot * BUNDLE * SLIDING_WORDS, sizeof(real) * LANES * SLIDING_WORDS);
     }
 }
 

@@ -43,17 +43,24 @@ PORTABLE mover mover_load(const mobility *mobilities, const motion *motions, con
                    across.w};
 }
 
-// Bodies that cannot move are shared between threads, and are never written.
-PORTABLE void mover_store(const mover *body, motion *motions, const u32 *bodies) {
-    lane_quads linear = lanes4_split(body->velocity, lanes_all(0)), angular = lanes4_split(body->spin, lanes_all(0));
-    u32 moving = lanes_below(lanes_all(0), body->moves);
+// Into records of `record_bytes` that begin with a velocity and a spin. Bodies that cannot move are shared between
+// threads, and are never written.
+PORTABLE void store_moving_lanes(void *records, size_t record_bytes, const u32 *bodies, lanes moves,
+                                 const lane_quads *velocities, const lane_quads *spins) {
+    u32 moving = lanes_below(lanes_all(0), moves);
     UNROLL
     for (u32 lane = 0; lane < LANES; lane++)
         if (moving >> lane & 1) {
-            quad velocity = quad_of_lane(&linear, lane), spin = quad_of_lane(&angular, lane);
-            memcpy(&motions[bodies[lane]].linear, &velocity, sizeof velocity);
-            memcpy(&motions[bodies[lane]].angular, &spin, sizeof spin);
+            char *record = (char *)records + bodies[lane] * record_bytes;
+            quad velocity = quad_of_lane(velocities, lane), spin = quad_of_lane(spins, lane);
+            memcpy(record, &velocity, sizeof velocity);
+            memcpy(record + sizeof velocity, &spin, sizeof spin);
         }
+}
+
+PORTABLE void mover_store(const mover *body, motion *motions, const u32 *bodies) {
+    lane_quads linear = lanes4_split(body->velocity, lanes_all(0)), angular = lanes4_split(body->spin, lanes_all(0));
+    store_moving_lanes(motions, sizeof *motions, bodies, body->moves, &linear, &angular);
 }
 
 #else

@@ -17,19 +17,12 @@ PORTABLE contact_end end_load(const stride *strides, const u32 *bodies) {
                          num3_zero()};
 }
 
-// Walls are shared between threads, and are never written. `moves` has kept the inverse moment.
+// `moves` has kept the inverse moment.
 PORTABLE void end_store(const contact_end *end, stride *strides, const u32 *bodies) {
     const mover *body = &end->body;
     lane_quads linear = lanes4_split(body->velocity, body->inverse_mass),
                angular = lanes4_split(body->spin, body->moves);
-    u32 moving = lanes_below(lanes_all(0), body->inverse_mass);
-    UNROLL
-    for (u32 lane = 0; lane < LANES; lane++)
-        if (moving >> lane & 1) {
-            quad velocity = quad_of_lane(&linear, lane), spin = quad_of_lane(&angular, lane);
-            memcpy(&strides[bodies[lane]].velocity, &velocity, sizeof velocity);
-            memcpy(&strides[bodies[lane]].spin, &spin, sizeof spin);
-        }
+    store_moving_lanes(strides, sizeof *strides, bodies, body->inverse_mass, &linear, &angular);
 }
 
 #else

@@ -1,8 +1,8 @@
 // A pass over one batch of contacts. Items stride over its lanes.
 #pragma once
 
+#include "device/fixed_point.h"
 #include "rigid/contact_ends.h"
-#include "rigid/fixed_sums.h"
 #include "rigid/tally.h"
 
 #define FOR_LANES_OF_BATCH(lane) \
@@ -35,9 +35,10 @@ COSTLY_KERNEL(rigid_solve_shared, 256, SWEEP_PARAMETERS_OF_CONTACTS, VALUE(u32, 
             if (!shares[body])
                 continue;
             double scale = PARTS_OF_A_MOTION / (rate * shares[body]);
-            sum_add(sums + 6 * body, real3_sub(part.velocity, real4_xyz(strides[body].velocity)),
-                    scale / bodies[body].reach);
-            sum_add(sums + 6 * body + 3, real3_sub(part.spin, real4_xyz(strides[body].spin)), scale);
+            add_fixed_point(sums + 6 * body, real3_widen(real3_sub(part.velocity, real4_xyz(strides[body].velocity))),
+                            scale / bodies[body].reach);
+            add_fixed_point(sums + 6 * body + 3, real3_widen(real3_sub(part.spin, real4_xyz(strides[body].spin))),
+                            scale);
         }
     }
 }
@@ -47,8 +48,9 @@ KERNEL(rigid_join_shares, IN(u32, shared_bodies), IN(u32, tally), IN(rigid_body,
     FOR_STRIDING(place, 0, tally[TALLY_SHARED_BODIES], items) {
         u32 body = shared_bodies[place];
         GLOBAL stride *own = strides + body;
-        real3 velocity = real3_narrow(sum_take(sums + 6 * body, PARTS_OF_A_MOTION / (rate * bodies[body].reach)));
-        real3 spin = real3_narrow(sum_take(sums + 6 * body + 3, PARTS_OF_A_MOTION / rate));
+        real3 velocity =
+            real3_narrow(take_fixed_point(sums + 6 * body, PARTS_OF_A_MOTION / (rate * bodies[body].reach)));
+        real3 spin = real3_narrow(take_fixed_point(sums + 6 * body + 3, PARTS_OF_A_MOTION / rate));
         own->velocity = real4_of(real3_add(real4_xyz(own->velocity), velocity), own->velocity.w);
         own->spin = real4_of(real3_add(real4_xyz(own->spin), spin), own->spin.w);
     }

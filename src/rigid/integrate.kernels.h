@@ -161,8 +161,8 @@ COSTLY_KERNEL(rigid_finish_bodies, 1024, IN(rigid_body, bodies), IN(outside_pull
         states[item].velocity = states[item].spin = vec3_of(0, 0, 0);
     }
     if (gathers_load(body->traits)) {
-        load.force = sum_take(sums + 6 * item, scale_for(largest_loads[2 * item]));
-        load.torque = sum_take(sums + 6 * item + 3, scale_for(largest_loads[2 * item + 1]));
+        load.force = take_fixed_point(sums + 6 * item, scale_for(largest_loads[2 * item]));
+        load.torque = take_fixed_point(sums + 6 * item + 3, scale_for(largest_loads[2 * item + 1]));
         largest_loads[2 * item] = largest_loads[2 * item + 1] = 0;
     }
     load.impulse = vec3_add_scaled(load.impulse, load.force, step);

@@ -96,8 +96,10 @@ KERNEL(rigid_gather_loads, IN(kept_link, links), IN(contact, kept), IN(motion, k
         shape_label label = labels[links[item].shapes[side]];
         motion own = load_on_side(kept_loads[item], real4_xyz(kept[item].between), side);
         if (gathers_load(label.traits) && (own.linear.x != 0 || own.linear.y != 0 || own.linear.z != 0)) {
-            sum_add(sums + 6 * label.body, real4_xyz(own.linear), scale_for(largest_loads[2 * label.body]));
-            sum_add(sums + 6 * label.body + 3, real4_xyz(own.angular), scale_for(largest_loads[2 * label.body + 1]));
+            add_fixed_point(sums + 6 * label.body, real3_widen(real4_xyz(own.linear)),
+                            scale_for(largest_loads[2 * label.body]));
+            add_fixed_point(sums + 6 * label.body + 3, real3_widen(real4_xyz(own.angular)),
+                            scale_for(largest_loads[2 * label.body + 1]));
         }
     }
 }

@@ -58,10 +58,6 @@ PORTABLE bool boxes_overlap(box a, box b) {
            (a.low[2] <= b.high[2]) & (b.low[2] <= a.high[2]);
 }
 
-PORTABLE vec3 vec3_of_floats(GLOBAL const float *xyz) {
-    return vec3_of(xyz[0], xyz[1], xyz[2]);
-}
-
 // Rounded outwards, with `room` to spare on every side.
 PORTABLE box box_moved(box bounds, vec3 offset, float room) {
     const float along[] = {(float)offset.x, (float)offset.y, (float)offset.z};

@@ -36,6 +36,18 @@ typedef struct body_table {
     double_buffer loads; // at this step
 } body_table;
 
+// False for a number past the table, such as the ground's.
+static inline bool body_is_dynamic(const body_table *table, size_t body) {
+    return body < table->count && table->bodies[body].motion == TUMBLE_MOTION_DYNAMIC;
+}
+
+// Whether it moves, appears or vanishes.
+static inline bool wall_changes(const body_table *table, size_t body) {
+    const body_motion *motion = table->motions + body;
+    return table->bodies[body].motion == TUMBLE_MOTION_DRIVEN || isfinite(motion->active_from) ||
+           isfinite(motion->active_until);
+}
+
 // bodies.c
 tumble_status bodies_make_room(tumble_world *world, size_t bodies, size_t colliders, size_t triangles, size_t nodes,
                                size_t waypoints);

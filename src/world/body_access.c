@@ -5,8 +5,8 @@
 // Past this many, fetching all bodies at once is quicker than fetching each.
 enum { FEW_BODIES = 16, BODIES_PER_FETCH = 512 };
 
-static bool is_dynamic(const tumble_world *world, size_t body) {
-    return world->bodies.bodies[body].motion == TUMBLE_MOTION_DYNAMIC;
+static body_motion motion_now(const tumble_world *world, size_t body) {
+    return motion_at(world->bodies.motions[body], world->bodies.waypoints, tumble_time(world));
 }
 
 // Of its own axes.
@@ -52,11 +52,11 @@ static tumble_status describe(tumble_world *world, size_t body, tumble_body_stat
                                  .world_index = (int32_t)world->bodies.bodies[body].world};
     vec3_store(found->force, load.force), vec3_store(found->torque, load.torque);
     vec3_store(found->impulse, load.impulse), vec3_store(found->angular_impulse, load.angular_impulse);
-    if (is_dynamic(world, body)) {
+    if (body_is_dynamic(&world->bodies, body)) {
         describe_dynamic(record, found);
         return TUMBLE_OK;
     }
-    body_motion now = motion_at(world->bodies.motions[body], world->bodies.waypoints, tumble_time(world));
+    body_motion now = motion_now(world, body);
     vec3_store(found->position, now.start.position), vec3_store(found->centre_of_mass, now.start.position);
     quaternion_store(found->orientation, now.start.orientation);
     vec3_store(found->velocity, now.velocity), vec3_store(found->spin, now.spin);
@@ -94,17 +94,13 @@ static tumble_status find_for_change(tumble_world *world, tumble_id id, size_t *
     return dynamics_fetch_body(world, *body);
 }
 
-static body_motion motion_now(const tumble_world *world, size_t body) {
-    return motion_at(world->bodies.motions[body], world->bodies.waypoints, tumble_time(world));
-}
-
 tumble_status tumble_set_body_pose(tumble_world *world, tumble_id id, const double position[3],
                                    const double orientation[4]) {
     size_t body;
     const char *name;
     TRY(find_for_change(world, id, &body, &name));
     body_record *record = world->dynamics.bodies + body;
-    if (is_dynamic(world, body)) {
+    if (body_is_dynamic(&world->bodies, body)) {
         pose own = pose_of_dynamic(record);
         TRY(about_body(name, body_read_pose(position, orientation, &own)));
         TRY(dynamics_wake_all(world)); // it may have held others up
@@ -129,12 +125,12 @@ tumble_status tumble_set_body_velocity(tumble_world *world, tumble_id id, const 
             "body \"%s\" is fixed, and only a driven body takes a velocity", name);
     rigid_state *state = &world->dynamics.bodies[body].state;
     body_motion now = motion_now(world, body);
-    if (is_dynamic(world, body))
+    if (body_is_dynamic(&world->bodies, body))
         now.velocity = state->velocity, now.spin = state->spin;
     bool was_turning = vec3_reach(now.spin) > 0;
     TRY(about_body(name, body_read_vector(velocity, "velocity", &now.velocity)));
     TRY(about_body(name, body_read_vector(spin, "spin", &now.spin)));
-    if (is_dynamic(world, body)) {
+    if (body_is_dynamic(&world->bodies, body)) {
         state->velocity = now.velocity, state->spin = now.spin;
         return dynamics_send_body(world, body);
     }
@@ -172,8 +168,8 @@ tumble_status tumble_set_surface_velocity(tumble_world *world, tumble_id id, con
 static tumble_status find_dynamic(tumble_world *world, tumble_id id, size_t *body, const char **name) {
     TRY(bodies_find(world, id, body));
     *name = world->bodies.names.names[*body];
-    REQUIRE(is_dynamic(world, *body), "body \"%s\" is a wall, and only a dynamic body takes a force or an impulse",
-            *name);
+    REQUIRE(body_is_dynamic(&world->bodies, *body),
+            "body \"%s\" is a wall, and only a dynamic body takes a force or an impulse", *name);
     return TUMBLE_OK;
 }
 

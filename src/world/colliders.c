@@ -48,8 +48,7 @@ tumble_status bodies_refresh_motion(tumble_world *world) {
         return TUMBLE_OK;
     bool any_changes = false;
     for (size_t i = 0; i < table->count; i++)
-        any_changes |= table->bodies[i].motion == TUMBLE_MOTION_DRIVEN || isfinite(table->motions[i].active_from) ||
-                       isfinite(table->motions[i].active_until);
+        any_changes |= wall_changes(table, i);
     if (any_changes != solver->has_moving_walls)
         device_forget_replays(world->device);
     solver->has_moving_walls = any_changes;

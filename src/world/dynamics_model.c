@@ -8,16 +8,12 @@ rigid_state dynamics_wall_state(const tumble_world *world, size_t body) {
     return wall_state(world->bodies.motions[body], world->bodies.waypoints, tumble_time(world), world->clock.time_step);
 }
 
-static bool is_dynamic(const tumble_world *world, u32 body) {
-    return body != NO_BODY && world->bodies.bodies[body].motion == TUMBLE_MOTION_DYNAMIC;
-}
-
 static void model_bodies(const tumble_world *world, rigid_model *model) {
     const body_table *table = &world->bodies;
     for (u32 i = 0; i < table->count; i++) {
         const body_record *record = world->dynamics.bodies + i;
         vec3 moments = record->moments, belt = table->motions[i].surface_velocity;
-        bool moves = is_dynamic(world, i), is_lopsided = moments.x != moments.y || moments.y != moments.z;
+        bool moves = body_is_dynamic(&world->bodies, i), is_lopsided = moments.x != moments.y || moments.y != moments.z;
         model->bodies[i] = (rigid_body){
             moments,
             record->mass,
@@ -43,7 +39,8 @@ static tumble_status model_shapes(tumble_world *world, rigid_model *model) {
         const collider *own = table->colliders + i;
         const body_record *record = world->dynamics.bodies + own->body;
         u32 number;
-        TRY(figure_table_add(figures, own, table->triangles, table->nodes, is_dynamic(world, own->body), &number));
+        TRY(figure_table_add(figures, own, table->triangles, table->nodes, body_is_dynamic(&world->bodies, own->body),
+                             &number));
         model->labels[i] = (shape_label){own->body,
                                          number,
                                          table->bodies[own->body].material,
@@ -85,7 +82,7 @@ static void model_joints(const tumble_world *world, rigid_model *model) {
         model->lets_touch[i] = joint->lets_touch;
         for (u32 side = 0; side < 2; side++) {
             u32 body = MIN(joint->bodies[side], model->body_count - 1);
-            link->bodies[side] = body | (is_dynamic(world, joint->bodies[side]) ? 0 : WALL_MARK);
+            link->bodies[side] = body | (body_is_dynamic(&world->bodies, joint->bodies[side]) ? 0 : WALL_MARK);
             vec3 arm = quaternion_turn(model->states[body].orientation, wide_xyz(joint->terms.anchors[side]));
             if (is_fixed(world, joint->bodies[side]))
                 link->fixed_arm = vec3_scale(arm, side ? 1 : -1);
@@ -114,7 +111,7 @@ static tumble_status order_bodies(tumble_world *world, u32 *labels) {
     dynamics *own = &world->dynamics;
     u32 count = (u32)world->bodies.count, *order = labels + count, *offsets = order + count;
     for (u32 i = 0; i < count; i++)
-        labels[i] = is_dynamic(world, i) ? world->bodies.bodies[i].world : world->world_count;
+        labels[i] = body_is_dynamic(&world->bodies, i) ? world->bodies.bodies[i].world : world->world_count;
     segments_from_labels(labels, count, world->world_count + 1, order, offsets);
     for (u32 i = 0; i < world->world_count; i++)
         own->counts[i] = offsets[i + 1] - offsets[i];

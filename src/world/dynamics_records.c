@@ -53,8 +53,7 @@ tumble_status dynamics_send_body(tumble_world *world, size_t body) {
 }
 
 tumble_status dynamics_wake_body(tumble_world *world, size_t body) {
-    if (!world->dynamics.settings.sleep || body == NO_BODY ||
-        world->bodies.bodies[body].motion != TUMBLE_MOTION_DYNAMIC)
+    if (!world->dynamics.settings.sleep || !body_is_dynamic(&world->bodies, body))
         return TUMBLE_OK;
     TRY(dynamics_fetch_body(world, body));
     return dynamics_send_body(world, body);

@@ -56,12 +56,6 @@ tumble_status dynamics_refresh_conditions(tumble_world *world) {
     return queue_pulls(world);
 }
 
-static bool wall_changes(const body_table *table, size_t body) {
-    const body_motion *motion = table->motions + body;
-    return table->bodies[body].motion == TUMBLE_MOTION_DRIVEN || isfinite(motion->active_from) ||
-           isfinite(motion->active_until);
-}
-
 static tumble_status send_walls(tumble_world *world, u32 *walls, body_motion *motions) {
     dynamics *own = &world->dynamics;
     const body_table *table = &world->bodies;
