@@ -7,7 +7,7 @@
 
 #define FORMAT_NAME "tumble-checkpoint"
 
-enum { FORMAT_VERSION = 2, CHUNK_ROWS = 1 << 18, PATH_BYTES = 64 };
+enum { FORMAT_VERSION = 3, CHUNK_ROWS = 1 << 18, PATH_BYTES = 64 };
 
 // The columns of /worlds and of /fields.
 enum {
