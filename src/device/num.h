@@ -16,6 +16,9 @@ typedef lane_mask mask;
 #define num_all lanes_all
 #define num_below lanes_less
 #define num_choose lanes_choose
+#define num_fma (lanes) lanes_fma
+#define num_lane(value, lane) ((value)[lane])
+enum { NUM_LANES = LANES };
 
 #else
 
@@ -37,6 +40,9 @@ typedef bool mask;
 #define num_all(value) ((real)(value))
 #define num_below(a, b) ((a) < (b))
 #define num_choose(which, a, b) ((which) ? (a) : (b))
+#define num_fma(a, b, c) ((a) * (b) + (c))
+#define num_lane(value, lane) (value)
+enum { NUM_LANES = 1 };
 
 #endif
 
@@ -60,4 +66,17 @@ PORTABLE num3 num3_zero(void) {
 
 PORTABLE num num_clamp(num value, num least, num most) {
     return num_smaller(num_larger(value, least), most);
+}
+
+PORTABLE num3 num3_all(real3 v) {
+    num3 all = {num_all(v.x), num_all(v.y), num_all(v.z)};
+    return all;
+}
+
+PORTABLE void num3_set_lane(num3 *v, u32 lane __attribute__((unused)), real3 value) {
+    num_lane(v->x, lane) = value.x, num_lane(v->y, lane) = value.y, num_lane(v->z, lane) = value.z;
+}
+
+PORTABLE real3 num3_lane(num3 v, u32 lane __attribute__((unused))) {
+    return real3_of(num_lane(v.x, lane), num_lane(v.y, lane), num_lane(v.z, lane));
 }

@@ -2,6 +2,7 @@
 
 #include "device/replay.h"
 #include "gravity/direct.kernels.h"
+#include "gravity/frame.kernels.h"
 
 static const char *const WHAT = "mutual gravity";
 
@@ -56,7 +57,7 @@ static u32_buffer order_in_use(const direct_gravity *direct) {
 static tumble_status queue_packing(const direct_gravity *direct, const gravity_bodies *bodies) {
     device *device = direct->device;
     u32 slots = direct->plan.tile_count * TILE_SIZE, key_bits = direct->plan.shape.key_bits;
-    TRY(launch_gravity_frame(device, direct->plan.world_count, bodies->positions, bodies->laws, direct->unsorted,
+    TRY(launch_gravity_frame(device, direct->plan.world_count, bodies->positions, bodies->laws, direct->unsorted, true,
                              direct->spans, direct->frames));
     TRY(launch_gravity_survey(device, slots, bodies->positions, bodies->softenings, bodies->laws, direct->unsorted,
                               direct->tiles, direct->frames, direct->keys, direct->order, key_bits));

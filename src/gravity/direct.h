@@ -4,15 +4,6 @@
 #include "device/sort.h"
 #include "gravity/plan.h"
 
-// On the device, by body; `laws` is by world. A negative softening stands for the world's.
-typedef struct gravity_bodies {
-    vec3_buffer positions;
-    double_buffer masses, softenings;
-    gravity_law_buffer laws;
-    bool is_spline;
-    bool has_own_softenings;
-} gravity_bodies;
-
 // Scratch only. Start from zero.
 typedef struct direct_gravity {
     device *device;

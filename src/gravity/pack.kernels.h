@@ -2,83 +2,9 @@
 // the positions alone and a restart needs nothing from here.
 #pragma once
 
+#include "gravity/frame.h"
 #include "gravity/tiles.h"
 #include "space/hilbert.h"
-
-// A world's run of the unsorted order, and the power of two that brings its largest mass near 1.
-typedef struct world_span {
-    u32 first, count;
-    i32 mass_shift;
-} world_span;
-
-// Where a world's bodies are, from the medians of a sample, which a few far ones do not move.
-typedef struct frame {
-    vec3 middle;
-    double spread;
-    u32 extent; // no offset or softening reaches 2^(extent - EXTENT_BIAS)
-    u32 unused;
-} frame;
-
-BUFFER_ELEMENT(world_span)
-BUFFER_ELEMENT(frame)
-
-enum {
-    FRAME_SAMPLES = 9,
-    EXTENT_BIAS = 1024,
-    EXTENT_MARGIN = 6, // over the sample's extent, so that few bodies have to raise it
-    // Lengths are scaled to stay under 2^16. Float then holds 1 / r^3 down to 1e-16 of that, and at the far end still
-    // has room for masses 1e22 apart.
-    SCALED_EXTENT = 16,
-};
-
-#define BODY_SIZES IN(vec3, positions), IN(double, softenings), IN(gravity_law, laws)
-
-PORTABLE double softening_in_force(double own, gravity_law law) {
-    return own < 0 ? law.softening : own;
-}
-
-PORTABLE u32 extent_of(double length) {
-    return (u32)(ilogb(fmin(fmax(length, 0x1p-900), 0x1p900)) + 1 + EXTENT_BIAS);
-}
-
-PORTABLE i32 length_shift(frame frame) {
-    return SCALED_EXTENT + EXTENT_BIAS - (i32)frame.extent;
-}
-
-PORTABLE double median_of_three(double a, double b, double c) {
-    return MAX(MIN(a, b), MIN(MAX(a, b), c));
-}
-
-// Tukey's ninther.
-PORTABLE double rough_median(const double *values) {
-    return median_of_three(median_of_three(values[0], values[3], values[6]),
-                           median_of_three(values[1], values[4], values[7]),
-                           median_of_three(values[2], values[5], values[8]));
-}
-
-// An item is a world.
-KERNEL(gravity_frame, IN(vec3, positions), IN(gravity_law, laws), IN(u32, unsorted), IN(world_span, spans),
-       OUT(frame, frames)) {
-    world_span span = spans[item];
-    if (span.count == 0)
-        return;
-    double x[FRAME_SAMPLES], y[FRAME_SAMPLES], z[FRAME_SAMPLES], distances[FRAME_SAMPLES];
-    UNROLL
-    for (u32 i = 0; i < FRAME_SAMPLES; i++) {
-        vec3 position = positions[unsorted[span.first + (u32)((u64)span.count * (2 * i + 1) / (2 * FRAME_SAMPLES))]];
-        x[i] = position.x, y[i] = position.y, z[i] = position.z;
-    }
-    vec3 middle = vec3_of(rough_median(x), rough_median(y), rough_median(z));
-    double farthest = laws[item].softening;
-    UNROLL
-    for (u32 i = 0; i < FRAME_SAMPLES; i++) {
-        distances[i] = vec3_reach(vec3_sub(vec3_of(x[i], y[i], z[i]), middle));
-        farthest = MAX(farthest, distances[i]);
-    }
-    double spread = rough_median(distances);
-    frame found = {middle, spread > 0 ? spread : farthest, extent_of(farthest) + EXTENT_MARGIN, 0};
-    frames[item] = found;
-}
 
 // Squeezes all of space into a cube, with half of its side for the bodies within `spread` of the middle.
 PORTABLE u64 curve_key(vec3 offset, double spread, u32 bits) {
@@ -112,15 +38,11 @@ KERNEL(gravity_pack, BODY_SIZES, IN(double, masses), IN(u32, order), IN(tile, ti
     tile own = tiles[item / TILE_SIZE];
     u32 body = order[own.first + MIN(item % TILE_SIZE, own.members - 1)];
     double scale = ldexp(1.0, length_shift(frames[own.world]));
-    // Doubles stay where they are, unless scaling could overflow them: a shift would round.
-    vec3 middle = frames[own.world].middle;
-    bool stays = REAL_IS_DOUBLE && vec3_reach(middle) * scale < 0x1p80;
-    vec3 position = vec3_scale(stays ? positions[body] : vec3_sub(positions[body], middle), scale);
+    split_position position = split_of(scaled_position(positions[body], frames[own.world].middle, scale));
     double core = core_per_softening * softening_in_force(softenings[body], laws[own.world]) * scale;
     double mass = item % TILE_SIZE < own.members ? ldexp(masses[body], spans[own.world].mass_shift) : 0;
-    real3 rounded = real3_narrow(position);
-    high[item] = real4_of(rounded, (real)mass);
-    low[item] = real4_of(real3_narrow(vec3_sub(position, real3_widen(rounded))), (real)(core * core));
+    high[item] = real4_of(position.high, (real)mass);
+    low[item] = real4_of(position.low, (real)(core * core));
 }
 
 // An item is a slot. Each finds its tile's box for itself, which is quicker on a GPU than a second launch.
@@ -169,7 +91,6 @@ KERNEL(gravity_collect, IN(real, partial), IN(real, paired), IN(u32, order), IN(
     if (own.paired_place != NOT_PAIRED)
         sum += sum_rows(paired, paired_rows, component, own.paired_place * TILE_SIZE + slot % TILE_SIZE,
                         paired_slot_count);
-    i32 shift = length_shift(frames[own.world]);
-    double result = ldexp(laws[own.world].G * sum, (components == 1 ? shift : 2 * shift) - spans[own.world].mass_shift);
+    double result = unscaled(sum, frames[own.world], spans[own.world], laws[own.world], components == 1);
     results[(u64)order[own.first + slot % TILE_SIZE] * components + component] = components == 1 ? 0 - result : result;
 }

@@ -62,7 +62,8 @@ static void weigh_world(gravity_plan *plan, const double *masses, u32 world, con
         least = fmin(least, masses[plan->unsorted[i]]);
     }
     plan->mass_ratio = fmax(plan->mass_ratio, largest / least);
-    plan->spans[world] = (world_span){starts[0], starts[ROLES] - starts[0], largest > 0 ? -ilogb(largest) : 0};
+    plan->spans[world] = (world_span){starts[0], starts[ROLES] - starts[0], starts[ROLE_TARGET] - starts[0],
+                                      largest > 0 ? -ilogb(largest) : 0};
 }
 
 static void add_world_tiles(gravity_plan *plan, u32 world, const u32 *starts) {

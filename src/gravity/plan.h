@@ -2,16 +2,8 @@
 // from a clock or a thread count, so the order of every sum repeats.
 #pragma once
 
-#include "device/device.h"
+#include "gravity/bodies.h"
 #include "gravity/pack.kernels.h"
-
-// Host arrays, by body. Bodies with mass are sources. The first `target_count` are targets; the rest are another
-// device's ghosts, which only pull.
-typedef struct gravity_census {
-    const double *masses;
-    const u32 *worlds;
-    u32 count, target_count, world_count;
-} gravity_census;
 
 // What a world of a given size is run with.
 typedef struct gravity_shape {

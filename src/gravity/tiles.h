@@ -26,14 +26,8 @@ typedef struct tile_box {
     real4 half_sides; // w: the least core_squared
 } tile_box;
 
-// One world's constants.
-typedef struct gravity_law {
-    double G, softening;
-} gravity_law;
-
 BUFFER_ELEMENT(tile)
 BUFFER_OF_REALS(tile_box, 8)
-BUFFER_ELEMENT(gravity_law)
 
 // By slot. The w of `high` and `local` is the mass, and that of `low` is core_squared.
 #define PACKED_BODIES IN(real4, high), IN(real4, low), IN(real4, locals), IN(tile_box, boxes), IN(tile, tiles)

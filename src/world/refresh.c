@@ -17,12 +17,15 @@ static tumble_status lay_out(tumble_world *world, labels *labels) {
     TRY(cohorts_build(world, labels->masses, labels->worlds, labels->groups));
     if (!world->has_mutual_gravity)
         return TUMBLE_OK;
-    gravity_census census = {labels->masses, labels->worlds, particles->owned + particles->ghosts, particles->owned,
-                             world->world_count};
+    gravity_census census = {.masses = labels->masses,
+                             .worlds = labels->worlds,
+                             .count = particles->owned + particles->ghosts,
+                             .target_count = particles->owned,
+                             .world_count = world->world_count};
     world->has_own_softenings = false;
     for (u32 i = 0; i < census.count; i++)
         world->has_own_softenings |= labels->softenings[i] != labels->softenings[0];
-    return direct_prepare(&world->direct, world->device, &census);
+    return mutual_prepare(&world->mutual, world->device, &census);
 }
 
 static tumble_status refresh_layout(tumble_world *world) {
@@ -66,18 +69,19 @@ static tumble_status refresh_settings(tumble_world *world) {
 
 static gravity_bodies gravity_bodies_of(const tumble_world *world) {
     const particles *particles = &world->particles;
-    return (gravity_bodies){particles->position,
-                            particles->mass,
-                            particles->softening,
-                            world->laws,
-                            world->kernel == TUMBLE_KERNEL_SPLINE,
-                            world->has_own_softenings};
+    return (gravity_bodies){.positions = particles->position,
+                            .masses = particles->mass,
+                            .softenings = particles->softening,
+                            .worlds = particles->world,
+                            .laws = world->laws,
+                            .is_spline = world->kernel == TUMBLE_KERNEL_SPLINE,
+                            .has_own_softenings = world->has_own_softenings};
 }
 
 tumble_status world_queue_mutual_gravity(tumble_world *world) {
     gravity_bodies bodies = gravity_bodies_of(world);
     return world->has_mutual_gravity
-               ? direct_queue_accelerations(&world->direct, &bodies, world->particles.mutual_acceleration)
+               ? mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration)
                : TUMBLE_OK;
 }
 
@@ -117,7 +121,7 @@ static tumble_status refresh_mutual_potentials(tumble_world *world) {
     TRY(particles_need(world, PARTICLE_mutual_potential));
     gravity_bodies bodies = gravity_bodies_of(world);
     return world->has_mutual_gravity
-               ? direct_queue_potentials(&world->direct, &bodies, world->particles.mutual_potential)
+               ? mutual_queue_potentials(&world->mutual, &bodies, world->particles.mutual_potential)
                : TUMBLE_OK;
 }
 

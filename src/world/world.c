@@ -62,7 +62,7 @@ void tumble_world_destroy(tumble_world *world) {
     bodies_release(&world->bodies);
     materials_release(&world->materials);
     device_close(world->device);
-    direct_release(&world->direct);
+    mutual_release(&world->mutual);
     cohorts_release(&world->cohorts);
     for (u32 i = 0; i < world->attachment_names.count; i++)
         free(world->attachments[i].data);

@@ -3,7 +3,7 @@
 
 #include "core/name_list.h"
 #include "device/replay.h"
-#include "gravity/direct.h"
+#include "gravity/mutual.h"
 #include "tumble/forces.h"
 #include "world/bodies.h"
 #include "world/damping.h"
@@ -109,7 +109,7 @@ struct tumble_world {
     unsigned stale; // of `derived`
     cohorts cohorts;
     damping damping;
-    direct_gravity direct;
+    mutual_gravity mutual;
     bool has_own_softenings;
     gravity_law_buffer laws;
     step_settings_buffer step_settings;

@@ -218,7 +218,8 @@ static void ghosts_pull_and_are_left_alone(void **state) {
     assert_ok(UPLOAD(device, on_device.softenings, cluster.softenings, count, "a test"));
     assert_ok(UPLOAD(device, on_device.laws, (&(gravity_law){1, 0.01}), 1, "a test"));
     assert_ok(RESERVE(device, results, count, "a test"));
-    assert_ok(direct_prepare(&direct, device, &(gravity_census){cluster.masses, worlds, count, owned, 1}));
+    gravity_census census = {cluster.masses, cluster.softenings, worlds, count, owned, .world_count = 1};
+    assert_ok(direct_prepare(&direct, device, &census));
     assert_ok(direct_queue_accelerations(&direct, &on_device, results));
     vec3 *found = cluster.velocities;
     assert_ok(buffer_read(results.buffer, 0, count, found));

@@ -1,0 +1,22 @@
+// Direct sums for any list of targets, with images. They read bodies where they lie, and so need almost no memory.
+#pragma once
+
+#include "gravity/roster.h"
+
+// Scratch only. Start from zero.
+typedef struct listed_gravity {
+    u32 shares, targets_per_launch;
+    vec3_buffer partial;
+} listed_gravity;
+
+// Accelerations or potentials, by row or by place in the list of wanted rows.
+typedef struct gravity_results {
+    double_buffer values;
+    bool are_potentials, are_by_row;
+} gravity_results;
+
+tumble_status listed_prepare(listed_gravity *listed, const gravity_roster *roster);
+
+// The roster's frames must have been queued.
+tumble_status listed_queue(const listed_gravity *listed, const gravity_roster *roster, const gravity_bodies *bodies,
+                           gravity_results results);

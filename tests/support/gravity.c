@@ -1,0 +1,77 @@
+#include "support/gravity.h"
+
+#include "core/memory.h"
+
+static const char *const WHAT = "a test";
+
+static gravity_bodies upload_case(device *device, const gravity_case *chosen, const u32 *worlds) {
+    const bodies *bodies = chosen->bodies;
+    const tumble_gravity_def *gravity = &chosen->def.gravity;
+    gravity_bodies made = {.is_spline = gravity->kernel == TUMBLE_KERNEL_SPLINE,
+                           .image_count = chosen->image_count,
+                           .wanted_count = chosen->wanted_count};
+    for (size_t i = 0; i < bodies->count; i++)
+        made.has_own_softenings |= bodies->softenings[i] != bodies->softenings[0];
+    assert_ok(UPLOAD(device, made.positions, bodies->positions, bodies->count, WHAT));
+    assert_ok(UPLOAD(device, made.masses, bodies->masses, bodies->count, WHAT));
+    assert_ok(UPLOAD(device, made.softenings, bodies->softenings, bodies->count, WHAT));
+    assert_ok(UPLOAD(device, made.worlds, worlds, bodies->count, WHAT));
+    assert_ok(RESERVE(device, made.laws, (size_t)chosen->def.worlds, WHAT));
+    for (size_t i = 0; i < (size_t)chosen->def.worlds; i++)
+        assert_ok(buffer_write(made.laws.buffer, i, 1, &(gravity_law){gravity->G, gravity->softening}));
+    if (chosen->images)
+        assert_ok(UPLOAD(device, made.images, chosen->images, chosen->image_count, WHAT));
+    if (chosen->wanted)
+        assert_ok(UPLOAD(device, made.wanted, chosen->wanted, chosen->wanted_count, WHAT));
+    return made;
+}
+
+gravity_found evaluate_case(const gravity_case *chosen) {
+    u32 count = (u32)chosen->bodies->count, *one_world;
+    device *device;
+    mutual_gravity mutual = {0};
+    gravity_found found;
+    vec3_buffer accelerations = {0};
+    double_buffer potentials = {0};
+    assert_ok(ALLOCATE(one_world, count, WHAT));
+    assert_ok(ALLOCATE(found.accelerations, count, WHAT));
+    assert_ok(ALLOCATE(found.potentials, count, WHAT));
+    assert_ok(device_open(&chosen->def.device, chosen->def.precision, &device));
+    assert_ok(RESERVE(device, accelerations, count, WHAT));
+    assert_ok(RESERVE(device, potentials, count, WHAT));
+    gravity_census census = {.masses = chosen->bodies->masses,
+                             .softenings = chosen->bodies->softenings,
+                             .worlds = chosen->worlds ? chosen->worlds : one_world,
+                             .count = count,
+                             .target_count = count - chosen->ghost_count,
+                             .world_count = (u32)chosen->def.worlds,
+                             .image_count = chosen->image_count,
+                             .method = chosen->def.gravity.method};
+    gravity_bodies on_device = upload_case(device, chosen, census.worlds);
+    assert_ok(mutual_prepare(&mutual, device, &census));
+    assert_ok(mutual_queue_accelerations(&mutual, &on_device, accelerations));
+    assert_ok(mutual_queue_potentials(&mutual, &on_device, potentials));
+    assert_ok(buffer_read(accelerations.buffer, 0, count, found.accelerations));
+    assert_ok(buffer_read(potentials.buffer, 0, count, found.potentials));
+    mutual_release(&mutual);
+    device_close(device);
+    free(one_world);
+    return found;
+}
+
+void free_found(gravity_found *found) {
+    free(found->accelerations);
+    free(found->potentials);
+}
+
+bodies tiled_sources(const gravity_case *chosen, u32 world) {
+    const bodies *home = chosen->bodies;
+    bodies tiled = make_bodies(home->count * (chosen->image_count + 1));
+    for (size_t i = 0; i < tiled.count; i++) {
+        size_t row = i % home->count, image = i / home->count;
+        tiled.positions[i] = image ? vec3_add(home->positions[row], chosen->images[image - 1]) : home->positions[row];
+        tiled.masses[i] = !chosen->worlds || chosen->worlds[row] == world ? home->masses[row] : 0;
+        tiled.softenings[i] = home->softenings[row];
+    }
+    return tiled;
+}
