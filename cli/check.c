@@ -60,6 +60,9 @@ static void print_needs(const tumble_scene_report *report, double time_step) {
         printf(" at most\nstable step    any: %s\n", report->stable_step_basis);
     else
         printf(" at most\nstable step    up to about %.3g, from %s\n", report->stable_step, report->stable_step_basis);
+    if (report->safe_solver_every)
+        printf("solver.every   %" PRIu64 "; up to %" PRIu64 " is safe\n", report->solver_every,
+               report->safe_solver_every);
     if (time_step > report->stable_step)
         report_error(EXIT_DONE, "warning: time.step, %.10g, is above the largest stable step", time_step);
 }

@@ -1,8 +1,8 @@
 // Bodies: rigid shapes. Dynamic ones move under gravity, contacts and joints. Walls are fixed or driven bodies, which
-// push on dynamic bodies and on grains, and which nothing moves in return.
+// push on dynamic bodies and on grains, and which nothing moves in return. Grains and dynamic bodies push each other.
 //
 // They take their ids from the same sequence as particles and grains, but are not among tumble_count's. Dynamic bodies
-// cannot yet share a world with grains or mutual gravity, and a periodic domain does not wrap them.
+// cannot yet share a world with mutual gravity, and a periodic domain does not wrap them.
 #ifndef TUMBLE_BODIES_H
 #define TUMBLE_BODIES_H
 
@@ -50,6 +50,9 @@ typedef struct tumble_body_def {
     // Two bodies touch only if each is on a layer that the other meets, and they are not in one group.
     uint32_t layers, meets;   // a bit for each layer
     uint32_t collision_group; // 0: none
+
+    // For a dynamic body: vx, vy, vz, wx, wy, wz. Those that are not NaN are imposed, whatever pushes on it.
+    double prescribed[6];
 } tumble_body_def;
 
 static inline tumble_body_def tumble_default_body(void) {
@@ -62,7 +65,7 @@ static inline tumble_body_def tumble_default_body(void) {
     def.active[1] = INFINITY;
     def.mass = NAN;
     for (int i = 0; i < 6; i++)
-        def.inertia[i] = def.centre_of_mass[i % 3] = NAN;
+        def.inertia[i] = def.centre_of_mass[i % 3] = def.prescribed[i] = NAN;
     def.layers = 1;
     def.meets = UINT32_MAX;
     return def;
@@ -83,7 +86,7 @@ typedef struct tumble_body_state {
     size_t size; // the caller sets this to sizeof(tumble_body_state)
     double position[3], orientation[4];
     double velocity[3], spin[3];
-    // Of contacts: with grains, now; with bodies, the mean over the last step. Torque is about the centre of mass.
+    // Of contacts: with grains, now; with bodies, the mean over their last step. Torque is about the centre of mass.
     double force[3], torque[3];
     // Their sums over the steps taken, each times the step. A difference over an interval gives the mean.
     double impulse[3], angular_impulse[3];
@@ -109,14 +112,20 @@ tumble_status tumble_set_surface_velocity(tumble_world *world, tumble_id id, con
 // For a dynamic body; NULL is zero. The force and torque last until they are set again.
 tumble_status tumble_set_body_force(tumble_world *world, tumble_id id, const double force[3], const double torque[3]);
 
+// For a dynamic body, as in its definition; NULL frees it.
+tumble_status tumble_set_prescribed(tumble_world *world, tumble_id id, const double prescribed[6]);
+
 // At once, at a point in the world; NULL is the centre of mass.
 tumble_status tumble_apply_impulse(tumble_world *world, tumble_id id, const double impulse[3], const double point[3]);
+
+enum { TUMBLE_MAX_SOLVER_EVERY = 1000000 };
 
 typedef struct tumble_solver_def {
     size_t size;
     int32_t substeps;   // 1 to 1024. Contacts and joints are as stiff as a sub-step allows.
     int32_t iterations; // in each sub-step, 1 to 64
     int32_t sleep;      // not 0: islands of bodies that have come to rest are not solved until something stirs them
+    uint64_t every;     // among grains, how many steps make one of the bodies'. 0: as many as are safe, up to 50
 } tumble_solver_def;
 
 static inline tumble_solver_def tumble_default_solver(void) {
@@ -129,6 +138,12 @@ static inline tumble_solver_def tumble_default_solver(void) {
 }
 
 tumble_status tumble_set_solver(tumble_world *world, const tumble_solver_def *def);
+
+// The steps to a body step, as set or chosen; 1 in a world that lacks grains or dynamic bodies.
+tumble_status tumble_get_solver_every(tumble_world *world, uint64_t *every);
+
+// The longest body step, `every` times the time step, at which bodies buried in the grains added so far are stable.
+tumble_status tumble_stable_body_step(tumble_world *world, double *body_step);
 
 // Device memory, in bytes, for bodies with this many shapes and joints when they lie in a close pile.
 tumble_status tumble_estimate_body_memory(const tumble_world_def *def, uint64_t shapes, uint64_t joints,

@@ -55,7 +55,8 @@ tumble_status tumble_get_orientations(tumble_world *world, tumble_selection bodi
 tumble_status tumble_set_spins(tumble_world *world, tumble_selection grains, const double *spins);
 
 // The longest step at which a dense packing of the grains added so far is stable; infinite without grains. Hertz's
-// contacts are taken at an overlap of 1% of a radius, and the limit falls as its fourth root.
+// contacts are taken at an overlap of 1% of a radius, and the limit falls as its fourth root. A very light dynamic body
+// lowers it.
 tumble_status tumble_stable_time_step(tumble_world *world, double *time_step);
 
 // A good step: half of that, but at most a twentieth of the shortest collision, which for Hertz's model is taken to

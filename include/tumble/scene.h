@@ -64,6 +64,8 @@ typedef struct tumble_scene_report {
     uint64_t grains_to_pour; // about, over the whole run
     uint64_t bodies, joints; // dynamic bodies; both count those of robots
     uint64_t robots;
+    // For bodies among grains: the steps to a body step at the start, and the most that are safe, or else 0.
+    uint64_t solver_every, safe_solver_every;
 } tumble_scene_report;
 
 // Looks over a world built from the scene, which costs about three steps and changes nothing.

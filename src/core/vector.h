@@ -24,6 +24,10 @@ PORTABLE void vec3_store(GLOBAL double *xyz, vec3 v) {
     xyz[2] = v.z;
 }
 
+PORTABLE double vec3_component(vec3 v, int axis) {
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
 PORTABLE vec3 vec3_add(vec3 a, vec3 b) {
     return vec3_of(a.x + b.x, a.y + b.y, a.z + b.z);
 }

@@ -154,6 +154,7 @@ static tumble_status write_world(hdf5_file *file, tumble_world *world, double *s
     TRY(checkpoint_write_conditions(&parts, world));
     TRY(checkpoint_write_bodies(&parts, world));
     TRY(checkpoint_write_dynamics(&parts, world));
+    TRY(checkpoint_write_coupling(&parts, world));
     TRY(checkpoint_write_grains(&parts, world));
     u64 digest = parts.digest + digest_of_names(world);
     TRY(write_header(file, world));
@@ -345,6 +346,7 @@ static tumble_status read_world(loader *loader, const tumble_device_def *device)
     TRY(checkpoint_read_grains(&loader->in, loader->world));
     TRY(read_forces(loader));
     TRY(checkpoint_read_dynamics(&loader->in, loader->world)); // after forces, which would wake the bodies
+    TRY(checkpoint_read_coupling(&loader->in, loader->world));
     TRY(read_attachments(loader));
     return check_digest(loader);
 }

@@ -74,7 +74,7 @@ static tumble_status check_bodies(tumble_world *world) {
         REQUIRE(record->mass > 0 && record->moments.x > 0 && record->moments.y > 0 && record->moments.z > 0 &&
                     is_finite_state(record->state) && !record->is_removed,
                 "body %zu has no mass or no finite motion", i);
-        own->dynamic_count++;
+        own->dynamic_count++, world->materials.uses[world->bodies.bodies[i].material].dynamic_bodies++;
     }
     return TUMBLE_OK;
 }

@@ -53,3 +53,5 @@ tumble_status checkpoint_write_grains(checkpoint_file *file, tumble_world *world
 tumble_status checkpoint_read_grains(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_write_dynamics(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_read_dynamics(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_write_coupling(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_read_coupling(checkpoint_file *file, tumble_world *world);

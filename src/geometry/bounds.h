@@ -20,10 +20,6 @@ static inline vec3 bounds_middle(bounds box) {
     return vec3_scale(vec3_add(box.low, box.high), 0.5);
 }
 
-static inline double vec3_component(vec3 v, int axis) {
-    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
-}
-
 static inline int vec3_longest_axis(vec3 v) {
     return fabs(v.x) >= fmax(fabs(v.y), fabs(v.z)) ? 0 : fabs(v.y) >= fabs(v.z) ? 1 : 2;
 }

@@ -11,8 +11,9 @@ static const char *const WHAT = "the grains' grid";
 bool grains_go_listless(const grain_solver *solver) {
     const grain_settings *settings = &solver->host_settings;
     return settings->model == MODEL_SPRING && solver->is_plain && !solver->has_clumps && !solver->has_meshes &&
-           !settings->is_batch && !settings->stops_on_removal && vec3_reach(settings->period) == 0 &&
-           settings->collider_count <= MOST_COLLIDERS && !device_runs(solver->device, &grains_step_simd_kernel);
+           !solver->has_dynamic_bodies && !settings->is_batch && !settings->stops_on_removal &&
+           vec3_reach(settings->period) == 0 && settings->collider_count <= MOST_COLLIDERS &&
+           !device_runs(solver->device, &grains_step_simd_kernel);
 }
 
 // Whether the 27 cells around any one have a bucket each, without which a contact could count twice.

@@ -4,7 +4,6 @@
 
 static const double LEAST_RESTITUTION = 0.01;
 static const double ROLLING_DAMPING = 0.4; // a third of critical for a sphere on a wall
-static const double DEEP_OVERLAP = 0.01;   // of a radius: where Hertz's stiffness is taken for the stable step
 
 // When the force cannot pull, a contact ends before its overlap does (Schwager and Poeschel 2007).
 static double log_restitution_without_pull(double ratio) {
@@ -135,12 +134,17 @@ static void take_into_account(const pair_values *pair, const material_use uses[2
             limit_step(table->kind.model, pair, uses[side], table);
 }
 
+// Whether anything of the first material can be moved by a contact of grains with the second.
+static bool is_pushed_by(material_use own, material_use other) {
+    return (own.least_mass > 0 && other.is_used) || (own.dynamic_bodies && other.has_grains);
+}
+
 static tumble_status mix_all(const pair_inputs *inputs, const u32 *stated, pair_table *table) {
     u32 count = inputs->material_count;
     for (u32 first = 0; first < count; first++) {
         for (u32 second = first; second < count; second++) {
             const material_use uses[] = {inputs->uses[first], inputs->uses[second]};
-            if (!uses[0].is_used || !uses[1].is_used || uses[0].least_mass + uses[1].least_mass == 0)
+            if (!is_pushed_by(uses[0], uses[1]) && !is_pushed_by(uses[1], uses[0]))
                 continue;
             u32 override = stated[first * count + second];
             pair_values *pair = &table->values[first * count + second];

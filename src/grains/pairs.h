@@ -5,6 +5,8 @@
 #include "grains/law.h"
 #include "tumble/materials.h"
 
+#define DEEP_OVERLAP 0.01 // of a radius: where Hertz's stiffness is taken for stable steps
+
 #define AS_DOUBLE(name) double name;
 typedef struct pair_values {
     PAIR_CONSTANTS(AS_DOUBLE)
@@ -15,6 +17,7 @@ typedef struct material_use {
     double least_mass;           // 0 if there are none
     double least_mass_by_radius; // over that of the grain's largest sphere
     bool has_grains, is_used;    // bodies use a material too
+    u32 dynamic_bodies;          // as there are now
 } material_use;
 
 typedef struct pair_override {

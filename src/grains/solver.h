@@ -66,7 +66,7 @@ typedef struct grain_solver {
     bool has_new_settings; // the device's are behind
     u32 count, next_key, row_count, world_count;
     u32 gone_grains, gone_spheres; // as last read
-    bool has_clumps, has_meshes, has_moving_walls;
+    bool has_clumps, has_meshes, has_moving_walls, has_dynamic_bodies;
     bool is_plain;                                            // one level, one material and no shear, now and before
     enum { LISTS_NONE, LISTS_STALE, LISTS_GOOD } lists_state; // with none, history is in the ledger
     bool has_new_members;

@@ -31,8 +31,10 @@ PORTABLE u32 key_of_entry(const walls *walls, wall_entry entry) {
 }
 
 // In a periodic domain a collider meets the image of a grain that is nearest to this point: its own centre, or on an
-// axis where it is as wide as the domain, the domain's.
+// axis where a wall is as wide as the domain, the domain's.
 PORTABLE vec3 window_of(GLOBAL const grain_settings *settings, GLOBAL const collider *collider) {
+    if (collider_is_dynamic(collider))
+        return collider->centre;
     vec3 middle = vec3_add_scaled(settings->origin, settings->period, 0.5),
          widest = vec3_scale(settings->period, 0.4999);
     return vec3_of(collider->reach.x < widest.x ? collider->centre.x : middle.x,

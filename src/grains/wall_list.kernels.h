@@ -63,13 +63,13 @@ PORTABLE bool reaches_part(const walls *walls, const wall_search *search, u32 pa
     return collider->is_near_all;
 }
 
-// Counts the features within reach and, given `entries`, lists them.
+// Counts the features within reach and, given `entries`, lists them. A fixed sphere meets no wall.
 PORTABLE u32 search_walls(GLOBAL const grain_settings *settings, const walls *walls, GLOBAL const tree_node *nodes,
-                          u32 world, vec3 position, double reach, GLOBAL wall_entry *entries) {
+                          u32 world, bool is_fixed, vec3 position, double reach, GLOBAL wall_entry *entries) {
     u32 count = 0;
     for (u32 number = 0; number < settings->collider_count; number++) {
         GLOBAL const collider *collider = &walls->colliders[number];
-        if (collider->world != world)
+        if (collider->world != world || (is_fixed && !collider_is_dynamic(collider)))
             continue;
         views views = views_of(settings, collider, position);
         vec3 from_centre = vec3_sub(views.first, collider->centre);
@@ -111,12 +111,13 @@ COSTLY_KERNEL(grains_list_walls, 256, IN(grain_settings, settings), OUT(grain_st
     walls walls = {EACH(LISTED, WALL_PARAMETERS)};
     ledger ledger = {EACH(LISTED, LEDGER_PARAMETERS)};
     u32 seen = first_side * settings->stride + item, world = settings->is_batch ? identities[item].world : 0;
-    if (places[seen].radius < 0 || velocities[seen].w == 0)
+    if (places[seen].radius < 0)
         return;
     double reach = places[seen].radius + settings->margin.wide + 2.002 * settings->leeway.wide;
     near_wall near = {item, 0, 0};
     for (GLOBAL wall_entry *entries = 0;; entries = wall_entries + near.first) { // to count, and then to list
-        near.count = search_walls(settings, &walls, nodes, world, exact[item].position, reach, entries);
+        near.count =
+            search_walls(settings, &walls, nodes, world, velocities[seen].w == 0, exact[item].position, reach, entries);
         if (entries)
             break;
         if (near.count == 0)

@@ -24,7 +24,7 @@ PORTABLE surface_point nearest_on(const walls *walls, wall_entry entry, vec3 own
     return surface_point_of(vec3_scale(offset, 1 / vec3_length(offset)), distance);
 }
 
-// Every wall counts as flat where it is touched. `lever` gets the point's offset from the body's position.
+// `lever` gets the point's offset from the body's position.
 PORTABLE touch meet_wall(const spheres *all, const walls *walls, law_kind law, wall_entry entry, sphere_state own,
                          vec3 position, vec3 *lever) {
     GLOBAL const collider *collider = &walls->colliders[entry.collider];
@@ -37,7 +37,9 @@ PORTABLE touch meet_wall(const spheres *all, const walls *walls, law_kind law, w
     touch.overlap = (real)(own.place.radius - entry.distance);
     touch.own_arm = arm_of(law, own.place.radius, touch.overlap), touch.other_arm = 0;
     touch.effective_radius = own.place.radius;
-    touch.inverse_mass = own.velocity.w;
+    if (collider->curvature > 0)
+        touch.effective_radius /= 1 + own.place.radius * (real)collider->curvature;
+    touch.inverse_mass = own.velocity.w + (real)collider->inverse_mass;
     touch.own_spin = spin_of(own.spin), touch.other_spin = real3_narrow(collider->spin);
     *lever = vec3_add_scaled(vec3_sub(centre, collider->pivot), normal, -touch.own_arm);
     vec3 belt = vec3_add_scaled(collider->surface_velocity, normal, -vec3_dot(collider->surface_velocity, normal));

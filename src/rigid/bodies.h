@@ -11,6 +11,7 @@ enum {
     BODY_IS_LOPSIDED = 4, // its moments differ
     BODY_IS_JOINTED = 8,
     BODY_HAS_BELT = 16,
+    BODY_IS_PRESCRIBED = 32,
 };
 
 typedef struct rigid_body {
@@ -19,7 +20,8 @@ typedef struct rigid_body {
     vec3 force, torque, surface_velocity;
     double reach; // of its shapes from its centre, and at least its radius of gyration
     u32 world, traits;
-    u32 first_exempt, exempt_count; // the bodies that joints keep it from touching
+    u32 first_exempt, exempt_count;      // the bodies that joints keep it from touching
+    vec3 imposed_velocity, imposed_spin; // see prescribed.h
 } rigid_body;
 
 typedef struct rigid_state {
@@ -66,7 +68,7 @@ BUFFER_OF_REALS(attitude, 16)
 
 // Whether its contacts add up its load. Any other body's is told more cheaply by its change of momentum.
 PORTABLE bool gathers_load(u32 traits) {
-    return !(traits & BODY_IS_DYNAMIC) || traits & BODY_IS_JOINTED;
+    return !(traits & BODY_IS_DYNAMIC) || traits & (BODY_IS_JOINTED | BODY_IS_PRESCRIBED);
 }
 
 PORTABLE bool is_finite_state(rigid_state state) {

@@ -4,8 +4,8 @@
 // therefore their whole effect, and giving it that again warm-starts the next sub-step with no pass over them.
 #pragma once
 
-#include "rigid/bodies.h"
 #include "rigid/fixed_sums.h"
+#include "rigid/prescribed.h"
 
 // In units of a body's reach and acceleration, it is still below the first speed, and may sleep after the second time.
 #define STILL_SPEED 0.015
@@ -55,6 +55,23 @@ KERNEL(rigid_accelerate, IN(motion, gains), OUT(motion, bases), OUT(stride, stri
     bases[item] = base;
     strides[item].velocity = real4_of(real4_xyz(now.linear), velocity.w);
     strides[item].spin = real4_of(real4_xyz(now.angular), spin.w);
+}
+
+// An item is a place among the bodies with prescribed motions, which have the last word in every pass.
+KERNEL(rigid_impose, IN(u32, prescribed), IN(rigid_body, bodies), IN(attitude, attitudes), IN(real4, turns),
+       OUT(stride, strides)) {
+    u32 body = prescribed[item];
+    real4 velocity = strides[body].velocity, spin = strides[body].spin;
+    rigid_state state = {vec3_of(0, 0, 0),
+                         rotation_widen(rotation_product(turns[body], attitudes[body].start)),
+                         real3_widen(real4_xyz(velocity)),
+                         real3_widen(real4_xyz(spin)),
+                         0,
+                         0,
+                         0};
+    state = state_with_imposed(bodies + body, state);
+    strides[body].velocity = real4_of(real3_narrow(state.velocity), velocity.w);
+    strides[body].spin = real4_of(real3_narrow(state.spin), spin.w);
 }
 
 // Of the middle moment to each.
@@ -150,7 +167,12 @@ COSTLY_KERNEL(rigid_finish_bodies, 1024, IN(rigid_body, bodies), IN(outside_pull
         }
         after.velocity = vec3_scale(after.velocity, pulls[item].velocity_kept);
         after.spin = vec3_scale(after.spin, pulls[item].spin_kept);
-        bool may_rest = may_sleep && !(body->traits & BODY_HAS_BELT);
+        if (body->traits & BODY_IS_PRESCRIBED) { // to the digits that floats lack
+            after.position =
+                with_imposed(vec3_add_scaled(before.position, body->imposed_velocity, step), after.position);
+            after = state_with_imposed(body, after);
+        }
+        bool may_rest = may_sleep && !(body->traits & (BODY_HAS_BELT | BODY_IS_PRESCRIBED));
         after.stillness = may_rest ? stillness_after(&after, body->reach, vec3_length(acceleration), step) : 0;
         after.is_asleep = false;
         states[item] = after;

@@ -48,7 +48,8 @@ PORTABLE void tag_contact(const meeting_room *room, const meeting *met, u32 patc
     bool has_extras = traits & BODY_HAS_BELT || own->rolling_friction + own->twisting_friction > 0;
     u32 features = (points > 1 ? HAS_POINTS : 0) | (traits & BODY_IS_LOPSIDED ? HAS_TENSORS : 0) |
                    (has_extras ? HAS_EXTRAS | HAS_POINTS : 0);
-    u32 is_gathered = traits & BODY_IS_JOINTED || (met->pair.bodies[0] | met->pair.bodies[1]) & WALL_MARK;
+    u32 is_gathered =
+        traits & (BODY_IS_JOINTED | BODY_IS_PRESCRIBED) || (met->pair.bodies[0] | met->pair.bodies[1]) & WALL_MARK;
     room->tags[slot] = MIN(colour, COLOURS) << TAG_COLOUR | points << TAG_POINTS | patch << TAG_PATCH |
                        features << TAG_FEATURES | is_gathered << TAG_GATHERED | surface_number << TAG_SURFACE;
     if (colour >= COLOURS)

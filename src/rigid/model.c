@@ -62,6 +62,18 @@ static tumble_status take_shapes(rigid_solver *solver, rigid_model *model, u32 *
     return MAKE_ROOM(device, solver->chain_heads, count, WHAT);
 }
 
+static tumble_status list_prescribed(rigid_solver *solver, const rigid_model *model) {
+    u32 *numbers;
+    TRY(ALLOCATE(numbers, model->body_count, WHAT));
+    solver->prescribed_count = 0;
+    for (u32 i = 0; i < model->body_count; i++)
+        if (model->bodies[i].traits & BODY_IS_PRESCRIBED)
+            numbers[solver->prescribed_count++] = i;
+    tumble_status status = UPLOAD(solver->device, solver->prescribed, numbers, solver->prescribed_count, WHAT);
+    free(numbers);
+    return status;
+}
+
 static tumble_status take_bodies(rigid_solver *solver, const rigid_model *model) {
     device *device = solver->device;
     size_t count = solver->body_count = model->body_count;
@@ -94,6 +106,7 @@ tumble_status rigid_take_model(rigid_solver *solver, rigid_model *model) {
     TRY(RESERVE(solver->device, solver->tally, TALLY_WORDS, WHAT));
     TRY(rigid_take_joints(solver, model));
     TRY(take_bodies(solver, model));
+    TRY(list_prescribed(solver, model));
     u32 *world_starts;
     TRY(ALLOCATE(world_starts, model->world_count + 1, WHAT));
     tumble_status status = take_shapes(solver, model, world_starts);

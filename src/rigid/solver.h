@@ -73,7 +73,8 @@ typedef struct rigid_solver {
     rigid_load_buffer loads;
     outside_pull_buffer pulls; // which the world fills in
     surface_buffer surfaces;
-    u32_buffer tally;
+    u32_buffer tally, prescribed;
+    u32 prescribed_count;
 
     figure_table figures;
     shape_label_buffer labels;

@@ -36,7 +36,8 @@ static tumble_status queue_contacts(rigid_solver *solver, pass pass) {
                 : launch_rigid_solve_contacts(device, items, BATCH(colour), items));
     }
 #undef BATCH
-    return TUMBLE_OK;
+    return launch_rigid_impose(device, solver->prescribed_count, solver->prescribed, solver->bodies, solver->attitudes,
+                               solver->turns, solver->strides);
 }
 
 static tumble_status queue_joints(rigid_solver *solver, pass pass, bool is_last_push) {

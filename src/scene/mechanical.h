@@ -26,9 +26,11 @@ typedef struct scene_robot {
     const node *entry;
     tumble_robot_def def;           // with no robot in a scene that skips its assets
     size_t first_body, first_joint; // among the scene's entries
+    const tumble_material_def *material;
 } scene_robot;
 
-// An entry of `bodies`, or a body of a robot, which has no more of a definition than its name, pose and motion.
+// An entry of `bodies`, or a body of a robot, which has no more of a definition than its name, shapes, material and
+// motion.
 typedef struct scene_body {
     const node *entry;
     tumble_body_def def;

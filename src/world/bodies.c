@@ -33,6 +33,15 @@ tumble_status body_read_vector(const double *values, const char *name, vec3 *vec
     return TUMBLE_OK;
 }
 
+tumble_status body_read_prescribed(const double *values, vec3 *velocity, vec3 *spin) {
+    tumble_body_def usual = tumble_default_body();
+    values = values ? values : usual.prescribed;
+    for (size_t i = 0; i < COUNT_OF(usual.prescribed); i++)
+        REQUIRE(!isinf(values[i]), "its prescribed motion must be finite, or NaN where it is free");
+    *velocity = vec3_load(values), *spin = vec3_load(values + 3);
+    return TUMBLE_OK;
+}
+
 tumble_status body_read_pose(const double *position, const double *orientation, pose *pose) {
     TRY(body_read_vector(position, "position", &pose->position));
     if (!orientation)
@@ -149,15 +158,16 @@ static tumble_status check_mass_range(const tumble_world *world, const body_reco
 
 static tumble_status make_dynamic(const tumble_world *world, const tumble_body_def *def, const mass_properties *mass,
                                   u32 material, const body_motion *motion, body_record *record) {
-    REQUIRE(
-        !world->granular.has_grains && !world->has_mutual_gravity,
-        "dynamic bodies among grains or under mutual gravity are not in this version: make its motion fixed or driven");
+    REQUIRE(!world->has_mutual_gravity,
+            "dynamic bodies under mutual gravity are not in this version: make its motion fixed or driven");
     REQUIRE(!def->path_rows, "it is dynamic, and only a driven body takes a path");
     REQUIRE(isinf(def->active[0]) && isinf(def->active[1]), "it is dynamic, and only a wall is active for a time");
     TRY(body_take_mass(def, mass, world->materials.defs[material].density, record));
     TRY(check_mass_range(world, record));
     pose own = pose_then(motion->start, record->principal);
-    record->state = (rigid_state){own.position, own.orientation, motion->velocity, .spin = motion->spin};
+    record->state =
+        (rigid_state){own.position, own.orientation, with_imposed(record->imposed_velocity, motion->velocity),
+                      .spin = with_imposed(record->imposed_spin, motion->spin)};
     return TUMBLE_OK;
 }
 
@@ -184,6 +194,8 @@ static tumble_status add_body(tumble_world *world, const tumble_body_def *def) {
     TRY(body_read_vector(def->surface_velocity, "surface velocity", &motion.surface_velocity));
     TRY(body_read_vector(def->force, "force", &record.force));
     TRY(body_read_vector(def->torque, "torque", &record.torque));
+    TRY(body_read_prescribed(def->prescribed, &record.imposed_velocity, &record.imposed_spin));
+    REQUIRE(is_dynamic || !body_is_prescribed(&record), "it is a wall, and only a dynamic body's motion is prescribed");
     for (size_t i = 0; i < def->shape_count; i++)
         TRY(add_collider(world, shape_of(def, i), is_dynamic ? &mass : NULL));
     REQUIRE(is_dynamic || vec3_reach(record.force) + vec3_reach(record.torque) == 0,
@@ -201,6 +213,7 @@ static tumble_status add_body(tumble_world *world, const tumble_body_def *def) {
     table->bodies[table->count] = body;
     table->motions[table->count++] = motion;
     world->materials.uses[body.material].is_used = true;
+    world->materials.uses[body.material].dynamic_bodies += is_dynamic;
     return TUMBLE_OK;
 }
 
@@ -215,6 +228,7 @@ tumble_status tumble_add_body(tumble_world *world, const tumble_body_def *def, t
     TRY(sized_read(&whole, def, "tumble_body_def"));
     TRY(world_check_one(world, whole.world_index, "a body is added to one world at a time"));
     whole.name = whole.name ? whole.name : "body";
+    TRY(coupling_end_interval(world));
     body_table *table = &world->bodies, before = *table;
     tumble_status status = about_body(whole.name, add_body(world, &whole));
     if (status) {
@@ -266,11 +280,13 @@ const char *tumble_body_name(const tumble_world *world, tumble_id id) {
 tumble_status tumble_remove_body(tumble_world *world, tumble_id id) {
     size_t number;
     TRY(bodies_find(world, id, &number));
+    TRY(coupling_end_interval(world));
     TRY(dynamics_wake_all(world));
     dynamics *own = &world->dynamics;
     dynamics_remove_joints_of(own, number);
     body *gone = world->bodies.bodies + number;
     own->dynamic_count -= gone->motion == TUMBLE_MOTION_DYNAMIC;
+    world->materials.uses[gone->material].dynamic_bodies -= gone->motion == TUMBLE_MOTION_DYNAMIC;
     gone->motion = gone->motion == TUMBLE_MOTION_DYNAMIC ? TUMBLE_MOTION_FIXED : gone->motion;
     own->bodies[number].is_removed = true, own->removed_bodies++;
     world->bodies.motions[number].active_until = -DBL_MAX;

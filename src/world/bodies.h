@@ -55,6 +55,7 @@ tumble_status bodies_find(const tumble_world *world, tumble_id id, size_t *numbe
 tumble_status about_body(const char *name, tumble_status status); // puts the name before a failure's message
 // NULL leaves that part as it is.
 tumble_status body_read_vector(const double *values, const char *name, vec3 *vector);
+tumble_status body_read_prescribed(const double *values, vec3 *velocity, vec3 *spin); // NULL: all free
 tumble_status body_read_pose(const double *position, const double *orientation, pose *pose);
 void bodies_release(body_table *table);
 

@@ -35,8 +35,11 @@ static tumble_status add_grain_loads(tumble_world *world, size_t body, rigid_loa
         return TUMBLE_OK;
     TRY(buffer_read(world->bodies.loads.buffer, body * LOAD_WORDS, LOAD_WORDS, now));
     TRY(buffer_read(world->bodies.impulses.buffer, body * LOAD_WORDS, LOAD_WORDS, sums));
-    *load = (rigid_load){vec3_load(now), vec3_load(now + 3), vec3_add(load->impulse, vec3_load(sums)),
-                         vec3_add(load->angular_impulse, vec3_load(sums + 3))};
+    double unsolved = world->coupling.phase * world->clock.time_step; // for which bodies' forces are taken to last
+    load->impulse = vec3_add(vec3_add_scaled(load->impulse, load->force, unsolved), vec3_load(sums));
+    load->angular_impulse =
+        vec3_add(vec3_add_scaled(load->angular_impulse, load->torque, unsolved), vec3_load(sums + 3));
+    load->force = vec3_add(load->force, vec3_load(now)), load->torque = vec3_add(load->torque, vec3_load(now + 3));
     return TUMBLE_OK;
 }
 
@@ -53,7 +56,9 @@ static tumble_status describe(tumble_world *world, size_t body, tumble_body_stat
     vec3_store(found->force, load.force), vec3_store(found->torque, load.torque);
     vec3_store(found->impulse, load.impulse), vec3_store(found->angular_impulse, load.angular_impulse);
     if (body_is_dynamic(&world->bodies, body)) {
-        describe_dynamic(record, found);
+        body_record shown = *record;
+        shown.state = coupling_is_on(world) ? world->coupling.shown[body] : record->state;
+        describe_dynamic(&shown, found);
         return TUMBLE_OK;
     }
     body_motion now = motion_now(world, body);
@@ -70,7 +75,7 @@ tumble_status tumble_get_bodies(tumble_world *world, const tumble_id *ids, size_
     for (size_t i = 0; i < count; i++)
         TRY(bodies_find(world, ids[i], &body));
     if (world->granular.has_grains)
-        TRY(world_refresh(world, DERIVED_GRAIN_STATE));
+        TRY(world_refresh(world, DERIVED_SHOWN_BODIES));
     if (count > FEW_BODIES + world->bodies.count / BODIES_PER_FETCH)
         TRY(dynamics_fetch_bodies(world));
     for (size_t i = 0; i < count; i++) { // the caller's structs may be shorter than ours
@@ -101,11 +106,14 @@ tumble_status tumble_set_body_pose(tumble_world *world, tumble_id id, const doub
     TRY(find_for_change(world, id, &body, &name));
     body_record *record = world->dynamics.bodies + body;
     if (body_is_dynamic(&world->bodies, body)) {
+        TRY(coupling_end_interval(world));
+        TRY(dynamics_fetch_body(world, body));
         pose own = pose_of_dynamic(record);
         TRY(about_body(name, body_read_pose(position, orientation, &own)));
         TRY(dynamics_wake_all(world)); // it may have held others up
         own = pose_then(own, record->principal);
         record->state.position = own.position, record->state.orientation = own.orientation;
+        world->stale |= coupling_is_on(world) ? AFTER_COLLIDERS : 0;
         return dynamics_send_body(world, body);
     }
     body_motion now = motion_now(world, body);
@@ -132,6 +140,7 @@ tumble_status tumble_set_body_velocity(tumble_world *world, tumble_id id, const 
     TRY(about_body(name, body_read_vector(spin, "spin", &now.spin)));
     if (body_is_dynamic(&world->bodies, body)) {
         state->velocity = now.velocity, state->spin = now.spin;
+        TRY(coupling_note_set(world, body, (velocity ? VELOCITY_IS_BEHIND : 0) | (spin ? SPIN_IS_BEHIND : 0)));
         return dynamics_send_body(world, body);
     }
     now.start.orientation = quaternion_normalised(now.start.orientation);
@@ -150,6 +159,8 @@ static tumble_status send_vectors(tumble_world *world, size_t body) {
     TRY(buffer_read(own->solver.bodies.buffer, body, 1, &taken));
     taken.force = own->bodies[body].force, taken.torque = own->bodies[body].torque;
     taken.surface_velocity = world->bodies.motions[body].surface_velocity;
+    taken.imposed_velocity = own->bodies[body].imposed_velocity, taken.imposed_spin = own->bodies[body].imposed_spin;
+    world->stale |= DERIVED_SHOWN_BODIES | DERIVED_TOTALS;
     return buffer_write(own->solver.bodies.buffer, body, 1, &taken);
 }
 
@@ -169,7 +180,8 @@ static tumble_status find_dynamic(tumble_world *world, tumble_id id, size_t *bod
     TRY(bodies_find(world, id, body));
     *name = world->bodies.names.names[*body];
     REQUIRE(body_is_dynamic(&world->bodies, *body),
-            "body \"%s\" is a wall, and only a dynamic body takes a force or an impulse", *name);
+            "body \"%s\" is a wall, and only a dynamic body takes a force or an impulse, or has its motion prescribed",
+            *name);
     return TUMBLE_OK;
 }
 
@@ -186,6 +198,19 @@ tumble_status tumble_set_body_force(tumble_world *world, tumble_id id, const dou
     record->force = push, record->torque = twist;
     TRY(dynamics_wake_body(world, body));
     return send_vectors(world, body);
+}
+
+tumble_status tumble_set_prescribed(tumble_world *world, tumble_id id, const double prescribed[6]) {
+    size_t body;
+    const char *name;
+    TRY(find_dynamic(world, id, &body, &name));
+    TRY(dynamics_fetch_body(world, body));
+    body_record *record = world->dynamics.bodies + body;
+    bool was_prescribed = body_is_prescribed(record);
+    TRY(about_body(name, body_read_prescribed(prescribed, &record->imposed_velocity, &record->imposed_spin)));
+    world->stale |= was_prescribed == body_is_prescribed(record) ? 0 : AFTER_BODY_MODEL;
+    TRY(send_vectors(world, body));
+    return dynamics_send_body(world, body);
 }
 
 tumble_status tumble_apply_impulse(tumble_world *world, tumble_id id, const double impulse[3], const double point[3]) {

@@ -18,11 +18,15 @@ tumble_status bodies_refresh_colliders(tumble_world *world) {
     if (table->count == 0 || !world->granular.has_grains)
         return TUMBLE_OK;
     solver->has_meshes = table->triangle_count > 0;
+    solver->has_dynamic_bodies = world->dynamics.dynamic_count > 0;
     u32 features = 0;
     for (collider *own = table->colliders; own < table->colliders + table->collider_count; own++) {
         own->world = table->bodies[own->body].world;
         own->material = table->bodies[own->body].material;
         own->is_near_all = own->solid.kind == SOLID_PLANE && turns(table, &table->motions[own->body]);
+        bool is_dynamic = body_is_dynamic(table, own->body);
+        own->inverse_mass = is_dynamic ? 1 / world->dynamics.bodies[own->body].mass : 0;
+        own->curvature = is_dynamic ? collider_curvature(own) : 0;
         own->first_feature = features;
         features += own->solid.kind == SOLID_MESH ? own->triangle_count : solid_face_count(own->solid);
     }
@@ -62,12 +66,13 @@ tumble_status bodies_refresh_motion(tumble_world *world) {
 static tumble_status queue_collection(tumble_world *world, bool adds_impulse) {
     const body_table *table = &world->bodies;
     const grain_solver *solver = &world->granular.solver;
-    return launch_collect_loads(world->device, (u32)table->count * LOAD_WORDS, solver->body_loads,
-                                adds_impulse ? table->impulses : table->loads, solver->settings, adds_impulse);
+    return launch_collect_loads(world->device, (u32)table->count * LOAD_WORDS, solver->body_loads, table->loads,
+                                table->impulses, solver->settings, adds_impulse);
 }
 
 tumble_status bodies_queue_step(tumble_world *world) {
     TRY(queue_collection(world, true));
+    TRY(coupling_queue_forecast(world));
     if (!world->granular.solver.has_moving_walls)
         return TUMBLE_OK;
     TRY(queue_motion(world, true));

@@ -6,6 +6,7 @@
 
 #include "core/name_list.h"
 #include "geometry/mass.h"
+#include "rigid/prescribed.h"
 #include "rigid/solver.h"
 #include "tumble/joints.h"
 #include "world/dynamics.kernels.h"
@@ -18,6 +19,7 @@ typedef struct body_record {
     vec3 moments;
     double mass;
     vec3 force, torque;
+    vec3 imposed_velocity, imposed_spin;
     u32 layers, meets, group, is_removed;
     rigid_state state; // a wall's follows from its motion
     rigid_load load;
@@ -26,7 +28,15 @@ typedef struct body_record {
 
 static inline body_record wall_record(void) {
     tumble_body_def usual = tumble_default_body();
-    return (body_record){.principal.orientation = quaternion_identity(), .layers = usual.layers, .meets = usual.meets};
+    return (body_record){.principal.orientation = quaternion_identity(),
+                         .imposed_velocity = vec3_load(usual.prescribed),
+                         .imposed_spin = vec3_load(usual.prescribed + 3),
+                         .layers = usual.layers,
+                         .meets = usual.meets};
+}
+
+static inline bool body_is_prescribed(const body_record *record) {
+    return imposes_any(record->imposed_velocity) || imposes_any(record->imposed_spin);
 }
 
 typedef struct joint_record {
@@ -96,7 +106,11 @@ tumble_status dynamics_refresh_walls(tumble_world *world);
 tumble_status dynamics_refresh_placing(tumble_world *world); // of walls, at the present time
 tumble_status dynamics_refresh_pairs(tumble_world *world);   // and the tree that rays go through
 tumble_status dynamics_before_steps(tumble_world *world);
-tumble_status dynamics_queue_step(tumble_world *world);
+tumble_status dynamics_send_clock(tumble_world *world, double epoch_time, u64 steps, double step); // for walls
+tumble_status dynamics_queue_walls(tumble_world *world, rigid_state_buffer states);
+tumble_status dynamics_queue_pulls(tumble_world *world);
+tumble_status dynamics_queue_step(tumble_world *world); // unless they are among grains
+void dynamics_note_motion(tumble_world *world, outcome outcome);
 tumble_status dynamics_make_room(tumble_world *world, outcome outcome);
 tumble_status dynamics_note_outcome(tumble_world *world, outcome outcome);
 

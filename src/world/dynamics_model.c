@@ -24,7 +24,10 @@ static void model_bodies(const tumble_world *world, rigid_model *model) {
             .world = table->bodies[i].world,
             .traits = (moves ? BODY_IS_DYNAMIC : 0) |
                       (table->bodies[i].motion == TUMBLE_MOTION_DRIVEN ? BODY_IS_DRIVEN : 0) |
-                      (moves && is_lopsided ? BODY_IS_LOPSIDED : 0) | (vec3_reach(belt) > 0 ? BODY_HAS_BELT : 0)};
+                      (moves && is_lopsided ? BODY_IS_LOPSIDED : 0) | (vec3_reach(belt) > 0 ? BODY_HAS_BELT : 0) |
+                      (moves && body_is_prescribed(record) ? BODY_IS_PRESCRIBED : 0),
+            .imposed_velocity = record->imposed_velocity,
+            .imposed_spin = record->imposed_spin};
         model->states[i] = moves ? record->state : dynamics_wall_state(world, i);
         model->loads[i] = record->load;
     }

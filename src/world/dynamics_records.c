@@ -48,7 +48,9 @@ tumble_status dynamics_send_body(tumble_world *world, size_t body) {
     dynamics *own = &world->dynamics;
     rigid_state *state = &own->bodies[body].state;
     state->stillness = 0, state->is_asleep = false;
-    world->stale |= AFTER_BODY_STATES;
+    state->velocity = with_imposed(own->bodies[body].imposed_velocity, state->velocity);
+    state->spin = with_imposed(own->bodies[body].imposed_spin, state->spin);
+    world->stale |= AFTER_BODY_STATES | (coupling_is_on(world) ? DERIVED_COUPLING | AFTER_VELOCITIES : 0);
     return body < own->taken_bodies ? buffer_write(own->solver.states.buffer, body, 1, state) : TUMBLE_OK;
 }
 

@@ -15,6 +15,9 @@ tumble_status tumble_set_solver(tumble_world *world, const tumble_solver_def *de
             MOST_SUBSTEPS, whole.substeps);
     REQUIRE(whole.iterations >= 1 && whole.iterations <= MOST_ITERATIONS, "iterations must be from 1 to %d, not %d",
             MOST_ITERATIONS, whole.iterations);
+    REQUIRE(whole.every <= TUMBLE_MAX_SOLVER_EVERY, "every must be at most %d, not %llu", TUMBLE_MAX_SOLVER_EVERY,
+            (unsigned long long)whole.every);
+    TRY(coupling_end_interval(world));
     TRY(dynamics_wake_all(world));
     whole.sleep = whole.sleep != 0;
     world->dynamics.settings = whole;
@@ -22,12 +25,12 @@ tumble_status tumble_set_solver(tumble_world *world, const tumble_solver_def *de
     return TUMBLE_OK;
 }
 
-static tumble_status queue_pulls(tumble_world *world) {
+tumble_status dynamics_queue_pulls(tumble_world *world) {
     const dynamics *own = &world->dynamics;
     const rigid_solver *solver = &own->solver;
     return launch_pull_bodies(world->device, solver->body_count, solver->bodies, solver->states, world->step_settings,
-                              world->device_fields, (u32)world->field_count, own->dampings, solver->substeps,
-                              solver->pulls);
+                              world->device_fields, (u32)world->field_count, own->dampings,
+                              coupling_is_on(world) ? 1 : solver->substeps, solver->pulls);
 }
 
 // Damping that names groups, or spares their rigid motion, leaves bodies alone.
@@ -53,7 +56,7 @@ tumble_status dynamics_refresh_conditions(tumble_world *world) {
     solver->step = world->clock.time_step, solver->may_sleep = settings->sleep;
     solver->substeps = (u32)settings->substeps, solver->iterations = (u32)settings->iterations;
     TRY(send_dampings(world));
-    return queue_pulls(world);
+    return dynamics_queue_pulls(world);
 }
 
 static tumble_status send_walls(tumble_world *world, u32 *walls, body_motion *motions) {
@@ -81,18 +84,26 @@ tumble_status dynamics_refresh_walls(tumble_world *world) {
     return status;
 }
 
-tumble_status dynamics_before_steps(tumble_world *world) {
-    const world_clock *clock = &world->clock;
-    const double words[CLOCK_WORDS] = {clock->epoch_time, (double)(clock->steps - clock->epoch_step), clock->time_step};
+tumble_status dynamics_send_clock(tumble_world *world, double epoch_time, u64 steps, double step) {
+    const double words[CLOCK_WORDS] = {epoch_time, (double)steps, step};
     return world->dynamics.wall_count ? UPLOAD(world->device, world->dynamics.clock, words, CLOCK_WORDS, WHAT)
                                       : TUMBLE_OK;
 }
 
-static tumble_status queue_walls(void *context) {
-    const tumble_world *world = context;
+tumble_status dynamics_before_steps(tumble_world *world) {
+    const world_clock *clock = &world->clock;
+    return dynamics_send_clock(world, clock->epoch_time, clock->steps - clock->epoch_step, clock->time_step);
+}
+
+tumble_status dynamics_queue_walls(tumble_world *world, rigid_state_buffer states) {
     const dynamics *own = &world->dynamics;
     return launch_place_walls(world->device, own->wall_count, own->walls, own->wall_motions, own->waypoints, own->clock,
-                              own->solver.states);
+                              states);
+}
+
+static tumble_status queue_walls(void *context) {
+    tumble_world *world = context;
+    return dynamics_queue_walls(world, world->dynamics.solver.states);
 }
 
 tumble_status dynamics_refresh_placing(tumble_world *world) {
@@ -118,11 +129,11 @@ tumble_status dynamics_refresh_pairs(tumble_world *world) {
 }
 
 tumble_status dynamics_queue_step(tumble_world *world) {
-    if (!world->dynamics.dynamic_count)
+    if (!world->dynamics.dynamic_count || coupling_is_on(world))
         return TUMBLE_OK;
     TRY(queue_walls(world));
     if (world->field_count)
-        TRY(queue_pulls(world));
+        TRY(dynamics_queue_pulls(world));
     return rigid_queue_step(&world->dynamics.solver);
 }
 
@@ -133,12 +144,18 @@ tumble_status dynamics_make_room(tumble_world *world, outcome outcome) {
     return status;
 }
 
-tumble_status dynamics_note_outcome(tumble_world *world, outcome outcome) {
+void dynamics_note_motion(tumble_world *world, outcome outcome) {
     dynamics *own = &world->dynamics;
     world->stale |= AFTER_BODY_STATES | DERIVED_BODY_CONTACTS;
     if (!own->dynamic_count)
-        return TUMBLE_OK;
+        return;
     own->has_new_bodies = own->has_new_joints = own->may_have_sleepers = true;
     own->has_blown_up |= outcome.reason == HALT_NON_FINITE;
-    return dynamics_make_room(world, outcome);
+}
+
+tumble_status dynamics_note_outcome(tumble_world *world, outcome outcome) {
+    dynamics_note_motion(world, outcome);
+    if (coupling_is_on(world))
+        return coupling_note_outcome(world, outcome);
+    return world->dynamics.dynamic_count ? dynamics_make_room(world, outcome) : TUMBLE_OK;
 }

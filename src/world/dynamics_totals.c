@@ -13,8 +13,9 @@ static tumble_status read_totals(tumble_world *world, double *totals, u32 *conta
     TRY(RESERVE(device, own->rows, own->dynamic_count * TOTAL_COLUMNS, WHAT));
     TRY(RESERVE(device, own->totals, worlds * TOTAL_COLUMNS, WHAT));
     TRY(RESERVE(device, own->contact_totals, worlds * CONTACT_TOTAL_WORDS, WHAT));
-    TRY(launch_body_terms(device, (u32)own->dynamic_count, own->order, solver->bodies, solver->states,
-                          world->step_settings, world->device_fields, (u32)world->field_count, own->rows));
+    TRY(launch_body_terms(device, (u32)own->dynamic_count, own->order, solver->bodies,
+                          coupling_is_on(world) ? world->coupling.device_shown : solver->states, world->step_settings,
+                          world->device_fields, (u32)world->field_count, own->rows));
     reduce_columns columns = {.sums = TOTAL_SUMS, .maxima = TOTAL_COLUMNS - TOTAL_SUMS};
     TRY(device_reduce(device, own->rows, columns, &own->by_world, own->totals));
     TRY(buffer_zero(own->contact_totals.buffer, 0, worlds * CONTACT_TOTAL_WORDS));
@@ -28,7 +29,7 @@ static tumble_status read_totals(tumble_world *world, double *totals, u32 *conta
 tumble_status dynamics_add_totals(tumble_world *world) {
     if (!world->dynamics.dynamic_count)
         return TUMBLE_OK;
-    TRY(world_refresh(world, DERIVED_BODY_MODEL));
+    TRY(world_refresh(world, DERIVED_BODY_MODEL | DERIVED_SHOWN_BODIES));
     double *totals = NULL;
     u32 *contacts = NULL;
     tumble_status status;

@@ -10,6 +10,8 @@ unsigned granular_step_needs(const tumble_world *world) {
     unsigned needs = DERIVED_FINITENESS | DERIVED_BODY_MOTION;
     if (!world->granular.has_grains || world->particles.point_masses || granular_is_coupled(world))
         needs |= DERIVED_ACCELERATION;
+    if (coupling_is_on(world))
+        needs |= DERIVED_COUPLING;
     if (damping_is_asked(world, false))
         needs |= DERIVED_DAMPING;
     return solver->gone_spheres > solver->count / 8 ? needs | DERIVED_MEMBERS : needs;

@@ -98,7 +98,6 @@ static tumble_status size_up(const tumble_world *world, arrivals *new, size_t i)
 static tumble_status admit(tumble_world *world, arrivals *new, tumble_id *first_id) {
     const tumble_grains_def *def = &new->def;
     bool is_clump = def->clump != TUMBLE_NO_CLUMP;
-    REQUIRE(!world->dynamics.dynamic_count, "grains and dynamic bodies in one world are not in this version");
     TRY(world_refresh(world, DERIVED_REMOVALS));
     TRY(granular_open(world, is_clump));
     TRY(particles_reserve(world, def->count));
@@ -192,7 +191,7 @@ static tumble_status find_time_scales(tumble_world *world, const double *time_st
     tumble_status status = materials_mix(&world->materials, table);
     free(table->values);
     table->values = NULL;
-    return status;
+    return status ? status : coupling_limit_time_step(world, &table->stable_step);
 }
 
 tumble_status tumble_stable_time_step(tumble_world *world, double *time_step) {

@@ -115,6 +115,7 @@ tumble_status tumble_add_joint(tumble_world *world, const tumble_joint_def *def,
     REQUIRE(world, "the world is NULL");
     TRY(sized_read(&whole, def, "tumble_joint_def"));
     whole.name = whole.name ? whole.name : "joint";
+    TRY(coupling_end_interval(world));
     TRY(about(whole.name, add_joint(world, &whole)));
     if (id)
         *id = world->dynamics.next_joint_id;
@@ -125,6 +126,7 @@ tumble_status tumble_add_joint(tumble_world *world, const tumble_joint_def *def,
 tumble_status tumble_remove_joint(tumble_world *world, tumble_joint_id id) {
     size_t number;
     TRY(find_joint(world, id, &number));
+    TRY(coupling_end_interval(world));
     TRY(dynamics_wake_all(world));
     world->dynamics.joints[number].is_removed = true;
     world->dynamics.removed_joints++;

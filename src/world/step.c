@@ -4,7 +4,7 @@
 static tumble_status queue_step(void *context) {
     tumble_world *world = context;
     const particles *particles = &world->particles;
-    // First, as they may halt the step to wait for room or for new lists. A world has only one of the two.
+    // First, as they may halt the step to wait for room or for new lists. Bodies among grains step apart.
     TRY(dynamics_queue_step(world));
     TRY(granular_queue_step(world));
     if (!particles->point_masses && !world->granular.solver.host_settings.has_row_pulls)
@@ -37,7 +37,7 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     world->clock.steps += outcome->passes;
     grains->elapsed = outcome->passes ? world->clock.time_step : grains->elapsed;
     grains->first_unmoved_id = world->next_id;
-    if (!world->dynamics.dynamic_count)
+    if (grains->has_grains)
         grains_note_outcome(&grains->solver, *outcome);
     if (!status)
         status = dynamics_note_outcome(world, *outcome);
@@ -61,15 +61,18 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
     do {
         TRY(world_refresh(world, granular_step_needs(world)));
         if (world->dynamics.dynamic_count) {
-            TRY(world_refresh(world, DERIVED_SURFACES | DERIVED_MOTORS | DERIVED_BODY_CONDITIONS | DERIVED_WALLS));
-            TRY(dynamics_before_steps(world));
+            TRY(world_refresh(world, DYNAMICS_STEP_NEEDS));
+            TRY(grains->has_grains ? TUMBLE_OK : dynamics_before_steps(world));
         }
         if (grains->has_grains)
             TRY(granular_prepare(world, grains_go_listless(&grains->solver)));
         if (steps == 0)
             return TUMBLE_OK;
         outcome outcome;
-        TRY(take_steps(world, steps, &outcome));
+        u64 batch = steps;
+        TRY(coupling_limit_steps(world, &batch));
+        TRY(take_steps(world, batch, &outcome));
+        TRY(coupling_step_if_due(world));
         steps -= outcome.passes;
         if (grains->has_grains && (steps == 0 || grains->domain.remove_outside))
             TRY(granular_look(world));

@@ -57,6 +57,7 @@ void tumble_world_destroy(tumble_world *world) {
         return;
     for (int side = 0; side < 2 && world->device; side++)
         replay_release(world->device, &world->step_replays[side]);
+    coupling_release(world);
     granular_release(&world->granular);
     dynamics_release(&world->dynamics);
     bodies_release(&world->bodies);
@@ -97,6 +98,7 @@ tumble_status tumble_set_time_step(tumble_world *world, double time_step) {
     REQUIRE(isfinite(time_step) && time_step > 0, "the time step must be positive and finite, not %g", time_step);
     if (time_step == world->clock.time_step)
         return TUMBLE_OK;
+    TRY(coupling_end_interval(world));
     world->clock = (world_clock){time_step, tumble_time(world), world->clock.steps, world->clock.steps};
     world->stale |= AFTER_SETTINGS | DERIVED_BODY_MOTION;
     return TUMBLE_OK;

@@ -6,6 +6,7 @@
 #include "gravity/mutual.h"
 #include "tumble/forces.h"
 #include "world/bodies.h"
+#include "world/coupling.h"
 #include "world/damping.h"
 #include "world/dynamics.h"
 #include "world/granular.h"
@@ -63,14 +64,18 @@ typedef enum derived {
     DERIVED_BODY_PAIRS = 1 << 24,
     DERIVED_BODY_CONTACTS = 1 << 25,
     DERIVED_JOINT_READINGS = 1 << 26,
+    DERIVED_COUPLING = 1 << 29,     // the colliders of dynamic bodies are where those are
+    DERIVED_SHOWN_BODIES = 1 << 30, // among grains
+
+    DYNAMICS_STEP_NEEDS = DERIVED_SURFACES | DERIVED_MOTORS | DERIVED_BODY_CONDITIONS | DERIVED_WALLS,
 
     // What each kind of change outdates.
-    AFTER_VELOCITIES = DERIVED_GRAIN_STATE | DERIVED_CONTACTS | DERIVED_TOTALS,
+    AFTER_VELOCITIES = DERIVED_GRAIN_STATE | DERIVED_SHOWN_BODIES | DERIVED_CONTACTS | DERIVED_TOTALS,
     AFTER_BODY_STATES =
         DERIVED_WALL_PLACES | DERIVED_BODY_PAIRS | DERIVED_BODY_CONTACTS | DERIVED_JOINT_READINGS | DERIVED_TOTALS,
     AFTER_WALLS = DERIVED_WALLS | AFTER_BODY_STATES,
-    AFTER_BODY_MODEL = DERIVED_BODY_MODEL | DERIVED_BODY_CONDITIONS | AFTER_WALLS,
-    AFTER_SETTINGS = DERIVED_SETTINGS | DERIVED_BODY_CONDITIONS | DERIVED_DAMPING | AFTER_VELOCITIES,
+    AFTER_BODY_MODEL = DERIVED_BODY_MODEL | DERIVED_COUPLING | DERIVED_BODY_CONDITIONS | AFTER_WALLS,
+    AFTER_SETTINGS = DERIVED_SETTINGS | DERIVED_COUPLING | DERIVED_BODY_CONDITIONS | DERIVED_DAMPING | AFTER_VELOCITIES,
     AFTER_FIELDS = AFTER_SETTINGS | DERIVED_ACCELERATION | DERIVED_POTENTIAL,
     AFTER_POSITIONS =
         AFTER_VELOCITIES | DERIVED_MUTUAL | DERIVED_ACCELERATION | DERIVED_MUTUAL_POTENTIAL | DERIVED_POTENTIAL,
@@ -96,6 +101,7 @@ struct tumble_world {
     granular granular;
     body_table bodies;
     dynamics dynamics;
+    coupling coupling;
     name_list groups;
     world_settings *settings;
     tumble_field_def *fields;

@@ -85,8 +85,10 @@ CASES = [
     (ROBOT + "output: {track: {names: [r/d]}}", 7, "no body is named 'r/d'"),
     (SCENE + "damping: {linear: 1, internal: true}", 5, "acts on groups alone"),
     (SCENE + "solver: {substeps: 0}", 5, "from 1 to 1024"),
-    (SCENE + "solver: {every: 25}", 5, LATER),
-    (body_with("prescribe: {vx: 1}"), 4, LATER),
+    (SCENE + "solver: {every: 25}", 5, "has no effect without grains"),
+    (body_with("prescribe: {vw: 1}"), 4, "unknown key"),
+    (body_with("prescribe: {vx: 1}, velocity: [2, 0, 0]"), 4, "the body's velocity gives it 2"),
+    (body_with("prescribe: {vx: 1}, motion: driven"), 4, "does not apply to a driven body"),
     (SCENE + "gravity: {mutual: {}}", 4, "beside mutual gravity " + LATER),
     (SCENE + "output: {snapshots: {fields: [potential]}}", 5, LATER),
 ]

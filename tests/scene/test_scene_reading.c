@@ -189,13 +189,11 @@ static void ignores_no_key(void **state) {
 static void names_what_is_not_in_this_version(void **state) {
     (void)state;
     static const char *const settings[] = {
-        "solver.every=2",
         "worlds=2",
         "time.blocks=2",
         "gravity.mutual.method=fmm",
         "gravity.mutual.tolerance=1e-3",
         "gravity.mutual.every=2",
-        "output.pictures={}",
         "particles.a.list.0.radius=1",
         "particles.a.list.0.spin=[0,0,1]",
         "events=[{at: 0, set: time.blocks, to: 1}]",

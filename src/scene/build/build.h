@@ -29,6 +29,8 @@ tumble_status scene_make_generator(const tumble_scene *scene, const scene_group 
 tumble_world_def scene_world_def(const tumble_scene *scene, tumble_device_def device);
 tumble_status scene_add_fields(const tumble_scene *scene, tumble_world *world);
 tumble_status scene_add_materials(const tumble_scene *scene, tumble_world *world); // and the contact model and clumps
+// On one thread of the CPU, with nothing but those. Destroy it even after a failure.
+tumble_status scene_make_scratch_world(const tumble_scene *scene, tumble_world **world);
 tumble_status scene_apply_damping(const tumble_scene *scene, tumble_world *world, double step);
 tumble_status scene_add_grains(tumble_world *world, const scene_group *group, const group_chunk *chunk,
                                tumble_id *first_id);
@@ -61,6 +63,10 @@ tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_worl
 typedef tumble_status step_rule(tumble_world *world, double *time_step);
 tumble_status scene_least_step(const tumble_scene *scene, step_rule *rule, double *limit);
 tumble_status scene_stable_step_in(const tumble_scene *scene, tumble_world *world, double *limit);
+
+// The most steps to a body step that are safe over the whole run, and at least 1; 0 when nothing limits them.
+tumble_status scene_safe_every(const tumble_scene *scene, tumble_world *world, uint64_t *every);
+tumble_status scene_warn_of_long_interval(const tumble_scene *scene, tumble_world *world);
 
 // Refuses a start that cannot be simulated, such as two unsoftened particles at one point, by its line in the scene.
 tumble_status scene_check_start(const tumble_scene *scene, tumble_world *world);

@@ -78,9 +78,14 @@ static tumble_status consider_contacts(const tumble_scene *scene, tumble_world *
     if (limit < report->stable_step || !report->particles) {
         report->stable_step = limit;
         (void)snprintf(report->stable_step_basis, sizeof report->stable_step_basis, "%s",
-                       isinf(limit) ? "no grain moves" : "the contacts of densely packed grains");
+                       isinf(limit)          ? "no grain moves"
+                       : scene->has_dynamics ? "the contacts of densely packed grains, and of bodies buried in them"
+                                             : "the contacts of densely packed grains");
     }
-    return TUMBLE_OK;
+    TRY(scene_safe_every(scene, world, &report->safe_solver_every));
+    TRY(tumble_get_solver_every(world, &report->solver_every));
+    report->solver_every = scene->solver.every ? scene->solver.every : report->solver_every;
+    return scene_warn_of_long_interval(scene, world);
 }
 
 static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_world *world) {

@@ -35,21 +35,27 @@ typedef struct grain_census {
 tumble_status scene_take_census(const tumble_scene *scene, tumble_world *world, grain_census *census);
 void scene_free_census(grain_census *census);
 
-// Walls, as fills and pours see them (walls.c)
+// Bodies, as fills and pours see them (walls.c)
+
+enum { WALLS = 1, DYNAMIC_BODIES = 2 };
 
 // Those that are there at the start, held still.
 tumble_status scene_add_still_walls(const tumble_scene *scene, tumble_world *world);
 
-// The shapes of the walls that are there now, in the world's axes; with no world, at the start. The caller frees them,
-// even after a failure.
-tumble_status scene_list_wall_shapes(const tumble_scene *scene, tumble_world *world, tumble_shape_def **shapes,
-                                     size_t *count);
+// The shapes of the bodies of those `kinds` that are there now, in the world's axes; with no world, at the start. The
+// caller frees them, even after a failure.
+tumble_status scene_list_body_shapes(const tumble_scene *scene, tumble_world *world, unsigned kinds,
+                                     tumble_shape_def **shapes, size_t *count);
 
-// Fills and pours (place.c, settle.c, pour.c)
+// Fills and pours (place.c, leave_out.c, settle.c, pour.c)
 
-// Places a group's grains clear of the world's grains, and of the walls as they are in `walls` (NULL: at the start).
+// Places a group's grains clear of the world's grains, and of the bodies as they are in `walls` (NULL: of the walls
+// alone, at the start).
 tumble_status scene_place_grains(const tumble_scene *scene, tumble_world *world, tumble_world *walls,
                                  tumble_fill_def def, tumble_filling *filling);
+
+// Takes out, and counts in a note, those that would start inside a dynamic body.
+tumble_status scene_leave_out_of_bodies(const tumble_scene *scene, const scene_group *group, tumble_filling *filling);
 
 // Adds them with the group's velocity, its dispersion and the domain's flow. A pour's get its spin too.
 tumble_status scene_add_placed(const tumble_scene *scene, const scene_group *group, const tumble_filling *filling,

@@ -15,6 +15,8 @@ tumble_status scene_set_motor(tumble_world *world, const scene_motor *owner, tum
 static tumble_status set_body(tumble_world *world, tumble_id id, const tumble_body_def *def, size_t changed_offset) {
     if (changed_offset == offsetof(tumble_body_def, surface_velocity))
         return tumble_set_surface_velocity(world, id, def->surface_velocity);
+    if (changed_offset >= offsetof(tumble_body_def, prescribed))
+        return tumble_set_prescribed(world, id, def->prescribed);
     if (def->motion == TUMBLE_MOTION_DYNAMIC)
         return tumble_set_body_force(world, id, def->force, def->torque);
     return tumble_set_body_velocity(world, id, def->velocity, def->spin);

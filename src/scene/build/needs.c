@@ -3,6 +3,8 @@
 // The step is that of a scratch world with a few grains from each group: those of the extreme sizes and masses.
 #include "scene/build/build.h"
 
+#include <inttypes.h>
+
 scene_load scene_load_with(scene_load load, const scene_group *group, uint64_t more_members) {
     if (group->is_grains)
         load.spheres += more_members * MAX(group->grains.fill.clump_sphere_count, 1);
@@ -84,8 +86,15 @@ static tumble_status add_extremes(const tumble_scene *scene, const scene_group *
     return scene_add_grains(world, group, &chunk, NULL);
 }
 
-// Of a wall, only its material matters.
-static tumble_status add_stand_in(const scene_body *body, tumble_world *world) {
+// Of a wall, only its material matters; and of a dynamic body's copies, one of each shape.
+static tumble_status add_stand_in(const tumble_scene *scene, const scene_body *body, tumble_world *world) {
+    if (body->robot)
+        return body == scene->bodies + body->robot->first_body ? tumble_add_robot(world, &body->robot->def, NULL)
+                                                               : TUMBLE_OK;
+    for (size_t copy = 0; copy < body->variant_count && body->def.motion == TUMBLE_MOTION_DYNAMIC; copy++) {
+        tumble_body_def def = scene_copy_of_body(scene, body, copy);
+        TRY(tumble_add_body(world, &def, NULL));
+    }
     tumble_shape_def plane = tumble_default_shape(TUMBLE_SHAPE_PLANE);
     tumble_body_def def = tumble_default_body();
     vec3_store(plane.normal, vec3_of(1, 0, 0));
@@ -111,28 +120,25 @@ static tumble_status lower_for_events(const tumble_scene *scene, tumble_world *w
 
 static tumble_status find_limit(const tumble_scene *scene, tumble_world *world, step_rule *rule, double *limit) {
     double row_end = 0;
-    TRY(scene_add_materials(scene, world));
     EACH_GROUP (group, scene)
         if (group->is_grains)
             TRY_AT(group->entry, add_extremes(scene, group, world, &row_end));
     for (size_t i = 0; i < scene->body_count; i++)
-        TRY_AT(scene->bodies[i].entry, add_stand_in(&scene->bodies[i], world));
+        TRY_AT(scene->bodies[i].entry, add_stand_in(scene, &scene->bodies[i], world));
     TRY_AT(node_find(scene->root, "grains"), rule(world, limit));
     return lower_for_events(scene, world, rule, limit);
 }
 
 tumble_status scene_least_step(const tumble_scene *scene, step_rule *rule, double *limit) {
-    tumble_world_def def = tumble_default_world();
-    def.device.backend = TUMBLE_BACKEND_CPU;
-    def.device.threads = 1;
     tumble_world *world;
-    TRY(tumble_world_create(&def, &world));
-    tumble_status status = find_limit(scene, world, rule, limit);
+    tumble_status status = scene_make_scratch_world(scene, &world);
+    if (!status)
+        status = find_limit(scene, world, rule, limit);
     tumble_world_destroy(world);
     return status;
 }
 
-tumble_status scene_stable_step_in(const tumble_scene *scene, tumble_world *world, double *limit) {
+static tumble_status least_step_in(const tumble_scene *scene, tumble_world *world, step_rule *rule, double *limit) {
     bool may_change = false;
     EACH_GROUP (group, scene)
         may_change |= group->source == SOURCE_POUR;
@@ -140,8 +146,31 @@ tumble_status scene_stable_step_in(const tumble_scene *scene, tumble_world *worl
         may_change |= scene->events[i].kind == EVENT_MATERIAL;
     double later = INFINITY;
     if (may_change)
-        TRY(scene_least_step(scene, tumble_stable_time_step, &later));
-    TRY(tumble_stable_time_step(world, limit));
+        TRY(scene_least_step(scene, rule, &later));
+    TRY(rule(world, limit));
     *limit = fmin(*limit, later);
+    return TUMBLE_OK;
+}
+
+tumble_status scene_stable_step_in(const tumble_scene *scene, tumble_world *world, double *limit) {
+    return least_step_in(scene, world, tumble_stable_time_step, limit);
+}
+
+tumble_status scene_safe_every(const tumble_scene *scene, tumble_world *world, uint64_t *every) {
+    double limit = INFINITY;
+    if (scene->has_dynamics && scene_has_grains(scene))
+        TRY(least_step_in(scene, world, tumble_stable_body_step, &limit));
+    *every = isinf(limit) ? 0 : (uint64_t)fmin(fmax(limit / scene->time_step, 1), TUMBLE_MAX_SOLVER_EVERY);
+    return TUMBLE_OK;
+}
+
+tumble_status scene_warn_of_long_interval(const tumble_scene *scene, tumble_world *world) {
+    uint64_t safe;
+    TRY(scene_safe_every(scene, world, &safe));
+    if (safe && scene->solver.every > safe)
+        scene_notify(scene, TUMBLE_WARNING, node_find(node_find(scene->root, "solver"), "every"),
+                     "%" PRIu64 " is too long for the stiffness of the grains on the bodies; the largest safe value is "
+                     "%" PRIu64 ". Leave it out to have one chosen",
+                     scene->solver.every, safe);
     return TUMBLE_OK;
 }

@@ -9,7 +9,7 @@ tumble_status scene_place_grains(const tumble_scene *scene, tumble_world *world,
     tumble_shape_def *shapes = NULL;
     tumble_status status = scene_take_census(scene, world, &census);
     if (!status)
-        status = scene_list_wall_shapes(scene, walls, &shapes, &def.wall_count);
+        status = scene_list_body_shapes(scene, walls, walls ? WALLS | DYNAMIC_BODIES : WALLS, &shapes, &def.wall_count);
     if (!status) {
         for (size_t i = 0; i < census.count; i++)
             census.radii[i] = scene_grain_reach(census.groups[i], census.radii[i]);
@@ -79,8 +79,8 @@ tumble_status scene_fill(const tumble_scene *scene, const scene_group *group, co
     def.first_id = tumble_count(world);
     TRY(scene_place_grains(scene, world, NULL, def, &filling));
     warn_if_loose(scene, group, &filling);
-    tumble_status status = TUMBLE_OK;
-    if (group->region.settle && !scene->skips_settling)
+    tumble_status status = scene_leave_out_of_bodies(scene, group, &filling);
+    if (!status && group->region.settle && !scene->skips_settling)
         status = scene_settle(scene, group, device, world, &filling);
     if (!status)
         status = scene_add_placed(scene, group, &filling, def.first_id, world);

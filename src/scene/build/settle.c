@@ -82,7 +82,7 @@ static tumble_status measure(settling *self) {
     TRY(status);
     REQUIRE(self->pull > 0, "it cannot settle, since no gravity acts on it");
     tumble_shape_def *walls;
-    status = scene_list_wall_shapes(self->scene, NULL, &walls, &count);
+    status = scene_list_body_shapes(self->scene, NULL, WALLS | DYNAMIC_BODIES, &walls, &count);
     for (size_t i = 0; i < count && !status; i++) {
         shape wall;
         status = shape_from_def(&walls[i], &wall);

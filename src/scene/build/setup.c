@@ -38,6 +38,15 @@ tumble_status scene_add_materials(const tumble_scene *scene, tumble_world *world
     return TUMBLE_OK;
 }
 
+tumble_status scene_make_scratch_world(const tumble_scene *scene, tumble_world **world) {
+    tumble_world_def def = tumble_default_world();
+    def.device.backend = TUMBLE_BACKEND_CPU;
+    def.device.threads = 1;
+    def.precision = scene->has_dynamics ? scene->precision : def.precision;
+    TRY(tumble_world_create(&def, world));
+    return scene_add_materials(scene, *world);
+}
+
 int64_t world_group_named(const tumble_world *world, const char *name) {
     for (uint32_t group = 0; group < tumble_group_count(world); group++)
         if (strcmp(tumble_group_name(world, group), name) == 0)

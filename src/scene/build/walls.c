@@ -1,4 +1,4 @@
-// The walls that a scene's fills and pours keep clear of.
+// The bodies that a scene's fills and pours keep clear of.
 #include "core/memory.h"
 #include "formats/motion_path.h"
 #include "scene/build/grains.h"
@@ -26,22 +26,23 @@ static tumble_body_def still_wall_of(const tumble_scene *scene, const scene_body
     def.motion = TUMBLE_MOTION_FIXED;
     def.path = NULL;
     def.path_rows = 0;
-    for (int axis = 0; axis < 3; axis++)
-        def.velocity[axis] = def.spin[axis] = def.surface_velocity[axis] = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        def.velocity[axis] = def.spin[axis] = def.surface_velocity[axis] = def.force[axis] = def.torque[axis] = 0;
+        def.prescribed[axis] = def.prescribed[3 + axis] = NAN;
+    }
     return def;
 }
 
-tumble_status scene_add_still_walls(const tumble_scene *scene, tumble_world *world) {
-    EACH_BODY (body, scene)
-        for (size_t copy = 0; copy < body->copies.count; copy++) {
-            tumble_body_def def = still_wall_of(scene, body, copy);
-            if (!is_there(&def, 0))
-                continue;
-            def.active[1] = INFINITY;
-            TRY(tumble_add_body(world, &def, NULL));
-        }
-    return TUMBLE_OK;
-}
+typedef tumble_status body_visitor(void *context, tumble_body_def *def);
+
+typedef struct body_walk {
+    const tumble_scene *scene;
+    unsigned kinds;
+    body_visitor *visit;
+    void *context;
+    tumble_world *world; // the scene's, or at the start one of its robots alone
+    bool is_at_start;
+} body_walk;
 
 static tumble_status move_to_now(tumble_world *world, tumble_id id, tumble_body_def *def) {
     tumble_body_state state = {.size = sizeof state};
@@ -51,31 +52,77 @@ static tumble_status move_to_now(tumble_world *world, tumble_id id, tumble_body_
     return TUMBLE_OK;
 }
 
-static tumble_shape_def in_world_axes(const tumble_body_def *wall, tumble_shape_def shape) {
-    quaternion turn = quaternion_load(wall->orientation);
-    vec3_store(shape.position, vec3_add(vec3_load(wall->position), quaternion_turn(turn, vec3_load(shape.position))));
-    quaternion_store(shape.orientation, quaternion_product(turn, quaternion_load(shape.orientation)));
-    return shape;
-}
-
-tumble_status scene_list_wall_shapes(const tumble_scene *scene, tumble_world *world, tumble_shape_def **shapes,
-                                     size_t *count) {
-    scene_ledger ledger;
-    size_t room = 0;
-    *shapes = NULL;
-    *count = 0;
-    if (world)
-        TRY(scene_read_ledger(scene, world, &ledger));
-    EACH_BODY (body, scene)
+static tumble_status walk_bodies(const body_walk *walk, tumble_id first_body) {
+    tumble_id next_part = 0;
+    EACH_BODY (body, walk->scene)
         for (size_t copy = 0; copy < body->copies.count; copy++) {
-            tumble_body_def def = still_wall_of(scene, body, copy);
-            if (!is_there(&def, world ? tumble_time(world) : 0))
+            tumble_body_def def = still_wall_of(walk->scene, body, copy);
+            tumble_id id = walk->is_at_start ? next_part : first_body + body->copies.first + copy;
+            next_part += body->robot != NULL;
+            if (!(walk->kinds & (body->def.motion == TUMBLE_MOTION_DYNAMIC ? DYNAMIC_BODIES : WALLS)) ||
+                !is_there(&def, walk->is_at_start ? 0 : tumble_time(walk->world)))
                 continue;
-            if (world && body->def.motion == TUMBLE_MOTION_DRIVEN)
-                TRY(move_to_now(world, ledger.first_body + body->copies.first + copy, &def));
-            TRY(GROW(*shapes, room, *count + def.shape_count, "the walls' shapes"));
-            for (size_t i = 0; i < def.shape_count; i++)
-                (*shapes)[(*count)++] = in_world_axes(&def, def.shapes[i]);
+            if (body->robot || (!walk->is_at_start && body->def.motion != TUMBLE_MOTION_FIXED))
+                TRY(move_to_now(walk->world, id, &def));
+            TRY(walk->visit(walk->context, &def));
         }
     return TUMBLE_OK;
+}
+
+static tumble_status assemble_robots(const tumble_scene *scene, tumble_world **world) {
+    TRY(scene_make_scratch_world(scene, world));
+    for (size_t i = 0; i < scene->robot_count; i++)
+        TRY_AT(scene->robots[i].entry, tumble_add_robot(*world, &scene->robots[i].def, NULL));
+    return TUMBLE_OK;
+}
+
+// Visits each body that is there, as a fixed one where it stands.
+static tumble_status visit_still_bodies(body_walk walk) {
+    if (walk.world) {
+        scene_ledger ledger;
+        TRY(scene_read_ledger(walk.scene, walk.world, &ledger));
+        return walk_bodies(&walk, ledger.first_body);
+    }
+    walk.is_at_start = true;
+    tumble_status status = walk.scene->robot_count ? assemble_robots(walk.scene, &walk.world) : TUMBLE_OK;
+    if (!status)
+        status = walk_bodies(&walk, 0);
+    tumble_world_destroy(walk.world);
+    return status;
+}
+
+static tumble_status add_for_good(void *world, tumble_body_def *def) {
+    def->active[1] = INFINITY;
+    return tumble_add_body(world, def, NULL);
+}
+
+tumble_status scene_add_still_walls(const tumble_scene *scene, tumble_world *world) {
+    return visit_still_bodies((body_walk){scene, WALLS | DYNAMIC_BODIES, add_for_good, .context = world});
+}
+
+typedef struct shape_list {
+    tumble_shape_def *shapes;
+    size_t count, room;
+} shape_list;
+
+static tumble_status list_in_world_axes(void *context, tumble_body_def *def) {
+    shape_list *list = context;
+    quaternion turn = quaternion_load(def->orientation);
+    TRY(GROW(list->shapes, list->room, list->count + def->shape_count, "the bodies' shapes"));
+    for (size_t i = 0; i < def->shape_count; i++) {
+        tumble_shape_def shape = def->shapes[i];
+        vec3_store(shape.position,
+                   vec3_add(vec3_load(def->position), quaternion_turn(turn, vec3_load(shape.position))));
+        quaternion_store(shape.orientation, quaternion_product(turn, quaternion_load(shape.orientation)));
+        list->shapes[list->count++] = shape;
+    }
+    return TUMBLE_OK;
+}
+
+tumble_status scene_list_body_shapes(const tumble_scene *scene, tumble_world *world, unsigned kinds,
+                                     tumble_shape_def **shapes, size_t *count) {
+    shape_list list = {0};
+    tumble_status status = visit_still_bodies((body_walk){scene, kinds, list_in_world_axes, &list, .world = world});
+    *shapes = list.shapes, *count = list.count;
+    return status;
 }

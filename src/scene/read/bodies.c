@@ -1,4 +1,5 @@
 // The `bodies` section: dynamic bodies, and fixed and driven walls.
+#include "core/memory.h"
 #include "geometry/shape.h"
 #include "scene/read/read.h"
 
@@ -80,6 +81,19 @@ static tumble_status measure_volumes(tumble_scene *scene, scene_body *body) {
     return TUMBLE_OK;
 }
 
+static tumble_status read_prescribed(node *entry, tumble_body_def *def) {
+    static const char *const keys[] = {"vx", "vy", "vz", "wx", "wy", "wz"};
+    node *map;
+    TRY(take_map(entry, "prescribe", REQUIRED, "vx vy vz wx wy wz", &map));
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        double given = i < 3 ? def->velocity[i] : def->spin[i - 3];
+        TRY(take_number_if_given(map, keys[i], ANY_NUMBER, def->prescribed + i));
+        REQUIRE_AT(node_find(map, keys[i]), isnan(def->prescribed[i]) || given == 0 || given == def->prescribed[i],
+                   "is %g, but the body's %s gives it %g", def->prescribed[i], i < 3 ? "velocity" : "spin", given);
+    }
+    return TUMBLE_OK;
+}
+
 static tumble_status read_dynamics(tumble_scene *scene, node *entry, scene_body *body) {
     tumble_body_def *def = &body->def;
     TRY_AT(entry, measure_volumes(scene, body));
@@ -90,6 +104,8 @@ static tumble_status read_dynamics(tumble_scene *scene, node *entry, scene_body 
         TRY(read_inertia(entry, def->inertia));
     if (node_find(entry, "centre_of_mass"))
         TRY(take_vector(entry, "centre_of_mass", REQUIRED, 3, def->centre_of_mass));
+    if (node_find(entry, "prescribe"))
+        TRY(read_prescribed(entry, def));
     TRY(take_vector(entry, "force", "[0, 0, 0]", 3, def->force));
     return take_vector(entry, "torque", "[0, 0, 0]", 3, def->torque);
 }
@@ -146,7 +162,7 @@ static tumble_status read_body(tumble_scene *scene, node *entry) {
     tumble_body_def *def = &body.def;
     TRY(keys_expect(entry, "name shape shapes mixed_shapes material motion position orientation velocity spin mass "
                            "inertia centre_of_mass force torque path surface_velocity active repeat layers meets "
-                           "collision_group"));
+                           "collision_group prescribe"));
     TRY(scene_take_any_name(entry, &def->name));
     REQUIRE_AT(entry, !scene_find_group(scene, def->name), "the name '%s' is a group's too", def->name);
     TRY(read_shapes(scene, entry, &body));
@@ -157,14 +173,10 @@ static tumble_status read_body(tumble_scene *scene, node *entry) {
     TRY(read_motion(scene, entry, &body));
     TRY(take_vector(entry, "surface_velocity", "[0, 0, 0]", 3, def->surface_velocity));
     TRY(def->motion == TUMBLE_MOTION_DYNAMIC ? read_dynamics(scene, entry, &body) : read_active(entry, def));
-    if (!scene_has_grains(scene))
-        TRY(scene_take_filter(entry, &def->layers, &def->meets, &def->collision_group));
+    TRY(scene_take_filter(entry, &def->layers, &def->meets, &def->collision_group));
     TRY(scene_append_body(scene, &body));
     REQUIRE_AT(entry, !scene_has_grains(scene) || scene->body_copies <= SCENE_MAX_WALLS,
                "%zu bodies are more than the limit of %d among grains", scene->body_copies, SCENE_MAX_WALLS);
-    EACH_CHILD (value, entry)
-        REQUIRE_AT(value, value->used || words_find("layers meets collision_group", value->key) < 0,
-                   "has no effect on grains");
     return keys_require_used(entry, describe_motion(entry, def->motion));
 }
 

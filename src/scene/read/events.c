@@ -11,6 +11,9 @@
         "pairs[]." key, EVENT_PAIR, range, 1, offsetof(tumble_pair_def, member)              \
     }
 
+#define PRESCRIBED(key, place) \
+    { "bodies[].prescribe." key, EVENT_BODY, ANY_NUMBER, 1, offsetof(tumble_body_def, prescribed[place]) }
+
 static const struct settable {
     const char *pattern;
     event_kind kind;
@@ -40,6 +43,12 @@ static const struct settable {
     {"bodies[].surface_velocity", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, surface_velocity)},
     {"bodies[].force", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, force)},
     {"bodies[].torque", EVENT_BODY, ANY_NUMBER, 3, offsetof(tumble_body_def, torque)},
+    PRESCRIBED("vx", 0),
+    PRESCRIBED("vy", 1),
+    PRESCRIBED("vz", 2),
+    PRESCRIBED("wx", 3),
+    PRESCRIBED("wy", 4),
+    PRESCRIBED("wz", 5),
     {"motor.speed", EVENT_MOTOR, ANY_NUMBER, 1, offsetof(tumble_motor, target)},
     {"motor.position", EVENT_MOTOR, ANY_NUMBER, 1, offsetof(tumble_motor, target)},
     {"motor.effort", EVENT_MOTOR, ANY_NUMBER, 1, offsetof(tumble_motor, target)},
@@ -132,7 +141,7 @@ static tumble_status find_target(tumble_scene *scene, const char *path, scene_ev
     REQUIRE(row < settables + COUNT_OF(settables),
             "an event cannot set %s; it can set gravity.uniform, gravity.mutual.G and softening, a field's numbers, "
             "the damping rates, a material's or pair's constants but density, a group's or body's velocity "
-            "and spin, a body's force, torque and surface_velocity, and a motor's numbers",
+            "and spin, a body's force, torque, surface_velocity and what it prescribes, and a motor's numbers",
             node_path(target).text);
     REQUIRE(strcmp(target->text, "file") != 0, "the softening comes from files, so an event cannot set it");
     *event = (scene_event){.target = target, .kind = row->kind, .offset = row->offset, .width = row->width};

@@ -12,7 +12,6 @@
 static const struct planned_key {
     const char *parent, *key, *values, *but;
 } planned_keys[] = {
-    {"solver", .key = "every"},
     {"", "worlds", .but = "1"},
     {"time", .key = "blocks"},
     {"gravity.mutual", "method", .values = "fmm"},
@@ -20,11 +19,9 @@ static const struct planned_key {
     {"gravity.mutual", "every", .but = "1"},
     {"domain", .key = "orbit"},
     {"domain", .key = "ghosts"},
-    {"bodies[]", .key = "prescribe"},
     {"particles[]", .key = "radius"},
     {"particles[].list[]", .key = "radius"},
     {"particles[].list[]", .key = "spin"},
-    {"output", .key = "pictures"},
     {"output.probes[]", "type", .values = "clusters wheel"},
 };
 

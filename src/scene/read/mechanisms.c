@@ -112,10 +112,24 @@ static tumble_status refuse_coupling(const tumble_scene *scene) {
     const node *first = scene->robot_count ? scene->robots->entry : NULL;
     for (size_t i = scene->body_count; i--;)
         first = scene->bodies[i].def.motion == TUMBLE_MOTION_DYNAMIC ? scene->bodies[i].entry : first;
-    REQUIRE_AT(first, !scene_has_grains(scene) && !scene->mutual,
-               "a dynamic body beside %s " NOT_IN_THIS_VERSION "; a wall has `motion: fixed` or `motion: driven`",
-               scene->mutual ? "mutual gravity" : "grains", tumble_version());
+    REQUIRE_AT(first, !scene->mutual,
+               "a dynamic body beside mutual gravity " NOT_IN_THIS_VERSION
+               "; a wall has `motion: fixed` or `motion: driven`",
+               tumble_version());
     return TUMBLE_OK;
+}
+
+static tumble_status refuse_filters(const tumble_scene *scene) {
+    EACH_BODY (body, scene)
+        EACH_CHILD (value, body->entry)
+            REQUIRE_AT(value, words_find("layers meets collision_group", value->key) < 0, "has no effect on grains");
+    return TUMBLE_OK;
+}
+
+static tumble_status read_every(tumble_scene *scene, node *map) {
+    node *every = node_find(map, "every");
+    TRY(scene_require_grains(scene, every));
+    return every ? take_count(map, "every", REQUIRED, 1, TUMBLE_MAX_SOLVER_EVERY, &scene->solver.every) : TUMBLE_OK;
 }
 
 tumble_status scene_read_solver(tumble_scene *scene) {
@@ -127,19 +141,19 @@ tumble_status scene_read_solver(tumble_scene *scene) {
         REQUIRE_AT(walls, !walls || scene_has_grains(scene), "has no effect without grains or a dynamic body");
         REQUIRE_AT(given, !given, "has no effect without a dynamic body");
         REQUIRE_AT(scene->root, scene->group_count, "a scene needs particles, grains, bodies or robots");
-        return TUMBLE_OK;
+        return refuse_filters(scene);
     }
     TRY(refuse_coupling(scene));
     node *map;
     uint64_t substeps, iterations;
     bool sleep;
     char fallback[NUMBER_TEXT_BYTES];
-    TRY(take_map(scene->root, "solver", "{}", "substeps iterations sleep", &map));
+    TRY(take_map(scene->root, "solver", "{}", "substeps iterations sleep every", &map));
     TRY(take_count(map, "substeps", text_from_double(def->substeps, fallback), 1, 1024, &substeps));
     TRY(take_count(map, "iterations", text_from_double(def->iterations, fallback), 1, 64, &iterations));
     TRY(take_flag(map, "sleep", def->sleep ? "true" : "false", &sleep));
     def->substeps = (int32_t)substeps;
     def->iterations = (int32_t)iterations;
     def->sleep = sleep;
-    return TUMBLE_OK;
+    return read_every(scene, map);
 }

@@ -7,7 +7,8 @@ static tumble_status enter_body(tumble_scene *scene, const scene_robot *robot, c
                        .variant_count = 1, .volumes = &part->volume};
     bool is_fixed = part == model->bodies && robot_base_is_fixed(&robot->def);
     body.def.motion = is_fixed ? TUMBLE_MOTION_FIXED : TUMBLE_MOTION_DYNAMIC;
-    body.def.shape_count = part->shape_count;
+    body.def.shapes = model->shapes + part->first_shape, body.def.shape_count = part->shape_count;
+    body.def.material = robot->def.material, body.material = robot->material;
     memcpy(body.def.position, robot->def.position, sizeof body.def.position);
     TRY(scene_name_part(scene, robot, model->link_names.names[part->link], &body.def.name));
     return scene_append_body(scene, &body);
@@ -94,13 +95,12 @@ static tumble_status read_robot(tumble_scene *scene, node *entry) {
     scene_robot *robot = &scene->robots[scene->robot_count++];
     *robot = (scene_robot){entry, .def = tumble_default_robot(NULL)};
     tumble_robot_def *def = &robot->def;
-    const tumble_material_def *material;
     TRY(keys_expect(entry, "name file packages material base position orientation velocity spin start controls "
                            "self_collision layers meets collision_group"));
     TRY(read_name(scene, entry, &def->name));
     TRY(scene_take_robot(scene, entry, &def->robot));
-    TRY(scene_take_material(scene, entry, &material));
-    def->material = node_find(entry, "material") ? material->name : NULL;
+    TRY(scene_take_material(scene, entry, &robot->material));
+    def->material = node_find(entry, "material") ? robot->material->name : NULL;
     TRY(read_placing(entry, def));
     TRY(take_flag(entry, "self_collision", "false", &def->self_collision));
     TRY(scene_take_filter(entry, &def->layers, &def->meets, &def->collision_group));

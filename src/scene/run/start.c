@@ -77,7 +77,7 @@ static tumble_status warn_of_long_step(const tumble_scene *scene, tumble_world *
         scene_notify(scene, TUMBLE_WARNING, node_find(node_find(scene->root, "time"), "step"),
                      "%g is above the grains' stable limit of %.3g; leave it out to have one chosen", scene->time_step,
                      limit);
-    return TUMBLE_OK;
+    return scene_warn_of_long_interval(scene, world);
 }
 
 static tumble_status build(scene_run *run) {

@@ -1,0 +1,156 @@
+// Dynamic bodies among grains.
+//
+// In each grain step a body is kicked and drifted as a grain is, with its joints and contacts stood in for by the force
+// that they gave last time. At the end of an interval the rigid solver takes it again from the start, under the mean of
+// all else that it felt, and so corrects that forecast. Whatever changes a velocity in between is part of that mean.
+#pragma once
+
+#include "grains/settings.h"
+#include "rigid/prescribed.h"
+#include "rigid/shapes.h"
+
+// Without its flag, a velocity or spin is that of now, and not of half a grain step ago.
+enum { INTERVAL_IS_BEGUN = 1, VELOCITY_IS_BEHIND = 2, SPIN_IS_BEHIND = 4 };
+
+typedef struct body_forecast {
+    vec3 force, torque; // that its joints and contacts are expected to give
+    vec3 last_force;    // that they gave, blows included
+    u32 flags, unused;
+} body_forecast;
+
+BUFFER_ELEMENT(body_forecast)
+
+// Brings velocity and spin up to now, and `ahead` beyond. `load` is from grains.
+PORTABLE rigid_state kick_body(GLOBAL const rigid_body *body, rigid_state state, u32 flags, vec3 acceleration,
+                               GLOBAL const double *load, double elapsed, double ahead) {
+    double time = ahead + (flags & VELOCITY_IS_BEHIND ? elapsed / 2 : 0);
+    double spin_time = ahead + (flags & SPIN_IS_BEHIND ? elapsed / 2 : 0);
+    vec3 torque = vec3_add(vec3_load(load + 3), body->torque);
+    state.velocity =
+        vec3_add_scaled(state.velocity, vec3_add_scaled(acceleration, vec3_load(load), 1 / body->mass), time);
+    state.spin = vec3_add_scaled(state.spin, spin_from_momentum(body->moments, state.orientation, torque), spin_time);
+    return state;
+}
+
+PORTABLE rigid_state push_body_for(GLOBAL const rigid_body *body, rigid_state state, vec3 force, vec3 torque,
+                                   double time) {
+    state.velocity = vec3_add_scaled(state.velocity, force, time / body->mass);
+    state.spin = vec3_add_scaled(state.spin, spin_from_momentum(body->moments, state.orientation, torque), time);
+    return state;
+}
+
+PORTABLE quaternion turned_by(quaternion orientation, vec3 spin, double time) {
+    return quaternion_product(quaternion_from_rotation(vec3_scale(spin, time)), orientation);
+}
+
+// A lopsided body keeps its angular momentum, and turns at the spin that this gives it halfway.
+PORTABLE rigid_state drift_body(GLOBAL const rigid_body *body, rigid_state state, double step) {
+    state.position = vec3_add_scaled(state.position, state.velocity, step);
+    if (!(body->traits & BODY_IS_LOPSIDED)) {
+        state.orientation = quaternion_normalised(turned_by(state.orientation, state.spin, step));
+        return state;
+    }
+    vec3 momentum = angular_momentum_of(body->moments, state.orientation, state.spin);
+    quaternion halfway = turned_by(state.orientation, state.spin, step / 2);
+    vec3 spin = spin_with_imposed(body, halfway, spin_from_momentum(body->moments, halfway, momentum));
+    state.orientation = quaternion_normalised(turned_by(state.orientation, spin, step));
+    state.spin = spin_from_momentum(body->moments, state.orientation, momentum);
+    return state_with_imposed(body, state);
+}
+
+// An item is a body.
+COSTLY_KERNEL(forecast_bodies, 512, IN(rigid_body, bodies), IN(outside_pull, pulls), IN(double, loads),
+              IN(grain_settings, settings), OUT(body_forecast, forecasts), OUT(rigid_state, starts),
+              OUT(rigid_state, states)) {
+    GLOBAL const rigid_body *body = bodies + item;
+    if (!(body->traits & BODY_IS_DYNAMIC))
+        return;
+    GLOBAL const double *load = loads + (u64)item * LOAD_WORDS;
+    body_forecast forecast = forecasts[item];
+    rigid_state state = states[item];
+    double step = settings->time_step.wide;
+    if (!(forecast.flags & INTERVAL_IS_BEGUN))
+        starts[item] = state;
+    if (vec3_reach(vec3_load(load)) > 0)
+        state.stillness = 0, state.is_asleep = false;
+    state.velocity = vec3_scale(state.velocity, pulls[item].velocity_kept);
+    state.spin = vec3_scale(state.spin, pulls[item].spin_kept);
+    state = kick_body(body, state, forecast.flags, acceleration_of_body(body, pulls + item), load,
+                      settings->elapsed.wide, step / 2);
+    state = push_body_for(body, state, forecast.force, forecast.torque, step);
+    states[item] = state = drift_body(body, state_with_imposed(body, state), step);
+    forecasts[item].flags = INTERVAL_IS_BEGUN | VELOCITY_IS_BEHIND | SPIN_IS_BEHIND;
+    if (!is_finite_state(state))
+        halt_raise(halt, HALT_NON_FINITE, 0);
+}
+
+// An item is a collider. If `watches`, one that has outrun the grains' lists flags them, for either side.
+COSTLY_KERNEL(follow_bodies, 512, IN(rigid_state, states), IN(pose, offsets), IN(grain_settings, settings),
+              VALUE(u32, watches), OUT(collider, colliders), OUT(grain_status, status)) {
+    GLOBAL collider *own = colliders + item;
+    if (!collider_is_dynamic(own))
+        return;
+    rigid_state state = states[own->body];
+    pose whole = {state.position, state.orientation};
+    collider_place(own, pose_then(whole, offsets[item]), state.position, state.velocity, state.spin);
+    double displacement = watches ? collider_displacement(own) : 0;
+    for (u32 side = 0; side < 2 && displacement > settings->leeway.wide; side++)
+        atomic_max_u32(status->moved + side, MAX(bits_of_float((float)displacement), 1U));
+}
+
+// The mean force and torque that would turn the first motion into the second.
+PORTABLE void load_between(GLOBAL const rigid_body *body, rigid_state from, rigid_state to, double interval,
+                           vec3 *force, vec3 *torque) {
+    *force = vec3_scale(vec3_sub(to.velocity, from.velocity), body->mass / interval);
+    *torque = vec3_scale(vec3_sub(angular_momentum_of(body->moments, to.orientation, to.spin),
+                                  angular_momentum_of(body->moments, from.orientation, from.spin)),
+                         1 / interval);
+}
+
+// An item is a body. The solver is to see `loaded` and `starts` for its own; this may be run again after a halt.
+KERNEL(load_bodies, IN(rigid_body, bodies), IN(rigid_state, states), IN(body_forecast, forecasts),
+       VALUE(double, interval), OUT(rigid_body, loaded), OUT(outside_pull, pulls), OUT(rigid_state, starts)) {
+    rigid_body body = bodies[item];
+    rigid_state now = states[item];
+    if (body.traits & BODY_IS_DYNAMIC) {
+        load_between(bodies + item, starts[item], now, interval, &body.force, &body.torque);
+        body.force = vec3_sub(body.force, forecasts[item].force);
+        body.torque = vec3_sub(body.torque, forecasts[item].torque);
+        starts[item].stillness = now.stillness, starts[item].is_asleep = now.is_asleep;
+    } else {
+        starts[item] = now;
+    }
+    outside_pull none = {vec3_of(0, 0, 0), 1, 1};
+    loaded[item] = body, pulls[item] = none;
+}
+
+PORTABLE double size_of_load(GLOBAL const rigid_body *body, vec3 force, vec3 torque) {
+    return vec3_length(force) + vec3_length(torque) / body->reach;
+}
+
+// An item is a body, which the solver has taken to `ends`. One that nothing held keeps its finer forecast.
+KERNEL(correct_bodies, IN(rigid_body, loaded), IN(rigid_state, ends), IN(u32, taken), IN(u32, shares),
+       VALUE(double, interval), OUT(body_forecast, forecasts), OUT(rigid_state, states)) {
+    GLOBAL const rigid_body *body = loaded + item;
+    if (!(body->traits & BODY_IS_DYNAMIC))
+        return;
+    body_forecast old = forecasts[item];
+    body_forecast next = {vec3_of(0, 0, 0), vec3_of(0, 0, 0), vec3_of(0, 0, 0), old.flags & ~INTERVAL_IS_BEGUN, 0};
+    rigid_state end = ends[item];
+    double expected = size_of_load(body, old.force, old.torque);
+    if (taken[item] || shares[item] || body->traits & BODY_IS_JOINTED || end.is_asleep) {
+        load_between(body, states[item], end, interval, &next.last_force, &next.torque);
+        next.last_force = vec3_add(next.last_force, old.force), next.torque = vec3_add(next.torque, old.torque);
+        // Much more than it had, or has to bear, is a blow, which will not come again.
+        double size = size_of_load(body, next.last_force, next.torque);
+        double most = 2 * expected + size_of_load(body, body->force, body->torque),
+               share = size > most ? most / size : 1;
+        next.force = vec3_scale(next.last_force, share), next.torque = vec3_scale(next.torque, share);
+        states[item] = end;
+    } else if (expected > 0) {
+        states[item] = end;
+    } else {
+        states[item].stillness = end.stillness, states[item].is_asleep = false;
+    }
+    forecasts[item] = next;
+}

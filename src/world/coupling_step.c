@@ -1,0 +1,148 @@
+// The dynamic bodies' part of a grain step, and their own step at the end of an interval.
+#include "core/memory.h"
+#include "world/world.h"
+
+static const char *const WHAT = "bodies among grains";
+
+bool coupling_is_on(const tumble_world *world) {
+    return world->granular.has_grains && world->dynamics.dynamic_count;
+}
+
+static tumble_status queue_following(tumble_world *world, bool watches) {
+    const grain_solver *grains = &world->granular.solver;
+    const rigid_solver *solver = &world->dynamics.solver;
+    return launch_follow_bodies(world->device, solver->shape_count, solver->states, solver->offsets, grains->settings,
+                                watches && grains->count, grains->colliders, grains->status);
+}
+
+tumble_status coupling_refresh(tumble_world *world) {
+    coupling *own = &world->coupling;
+    if (!coupling_is_on(world))
+        return TUMBLE_OK;
+    size_t count = world->dynamics.solver.body_count;
+    own->has_chosen = false;
+    TRY(RESERVE(world->device, own->forecasts, count, WHAT));
+    TRY(RESERVE(world->device, own->starts, count, WHAT));
+    TRY(MAKE_ROOM(world->device, own->loaded, count, WHAT));
+    TRY(MAKE_ROOM(world->device, own->pulls, count, WHAT));
+    return queue_following(world, false);
+}
+
+tumble_status coupling_limit_steps(tumble_world *world, u64 *steps) {
+    coupling *own = &world->coupling;
+    if (!coupling_is_on(world))
+        return TUMBLE_OK;
+    if (own->phase == 0 && !own->has_chosen) {
+        u32 before = own->every;
+        TRY(coupling_choose_every(world, &own->every));
+        if (own->every != before)
+            replay_release(world->device, &own->replay);
+        own->has_chosen = true;
+    }
+    *steps = MIN(*steps, own->every - own->phase);
+    return TUMBLE_OK;
+}
+
+tumble_status coupling_queue_forecast(tumble_world *world) {
+    const coupling *own = &world->coupling;
+    const rigid_solver *solver = &world->dynamics.solver;
+    if (!coupling_is_on(world))
+        return TUMBLE_OK;
+    if (world->field_count)
+        TRY(dynamics_queue_pulls(world));
+    TRY(launch_forecast_bodies(world->device, solver->body_count, solver->bodies, solver->pulls, world->bodies.loads,
+                               world->granular.solver.settings, own->forecasts, own->starts, solver->states));
+    return queue_following(world, true);
+}
+
+// Nothing that was forecast can be trusted.
+static tumble_status start_afresh(tumble_world *world) {
+    world->coupling.phase = 0;
+    return buffer_zero(world->coupling.forecasts.buffer, 0, world->dynamics.solver.body_count);
+}
+
+tumble_status coupling_note_outcome(tumble_world *world, outcome outcome) {
+    if (!coupling_is_on(world))
+        return TUMBLE_OK;
+    world->coupling.phase += (u32)outcome.passes;
+    return outcome.reason == HALT_NON_FINITE ? start_afresh(world) : TUMBLE_OK;
+}
+
+static double interval_of(const tumble_world *world) {
+    return world->coupling.phase * world->clock.time_step;
+}
+
+static tumble_status queue_correction(void *context) {
+    const tumble_world *world = context;
+    const coupling *own = &world->coupling;
+    const rigid_solver *solver = &world->dynamics.solver;
+    return launch_correct_bodies(world->device, solver->body_count, own->loaded, own->starts, solver->colouring.taken,
+                                 solver->shares, interval_of(world), own->forecasts, solver->states);
+}
+
+static tumble_status queue_body_step(void *context) {
+    tumble_world *world = context;
+    const coupling *own = &world->coupling;
+    rigid_solver again = world->dynamics.solver;
+    TRY(launch_load_bodies(world->device, again.body_count, again.bodies, again.states, own->forecasts,
+                           interval_of(world), own->loaded, own->pulls, own->starts));
+    again.bodies = own->loaded, again.pulls = own->pulls, again.states = own->starts, again.step = interval_of(world);
+    TRY(dynamics_queue_walls(world, again.states));
+    TRY(rigid_queue_step(&again));
+    TRY(queue_correction(world));
+    return queue_following(world, true);
+}
+
+static tumble_status explain_blow_up(tumble_world *world) {
+    TRY(queue_correction(world));
+    TRY(start_afresh(world));
+    world->stale |= DERIVED_FINITENESS | DERIVED_COUPLING;
+    tumble_status status = world_explain_non_finite(world, TUMBLE_NON_FINITE);
+    error_prefix("step %llu", (unsigned long long)world->clock.steps);
+    return status;
+}
+
+static tumble_status step_bodies(tumble_world *world) {
+    coupling *own = &world->coupling;
+    const world_clock *clock = &world->clock;
+    double start = clock->epoch_time + (double)(clock->steps - clock->epoch_step - own->phase) * clock->time_step;
+    TRY(dynamics_send_clock(world, start, 0, interval_of(world)));
+    world->stale |= AFTER_VELOCITIES;
+    for (outcome outcome = {0}; !outcome.passes;) {
+        TRY(device_repeat(world->device, own->phase == own->every ? &own->replay : NULL,
+                          (stage){queue_body_step, world}, 1, &outcome));
+        dynamics_note_motion(world, outcome);
+        own->phase = outcome.passes ? 0 : own->phase;
+        TRY(outcome.reason == HALT_NON_FINITE ? explain_blow_up(world) : dynamics_make_room(world, outcome));
+    }
+    return TUMBLE_OK;
+}
+
+tumble_status coupling_step_if_due(tumble_world *world) {
+    const coupling *own = &world->coupling;
+    return own->phase && own->phase == own->every ? step_bodies(world) : TUMBLE_OK;
+}
+
+tumble_status coupling_end_interval(tumble_world *world) {
+    if (!world->coupling.phase)
+        return TUMBLE_OK;
+    TRY(world_refresh(world, DYNAMICS_STEP_NEEDS | DERIVED_COUPLING));
+    TRY(step_bodies(world));
+    return granular_look(world);
+}
+
+tumble_status coupling_note_set(tumble_world *world, size_t body, u32 flags) {
+    buffer *forecasts = world->coupling.forecasts.buffer;
+    body_forecast forecast;
+    if (!forecasts || body >= forecasts->capacity)
+        return TUMBLE_OK;
+    TRY(buffer_read(forecasts, body, 1, &forecast));
+    forecast.flags &= ~flags;
+    return buffer_write(forecasts, body, 1, &forecast);
+}
+
+void coupling_release(tumble_world *world) {
+    if (world->device)
+        replay_release(world->device, &world->coupling.replay);
+    free(world->coupling.shown);
+}
