@@ -25,6 +25,8 @@ typedef struct tumble_material_def {
     double rolling_friction, twisting_friction;
     double surface_energy;    // JKR, with the Hertz model: the pull-off force is 3 pi times this times effective radius
     double cohesion_strength; // a pull of this times pi times effective radius squared, while touching
+    // With an exponent below 0, the restitution is multiplied by (speed of impact / this speed)^exponent, up to 1.
+    double restitution_speed, restitution_exponent;
 } tumble_material_def;
 
 static inline tumble_material_def tumble_default_material(void) {
@@ -43,6 +45,7 @@ typedef struct tumble_pair_def {
     size_t size;
     const char *materials[2];
     double restitution, friction, rolling_friction, twisting_friction, surface_energy, cohesion_strength;
+    double restitution_speed, restitution_exponent; // as a material's; they need the restitution to be stated
 } tumble_pair_def;
 
 static inline tumble_pair_def tumble_default_pair(void) {

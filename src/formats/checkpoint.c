@@ -204,7 +204,7 @@ static tumble_status read_table(loader *loader, const char *dataset, hdf5_type t
     return TUMBLE_OK;
 }
 
-static tumble_status check_format(const loader *loader) {
+static tumble_status check_format(loader *loader) {
     char *format = NULL;
     if (hdf5_attribute_count(loader->in.file, "/", "format"))
         TRY(hdf5_read_text(loader->in.file, "/", "format", &format));
@@ -216,6 +216,7 @@ static tumble_status check_format(const loader *loader) {
     REQUIRE(version >= 1 && version <= FORMAT_VERSION,
             "%s: the checkpoint's format is version %d, and Tumble %s reads up to %d", loader->in.path, version,
             tumble_version(), FORMAT_VERSION);
+    loader->in.is_older = version < FORMAT_VERSION;
     return TUMBLE_OK;
 }
 

@@ -14,18 +14,23 @@ static const table_layout CONTACT = {
 static const table_layout MATERIALS = {"/conditions/materials",
                                        sizeof(tumble_material_def),
                                        {DOUBLES(tumble_material_def, density), DOUBLES(tumble_material_def, young),
-                                        DOUBLES(tumble_material_def, poisson), SURFACE(tumble_material_def)}};
+                                        DOUBLES(tumble_material_def, poisson), SURFACE(tumble_material_def),
+                                        DOUBLES(tumble_material_def, restitution_speed),
+                                        DOUBLES(tumble_material_def, restitution_exponent)}};
 static const table_layout USES = {"/conditions/material_uses",
                                   sizeof(material_use),
                                   {DOUBLES(material_use, least_mass), DOUBLES(material_use, least_mass_by_radius),
                                    FLAGS(material_use, has_grains), FLAGS(material_use, is_used)}};
 static const table_layout PAIRS = {
-    "/conditions/pairs", sizeof(pair_override), {WORDS(pair_override, materials), SURFACE(pair_override)}};
+    "/conditions/pairs",
+    sizeof(pair_override),
+    {WORDS(pair_override, materials), SURFACE(pair_override), DOUBLES(pair_override, by_speed)}};
 static const table_layout DOMAIN = {"/conditions/domain",
                                     sizeof(tumble_domain_def),
                                     {DOUBLES(tumble_domain_def, min), DOUBLES(tumble_domain_def, max),
                                      FLAGS(tumble_domain_def, periodic), FLAGS(tumble_domain_def, remove_outside),
-                                     DOUBLES(tumble_domain_def, strain_rate)}};
+                                     DOUBLES(tumble_domain_def, strain_rate), DOUBLES(tumble_domain_def, orbit),
+                                     WORDS(tumble_domain_def, ghosts)}};
 static const table_layout RECORDS = {
     "/conditions/records",
     sizeof(granular),
@@ -94,7 +99,9 @@ static tumble_status restore_materials(tumble_world *world, tables *read) {
                                own->rolling_friction,
                                own->twisting_friction,
                                own->surface_energy,
-                               own->cohesion_strength};
+                               own->cohesion_strength,
+                               own->by_speed.reference_speed,
+                               own->by_speed.exponent};
         TRY(tumble_set_pair(world, &def));
     }
     return TUMBLE_OK;

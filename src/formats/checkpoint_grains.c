@@ -46,7 +46,8 @@ static tumble_status read_saved(checkpoint_file *file, tumble_world *world, save
     TRY(checkpoint_read_table(file, &CONTACTS, &saved->contacts, &saved->contact_count));
     TRY(hdf5_shape(file->file, SPRINGS, &rows, &saved->spring_words));
     REQUIRE(rows == saved->contact_count &&
-                (saved->spring_words == SLIDING_WORDS || saved->spring_words == ROLLING_WORDS),
+                (saved->spring_words == SLIDING_WORDS || saved->spring_words == ROLLING_WORDS ||
+                 saved->spring_words == IMPACT_WORDS),
             "%s: %s does not suit the contacts", file->path, SPRINGS);
     table_layout springs = springs_of(saved->spring_words);
     TRY(checkpoint_read_table(file, &springs, &saved->springs, &spring_count));

@@ -38,6 +38,19 @@ static bool unflatten(const table_layout *layout, const double *row, char *to) {
     return true;
 }
 
+// The fields that the file has room for.
+static tumble_status find_stored_layout(checkpoint_file *file, const table_layout *layout, table_layout *stored,
+                                        u64 *rows) {
+    size_t width, taken = 0;
+    TRY(hdf5_shape(file->file, layout->dataset, rows, &width));
+    *stored = *layout;
+    for (table_field *field = stored->fields; field->count && file->is_older; field++) {
+        taken += field->count;
+        field->count = taken <= width || field == stored->fields ? field->count : 0;
+    }
+    return TUMBLE_OK;
+}
+
 // Writes `from`, or reads into `to`.
 static tumble_status pass_rows(checkpoint_file *file, const table_layout *layout, const char *from, char *to,
                                size_t count) {
@@ -69,16 +82,19 @@ tumble_status checkpoint_write_table(checkpoint_file *file, const table_layout *
 tumble_status checkpoint_read_table(checkpoint_file *file, const table_layout *layout, void *pointer_to_array,
                                     size_t *count) {
     u64 rows;
-    size_t width;
-    TRY(hdf5_shape(file->file, layout->dataset, &rows, &width));
+    table_layout stored;
+    TRY(find_stored_layout(file, layout, &stored, &rows));
     char *array = memory_allocate(rows, layout->struct_bytes, "a checkpoint");
     memcpy(pointer_to_array, &array, sizeof array);
     *count = rows;
-    return array ? pass_rows(file, layout, NULL, array, rows) : TUMBLE_NO_MEMORY;
+    return array ? pass_rows(file, &stored, NULL, array, rows) : TUMBLE_NO_MEMORY;
 }
 
 tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *layout, void *only) {
-    return pass_rows(file, layout, NULL, only, 1);
+    u64 rows;
+    table_layout stored;
+    TRY(find_stored_layout(file, layout, &stored, &rows));
+    return pass_rows(file, &stored, NULL, only, 1);
 }
 
 tumble_status checkpoint_blame(const checkpoint_file *file, tumble_status status) {

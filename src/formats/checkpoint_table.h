@@ -9,6 +9,7 @@ typedef struct checkpoint_file {
     const char *path;
     hdf5_file *file;
     u64 digest;
+    bool is_older; // than the format that is written
 } checkpoint_file;
 
 // One or more of a table's columns. A double holds every integer that is stored this way; one of 64 bits is stored as
@@ -33,6 +34,8 @@ typedef struct table_layout {
 
 tumble_status checkpoint_write_table(checkpoint_file *file, const table_layout *layout, const void *structs,
                                      size_t count);
+
+// A table may gain fields at its end: those that an older file lacks are left as they are.
 
 // Into a new array, zero but for the fields, to be freed even when this fails.
 tumble_status checkpoint_read_table(checkpoint_file *file, const table_layout *layout, void *pointer_to_array,

@@ -21,6 +21,24 @@ PORTABLE vec3 lever_of(const clump_view *view, u32 member) {
     return quaternion_turn(view->state.orientation, vec3_scale(view->members[member].centre, view->state.radius));
 }
 
+// In Hill's frame the tide and the frame's turning act on a clump's angular momentum. This is the midpoint rule for
+// them.
+PORTABLE vec3 momentum_in_orbit(const clump_view *view, double orbit, double time) {
+    const clump_state *own = &view->state;
+    vec3 frame = vec3_of(0, 0, orbit), outward = vec3_of(1, 0, 0), momentum = own->momentum;
+    vec3 carried = momentum_of_spin(view->shape, own->radius, own->orientation, frame);
+    vec3 tide = vec3_scale(vec3_cross(outward, momentum_of_spin(view->shape, own->radius, own->orientation, outward)),
+                           3 * orbit * orbit);
+    for (u32 half_steps = 1; half_steps <= 2; half_steps++) {
+        vec3 spin = spin_of_momentum(view->shape, own->radius, own->orientation, momentum);
+        vec3 torque = vec3_add(vec3_cross(vec3_add(momentum, carried), frame), vec3_cross(carried, spin));
+        torque =
+            vec3_add(torque, momentum_of_spin(view->shape, own->radius, own->orientation, vec3_cross(spin, frame)));
+        momentum = vec3_add_scaled(own->momentum, vec3_add(torque, tide), half_steps * time / 2);
+    }
+    return momentum;
+}
+
 // Gives the acceleration.
 PORTABLE vec3 kick_clump(const spheres *all, clump_view *view, bool moves) {
     clump_state *own = &view->state;
@@ -43,7 +61,12 @@ PORTABLE vec3 kick_clump(const spheres *all, clump_view *view, bool moves) {
     }
     double time = kick_time(all->settings, is_fresh, moves), inverse_mass = first.velocity.w;
     vec3 acceleration = vec3_add_scaled(real3_widen(pull_on(all, view->places[0])), force, inverse_mass);
-    own->velocity = vec3_add_scaled(own->velocity, acceleration, time);
+    if (all->settings->orbit > 0) {
+        own->velocity = kick_in_orbit(all->settings, own->position, own->velocity, acceleration, is_fresh, moves);
+        own->momentum = momentum_in_orbit(view, all->settings->orbit, time);
+    } else {
+        own->velocity = vec3_add_scaled(own->velocity, acceleration, time);
+    }
     own->momentum = vec3_add_scaled(own->momentum, torque, inverse_mass * time);
     own->spin = spin_of_momentum(view->shape, own->radius, own->orientation, own->momentum);
     return acceleration;
@@ -69,7 +92,7 @@ PORTABLE void move_members(const spheres *all, const clump_view *view, u32 ahead
         sphere_state own = state_of(all, sphere);
         vec3 lever = lever_of(view, i), position = vec3_add(view->state.position, lever);
         vec3 velocity = vec3_add(view->state.velocity, vec3_cross(view->state.spin, lever));
-        velocity.x += wrap(all->settings, all->pass + ahead, &position);
+        velocity = boosted(velocity, slides_along_y(all->settings), wrap(all->settings, all->pass + ahead, &position));
         bool has_wrapped = vec3_reach(vec3_sub(position, all->exact[sphere].position)) > view->state.radius;
         if (all->settings->stops_on_wrap && has_wrapped)
             mark_stale(all, 0);
@@ -95,7 +118,7 @@ COSTLY_KERNEL(grains_step_clumps, 128, SPHERE_PARAMETERS, CLUMP_PARAMETERS, VALU
         arrival arrival = drift(&all, halt, view.places[0], view.shape->member_count, own->position, own->velocity,
                                 velocities[all.now + view.places[0]].w);
         own->position = arrival.position;
-        own->velocity.x += arrival.boost;
+        own->velocity = boosted(own->velocity, slides_along_y(settings), arrival.boost);
         own->is_gone = arrival.is_gone;
         clumps[item] = *own;
     } else {

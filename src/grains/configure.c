@@ -4,8 +4,7 @@
 #include "grains/members.kernels.h"
 #include "grains/solver.h"
 #include "grains/step.kernels.h"
-
-#include <float.h>
+#include "space/shear.h"
 
 // Mixed precision's coordinates repeat after about this many of the largest radii: enough that no listed pair, and few
 // that share a bucket, can be mistaken.
@@ -15,22 +14,22 @@ static void set_domain(grain_settings *settings, const grain_conditions *conditi
     const tumble_domain_def *domain = &conditions->domain;
     double low[3], high[3], origin[3], period[3], inverse[3], per_quantum[3];
     double repeat = REPEAT_RADII * (conditions->extremes.largest_radius + settings->margin.wide);
-    bool is_sheared = domain->strain_rate != 0 || conditions->shear_start != 0;
+    bool is_sheared = domain_slide_speed(domain) != 0 || conditions->shear_start != 0;
+    domain_find_bounds(domain, low, high, period);
     for (int axis = 0; axis < 3; axis++) {
-        bool is_periodic = domain->periodic[axis], is_bounded = is_periodic || domain->remove_outside;
-        low[axis] = is_bounded ? fmax(domain->min[axis], -DBL_MAX) : -DBL_MAX;
-        high[axis] = is_bounded ? domain->max[axis] : INFINITY;
+        bool is_periodic = domain->periodic[axis];
         origin[axis] = is_periodic ? low[axis] : 0;
-        period[axis] = is_periodic ? high[axis] - low[axis] : 0;
         inverse[axis] = is_periodic ? 1 / period[axis] : 0;
-        double repeats = is_sheared && axis == 1 ? 1 : fmax(floor(period[axis] / repeat), 1);
+        double repeats =
+            is_sheared && axis == 1 - domain_slide_axis(domain) ? 1 : fmax(floor(period[axis] / repeat), 1);
         per_quantum[axis] = 0x1p32 / (is_periodic ? period[axis] / repeats : repeat);
         settings->quantum[axis] = either_of(1 / per_quantum[axis]);
     }
     settings->low = vec3_load(low), settings->high = vec3_load(high);
     settings->origin = vec3_load(origin), settings->period = vec3_load(period);
     settings->inverse_period = vec3_load(inverse), settings->per_quantum = vec3_load(per_quantum);
-    settings->shear_speed = domain->strain_rate * period[1];
+    settings->shear_speed = domain_slide_speed(domain);
+    settings->orbit = domain->orbit;
     settings->shear_start = conditions->shear_start;
     settings->shear_start_time = conditions->shear_start_time;
     settings->stops_on_wrap = is_sheared && conditions->collider_count; // walls' lists allow for plain wraps only
@@ -122,10 +121,11 @@ tumble_status grains_configure(grain_solver *solver, const grain_conditions *con
     settings->is_batch = conditions->world_count > 1;
     settings->collider_count = conditions->collider_count;
     set_domain(settings, conditions);
-    settings->steps_in_lanes = device_runs(solver->device, &grains_step_simd_kernel) && !is_sheared(settings);
+    bool is_special = is_sheared(settings) || settings->orbit > 0 || pairs->kind.remembers_impacts;
+    settings->steps_in_lanes = device_runs(solver->device, &grains_step_simd_kernel) && !is_special;
     solver->skin.steps_in_lanes = settings->steps_in_lanes;
-    solver->is_plain = pairs->has_one_pair && !is_sheared(settings) &&
-                       level_of(settings, 1.000001 * conditions->extremes.largest_radius) == 0;
+    solver->is_plain =
+        pairs->has_one_pair && !is_special && level_of(settings, 1.000001 * conditions->extremes.largest_radius) == 0;
     TRY(grains_retune(solver, conditions));
     return place_spheres(solver);
 }

@@ -18,7 +18,7 @@ PORTABLE u32 still_holding(const spheres *all, const span_work *work, list_row r
     }
     pair_lanes pair;
     gather_constants(all, own, other, &pair);
-    touch touch = gather_touch(all, (law_kind){MODEL_HERTZ, false, true}, own, other);
+    touch touch = gather_touch(all, (law_kind){MODEL_HERTZ, false, true, false}, own, other);
     return parted & lane_mask_bits(holds_on(&pair.nums, touch.overlap, touch.effective_radius,
                                             lanes_less(lanes_all(0), lanes_all(1))));
 }

@@ -38,7 +38,7 @@ PORTABLE void gather_constants(const spheres *all, const u32 *own, const u32 *ot
         places[lane] = (u32)(constants_of(all, all->spins[all->now + own[lane]].tag,
                                           all->spins[all->now + (other[lane] & ENTRY_SPHERE)].tag & TAG_MATERIAL) -
                              all->pairs);
-    for (size_t part = 0; part < PAIR_CONSTANT_COUNT; part += 4) {
+    for (size_t part = 0; part < PUSH_CONSTANT_COUNT; part += 4) {
         lanes4 four = lanes4_gather_shifted((const real *)all->pairs + part, PAIR_CONSTANT_COUNT, places, 0);
         pair->all[part] = four.xyz.x, pair->all[part + 1] = four.xyz.y, pair->all[part + 2] = four.xyz.z,
         pair->all[part + 3] = four.w;
@@ -108,7 +108,7 @@ PORTABLE void push_queue(const spheres *all, law_kind law, bool is_plain, span_w
     pair_lanes pair;
     u32 tag = all->spins[all->now + work->first].tag;
     const real *only = (const real *)constants_of(all, tag, tag & TAG_MATERIAL);
-    for (u32 i = 0; i < PAIR_CONSTANT_COUNT && is_plain; i++)
+    for (u32 i = 0; i < PUSH_CONSTANT_COUNT && is_plain; i++)
         pair.all[i] = lanes_all(only[i]);
     for (u32 at = 0; at < work->count; at += LANES)
         push_contacts(all, law, is_plain, work, at, &pair);
@@ -131,15 +131,16 @@ STAGE void empty_queue(const spheres *all, bool is_plain, span_work *work) {
         work->cell[i] = work->cell[last], work->own[i] = work->own[last], work->entry[i] = work->entry[last];
     bool is_simple = is_plain && !law.has_cohesion && !law.has_rolling;
     if (law.model == MODEL_SPRING)
-        push_queue(all, (law_kind){MODEL_SPRING, false, false}, false, work);
+        push_queue(all, (law_kind){MODEL_SPRING, false, false, false}, false, work);
     else if (is_simple && law.model == MODEL_HOOKE)
-        push_queue(all, (law_kind){MODEL_HOOKE, false, false}, true, work);
+        push_queue(all, (law_kind){MODEL_HOOKE, false, false, false}, true, work);
     else if (is_simple)
-        push_queue(all, (law_kind){MODEL_HERTZ, false, false}, true, work);
+        push_queue(all, (law_kind){MODEL_HERTZ, false, false, false}, true, work);
     else if (law.has_rolling)
-        push_queue(all, (law_kind){law.model, true, law.has_cohesion}, false, work);
+        push_queue(all, (law_kind){law.model, true, law.has_cohesion, false}, false, work);
     else
-        push_queue(all, (law_kind){law.model == MODEL_HERTZ ? MODEL_HERTZ : MODEL_HOOKE, false, law.has_cohesion},
+        push_queue(all,
+                   (law_kind){law.model == MODEL_HERTZ ? MODEL_HERTZ : MODEL_HOOKE, false, law.has_cohesion, false},
                    false, work);
     work->count = 0;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "grains/spheres.h"
+#include "space/periodic.h"
 
 PORTABLE coordinate coordinate_of(double length, double per_quantum) {
 #if defined(KERNEL_DOUBLE)
@@ -22,40 +23,51 @@ PORTABLE place place_of(GLOBAL const grain_settings *settings, vec3 position, re
     return found;
 }
 
-// The image above in y, under Lees-Edwards shear.
+// The image above, under shear.
 typedef struct sliding_image {
     coordinate shift;
     real speed;
-    bool is_on;
+    bool is_on, is_along_y;
 } sliding_image;
 
 PORTABLE sliding_image no_sliding_image(void) {
-    sliding_image none = {0, 0, false};
+    sliding_image none = {0, 0, false, false};
     return none;
 }
 
 PORTABLE sliding_image sliding_image_after(GLOBAL const grain_settings *settings, u32 steps) {
     if (!is_sheared(settings))
         return no_sliding_image();
+    bool is_along_y = slides_along_y(settings);
     double offset = shear_offset_at(settings, time_after(settings, steps));
-    sliding_image image = {coordinate_of(offset, settings->per_quantum.x), (real)settings->shear_speed, true};
+    sliding_image image = {coordinate_of(offset, is_along_y ? settings->per_quantum.y : settings->per_quantum.x),
+                           (real)settings->shear_speed, true, is_along_y};
     return image;
 }
 
-// Which image of `from`, counted in y, is nearest to `to`. Under shear y's coordinates span the whole period.
-PORTABLE i32 image_between(GLOBAL const grain_settings *settings, place from, place to) {
+// Which sliding image of `from` is nearest to `to`. Across the sliding faces, coordinates span the whole period.
+PORTABLE i32 image_between(GLOBAL const grain_settings *settings, sliding_image image, place from, place to) {
+    coordinate start = image.is_along_y ? from.x : from.y, end = image.is_along_y ? to.x : to.y;
 #if defined(KERNEL_DOUBLE)
-    return (i32)rint((to.y - from.y) * settings->inverse_period.y);
+    return (i32)rint((end - start) * (image.is_along_y ? settings->inverse_period.x : settings->inverse_period.y));
 #else
     (void)settings;
-    return (to.y >= from.y) - ((i32)(to.y - from.y) >= 0);
+    return (end >= start) - ((i32)(end - start) >= 0);
 #endif
+}
+
+// What that image of `from` adds to its velocity.
+PORTABLE real3 slide_between(GLOBAL const grain_settings *settings, sliding_image image, place from, place to) {
+    real speed = (real)image_between(settings, image, from, to) * image.speed;
+    return image.is_along_y ? real3_of(0, speed, 0) : real3_of(speed, 0, 0);
 }
 
 PORTABLE real3 separation(GLOBAL const grain_settings *settings, sliding_image image, place from, place to) {
     coordinate x = to.x - from.x, y = to.y - from.y, z = to.z - from.z;
-    if (image.is_on)
-        x -= (coordinate)image_between(settings, from, to) * image.shift;
+    if (image.is_on && image.is_along_y)
+        y -= (coordinate)image_between(settings, image, from, to) * image.shift;
+    else if (image.is_on)
+        x -= (coordinate)image_between(settings, image, from, to) * image.shift;
 #if defined(KERNEL_DOUBLE)
     return real3_of(x - settings->period.x * rint(x * settings->inverse_period.x),
                     y - settings->period.y * rint(y * settings->inverse_period.y),
@@ -67,39 +79,34 @@ PORTABLE real3 separation(GLOBAL const grain_settings *settings, sliding_image i
 }
 
 PORTABLE vec3 nearest_image(GLOBAL const grain_settings *settings, double shear_offset, vec3 offset) {
-    double images = rint(offset.y * settings->inverse_period.y), x = offset.x - images * shear_offset;
-    return vec3_of(x - settings->period.x * rint(x * settings->inverse_period.x),
-                   offset.y - images * settings->period.y,
+    if (slides_along_y(settings))
+        offset.y -= rint(offset.x * settings->inverse_period.x) * shear_offset;
+    else
+        offset.x -= rint(offset.y * settings->inverse_period.y) * shear_offset;
+    return vec3_of(offset.x - settings->period.x * rint(offset.x * settings->inverse_period.x),
+                   offset.y - settings->period.y * rint(offset.y * settings->inverse_period.y),
                    offset.z - settings->period.z * rint(offset.z * settings->inverse_period.z));
 }
 
-// False for what is not finite, too.
 PORTABLE bool is_within(GLOBAL const grain_settings *settings, vec3 position) {
-    return position.x >= settings->low.x && position.x < settings->high.x && position.y >= settings->low.y &&
-           position.y < settings->high.y && position.z >= settings->low.z && position.z < settings->high.z;
+    return is_between(position, settings->low, settings->high);
 }
 
-// Gives how many periods it was above the box.
-PORTABLE double wrap_axis(double *x, double low, double high, double period) {
-    if (period == 0 || (*x >= low && *x < high))
-        return 0;
-    double periods = floor((*x - low) / period), wrapped = *x - periods * period;
-    if (wrapped >= high) // by rounding
-        periods += 1;
-    *x = wrapped >= high || wrapped < low ? low : wrapped;
-    return periods;
-}
-
-// Gives what is to be added to the velocity in x.
+// Gives what is to be added to the velocity, along the slide.
 PORTABLE double wrap(GLOBAL const grain_settings *settings, u32 steps, vec3 *position) {
-    vec3 p = *position;
-    double images = wrap_axis(&p.y, settings->low.y, settings->high.y, settings->period.y);
-    if (images != 0 && is_sheared(settings))
-        p.x -= images * shear_offset_at(settings, time_after(settings, steps));
-    wrap_axis(&p.x, settings->low.x, settings->high.x, settings->period.x);
-    wrap_axis(&p.z, settings->low.z, settings->high.z, settings->period.z);
-    *position = p;
-    return -images * settings->shear_speed;
+    if (is_within(settings, *position))
+        return 0;
+    double slid = is_sheared(settings) ? shear_offset_at(settings, time_after(settings, steps)) : 0;
+    return -wrap_into(position, settings->low, settings->high, settings->period, slides_along_y(settings), slid) *
+           settings->shear_speed;
+}
+
+PORTABLE real4 boost_sphere(GLOBAL const grain_settings *settings, real4 velocity, double boost) {
+    if (slides_along_y(settings))
+        velocity.y += (real)boost;
+    else
+        velocity.x += (real)boost;
+    return velocity;
 }
 
 PORTABLE i32 crossing_of(GLOBAL const flow_plane *plane, vec3 from, vec3 to) {
@@ -134,7 +141,7 @@ PORTABLE void mark_stale(const spheres *all, real displacement) {
 
 typedef struct arrival {
     vec3 position;
-    double boost; // to its velocity in x
+    double boost; // to its velocity, along the slide
     bool is_gone;
 } arrival;
 

@@ -14,9 +14,10 @@ enum { MODEL_HERTZ, MODEL_HOOKE, MODEL_SPRING };
 #define PAIR_CONSTANTS(X)                                                                                     \
     X(stiffness) X(normal_ratio) X(normal_rate) X(friction) X(tangential_stiffness) X(tangential_compliance)  \
     X(tangential_ratio) X(tangential_rate) X(rolling_friction) X(twisting_friction) X(cohesion) X(jkr_length) \
-    X(jkr_tension) X(least_normal) X(rolling_ratio) X(unused)
+    X(jkr_tension) X(least_normal) X(rolling_ratio) X(unused) X(loss_exponent) X(loss_offset)   \
+    X(per_damping_ratio) X(unused_too)
 // clang-format on
-enum { PAIR_CONSTANT_COUNT = 16 };
+enum { PAIR_CONSTANT_COUNT = 20, PUSH_CONSTANT_COUNT = 16 }; // those after the push's are for impact.h
 
 #define AS_REAL(name) real name;
 #define AS_NUM(name) num name;
@@ -47,9 +48,10 @@ typedef struct touch {
 typedef struct springs {
     num3 slide, roll;
     num twist;
+    num impact; // the fastest that the two have closed since they met
 } springs;
 
-enum { SLIDING_WORDS = 3, ROLLING_WORDS = 7 };
+enum { SLIDING_WORDS = 3, ROLLING_WORDS = 7, IMPACT_WORDS = 8 };
 
 // On this one. The other gets the opposite force and couple.
 typedef struct contact_push {
@@ -62,6 +64,7 @@ typedef struct contact_push {
 typedef struct law_kind {
     u32 model;
     bool has_rolling, has_cohesion;
+    bool remembers_impacts; // with rolling, whose history it extends
 } law_kind;
 
 #define TINY_SQUARE (REAL_IS_DOUBLE ? (real)1e-290 : (real)1e-37)

@@ -52,7 +52,7 @@ KERNEL(grains_file_motion, SPHERE_PARAMETERS, FILED_PARAMETERS, IN(ticket, ticke
 }
 
 PORTABLE real3 push_of_walls(const spheres *all, const walls *walls, GLOBAL u64 *body_loads, u32 slot, u32 sphere) {
-    law_kind law = {MODEL_SPRING, false, false};
+    law_kind law = {MODEL_SPRING, false, false, false};
     sphere_state own = state_of(all, sphere);
     vec3 position = all->exact[sphere].position;
     real3 total = real3_all(0);
@@ -97,7 +97,7 @@ COSTLY_KERNEL(grains_advance_listless, 1024, SPHERE_PARAMETERS, TICKET_PARAMETER
         keep_gone(&all, item, own);
         return;
     }
-    kick(&all, item, &own, &state, total, true);
+    kick(&all, item, &own, &state, total, true, false);
     arrival arrival = drift(&all, halt, item, 1, state.position, real3_widen(real4_xyz(own.velocity)), own.velocity.w);
     state.position = arrival.position;
     exact[item] = state;

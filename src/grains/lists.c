@@ -162,9 +162,10 @@ tumble_status grains_lay_out_grid(grain_solver *solver, double skin) {
     grain_settings *settings = &solver->host_settings;
     double period[3];
     if (is_sheared(settings) && settings->level_count) {
-        // A pair is listed by its nearest image in y, so no other may come within reach before the next lists.
+        // A pair is listed by its nearest sliding image, so no other may come within reach before the next lists.
         double reach = 2 * settings->levels[settings->level_count - 1].radius + settings->margin.wide;
-        skin = fmin(skin, fmax(settings->period.y / 2 - reach, 0) / 1.002);
+        double across = slides_along_y(settings) ? settings->period.x : settings->period.y;
+        skin = fmin(skin, fmax(across / 2 - reach, 0) / 1.002);
     }
     solver->has_new_settings |=
         skin / 2 != settings->leeway.wide || solver->lists_state == LISTS_NONE || is_sheared(settings);

@@ -93,7 +93,7 @@ KERNEL(grains_place, SPHERE_PARAMETERS) {
         double boost;
         bool is_gone = admit(&all, &position, &boost, 1);
         exact[item].position = position;
-        velocities[all.now + item].x += own.velocity.w > 0 ? (real)boost : 0;
+        velocities[all.now + item] = boost_sphere(settings, own.velocity, own.velocity.w > 0 ? boost : 0);
         places[all.now + item] = place_of(settings, position, is_gone ? -INFINITY : own.place.radius);
         own.spin.tag |= is_gone ? TAG_GONE : 0;
     }
@@ -110,7 +110,7 @@ KERNEL(grains_place_clumps, SPHERE_PARAMETERS, OUT(clump_state, clumps), IN(clum
         return;
     double boost;
     own.is_gone = admit(&all, &own.position, &boost, member_starts[item]);
-    own.velocity.x += boost;
+    own.velocity = boosted(own.velocity, slides_along_y(settings), boost);
     clumps[item] = own;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "grains/domain.h"
+#include "space/hill.h"
 
 typedef struct sphere_state {
     place place;
@@ -72,7 +73,16 @@ PORTABLE real kick_time(GLOBAL const grain_settings *settings, bool is_fresh, bo
     return ((is_fresh ? 0 : REAL_OF(settings->elapsed)) + (moves ? REAL_OF(settings->time_step) : 0)) / 2;
 }
 
-PORTABLE void kick(const spheres *all, u32 sphere, sphere_state *own, exact_state *exact, load load, bool moves) {
+// The same kick in Hill's frame, where its two halves differ.
+PORTABLE vec3 kick_in_orbit(GLOBAL const grain_settings *settings, vec3 position, vec3 velocity, vec3 acceleration,
+                            bool is_fresh, bool moves) {
+    velocity =
+        hill_closing_kick(settings->orbit, position, velocity, acceleration, is_fresh ? 0 : settings->elapsed.wide);
+    return hill_opening_kick(settings->orbit, position, velocity, acceleration, moves ? settings->time_step.wide : 0);
+}
+
+PORTABLE void kick(const spheres *all, u32 sphere, sphere_state *own, exact_state *exact, load load, bool moves,
+                   bool may_orbit) {
     real inverse_mass = own->velocity.w;
     if (inverse_mass == 0)
         return;
@@ -86,9 +96,15 @@ PORTABLE void kick(const spheres *all, u32 sphere, sphere_state *own, exact_stat
         spin = real3_narrow(damped_spin(damping, real3_widen(spin)));
     }
     real time = kick_time(all->settings, is_fresh, moves);
-    real3 change = real3_add_scaled(rest, real3_add_scaled(pull_on(all, sphere), load.force, inverse_mass), time);
-    real3 kicked = real3_add(velocity, change);
+    real3 acceleration = real3_add_scaled(pull_on(all, sphere), load.force, inverse_mass);
+    real3 change = real3_add_scaled(rest, acceleration, time), kicked = real3_add(velocity, change);
     exact->velocity_rest = pack_rest(real3_sub(change, real3_sub(kicked, velocity)));
+    if (may_orbit && all->settings->orbit > 0) {
+        vec3 whole = kick_in_orbit(all->settings, exact->position, vec3_add(real3_widen(velocity), real3_widen(rest)),
+                                   real3_widen(acceleration), is_fresh, moves);
+        kicked = real3_narrow(whole), exact->velocity_rest = rest_of(whole);
+        spin = real3_narrow(hill_turn(real3_widen(spin), all->settings->orbit * time));
+    }
     own->velocity = real4_of(kicked, inverse_mass);
     real3 turning = real3_scale(load.torque, inverse_mass);
     real factor = (real)2.5 * time / (own->place.radius * own->place.radius);
@@ -103,10 +119,10 @@ PORTABLE void keep_gone(const spheres *all, u32 sphere, sphere_state own) {
 PORTABLE void advance_sphere(const spheres *all, halt_line halt, u32 sphere, sphere_state own, load load,
                              bool may_shear) {
     exact_state exact = all->exact[sphere];
-    kick(all, sphere, &own, &exact, load, true);
+    kick(all, sphere, &own, &exact, load, true, may_shear);
     arrival arrival = drift(all, halt, sphere, 1, exact.position, real3_widen(real4_xyz(own.velocity)), own.velocity.w);
     exact.position = arrival.position;
-    own.velocity.x += may_shear ? (real)arrival.boost : 0;
+    own.velocity = may_shear ? boost_sphere(all->settings, own.velocity, arrival.boost) : own.velocity;
     own.spin.tag = (own.spin.tag & ~TAG_FRESH) | (arrival.is_gone ? TAG_GONE : 0);
     all->exact[sphere] = exact;
     publish(all, sphere, exact.position, own.place.radius, own.velocity, own.spin, may_shear);

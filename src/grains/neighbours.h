@@ -1,16 +1,19 @@
 // Adding up a sphere's contacts with the spheres on its list.
 #pragma once
 
+#include "grains/impact.h"
 #include "grains/report.h"
 
 PORTABLE springs load_springs(GLOBAL const real *words, law_kind kind, bool was_touching) {
-    springs found = {real3_all(0), real3_all(0), 0};
+    springs found = {real3_all(0), real3_all(0), 0, 0};
     if (was_touching && kind.model != MODEL_SPRING)
         found.slide = real3_of(words[0], words[1], words[2]);
     if (was_touching && kind.has_rolling) {
         found.roll = real3_of(words[3], words[4], words[5]);
         found.twist = words[6];
     }
+    if (was_touching && kind.remembers_impacts)
+        found.impact = words[7];
     return found;
 }
 
@@ -21,6 +24,8 @@ PORTABLE void store_springs(GLOBAL real *words, law_kind kind, springs springs) 
         words[3] = springs.roll.x, words[4] = springs.roll.y, words[5] = springs.roll.z;
         words[6] = springs.twist;
     }
+    if (kind.remembers_impacts)
+        words[7] = springs.impact;
 }
 
 PORTABLE void add_push(load *total, contact_push push, real arm) {
@@ -65,12 +70,14 @@ PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind k
             meet_spheres(kind.law, &touch, offset, square, own.place.radius, other_place.radius);
             touch.velocity = real3_sub(real4_xyz(own.velocity), real4_xyz(other_velocity));
             if (image.is_on)
-                touch.velocity.x -= (real)image_between(settings, other_place, own.place) * image.speed;
+                touch.velocity = real3_sub(touch.velocity, slide_between(settings, image, other_place, own.place));
             touch.own_spin = spin_of(own.spin), touch.other_spin = spin_of(other_spin);
             touch.inverse_mass = own.velocity.w + other_velocity.w;
             if (margin > 0)
                 is_touching = holds_on(&pair, touch.overlap, touch.effective_radius, was_touching);
             if (is_touching) {
+                if (kind.law.remembers_impacts)
+                    damp_for_impact(&pair, &touch, &springs);
                 contact_push push = push_of(kind.law, &pair, &touch, &springs, elapsed);
                 add_push(&total, push, touch.own_arm);
                 if (kind.law.has_rolling)

@@ -13,7 +13,7 @@ PORTABLE void observe_sphere(const spheres *all, const rows *rows, GLOBAL contac
         own.velocity.w > 0 ? real3_add_scaled(pull_on(all, sphere), load.force, own.velocity.w) : real3_all(0));
     if (own.spin.tag & TAG_FRESH)
         return; // the table has its velocity to the last digit
-    kick(all, sphere, &own, &exact, load, false);
+    kick(all, sphere, &own, &exact, load, false, true);
     rows->row_velocities[row] = whole_velocity(own.velocity, exact.velocity_rest);
     rows->row_spins[row] = real3_widen(spin_of(own.spin));
 }

@@ -4,6 +4,7 @@
 
 static const double LEAST_RESTITUTION = 0.01;
 static const double ROLLING_DAMPING = 0.4; // a third of critical for a sphere on a wall
+static const double HARD_IMPACT = 10;      // in reference speeds: where restitution is taken for the stable step
 
 // When the force cannot pull, a contact ends before its overlap does (Schwager and Poeschel 2007).
 static double log_restitution_without_pull(double ratio) {
@@ -30,8 +31,14 @@ static pair_override mix(const pair_inputs *inputs, u32 first, u32 second, const
     const tumble_material_def *a = &inputs->materials[first], *b = &inputs->materials[second];
 #define MIXED(name) \
     .name = stated_or(stated ? stated->name : NAN, a->name == b->name ? a->name : sqrt(a->name) * sqrt(b->name))
-    return (pair_override){MIXED(restitution),       MIXED(friction),       MIXED(rolling_friction),
-                           MIXED(twisting_friction), MIXED(surface_energy), MIXED(cohesion_strength)};
+    return (pair_override){MIXED(restitution),
+                           MIXED(friction),
+                           MIXED(rolling_friction),
+                           MIXED(twisting_friction),
+                           MIXED(surface_energy),
+                           MIXED(cohesion_strength),
+                           .by_speed =
+                               stated && !isnan(stated->restitution) ? stated->by_speed : mixed_speed_law(a, b)};
 #undef MIXED
 }
 
@@ -79,6 +86,18 @@ static tumble_status set_hooke(const tumble_contact_def *contact, const tumble_m
     return TUMBLE_OK;
 }
 
+// Gives the restitution that the pair's dampers are to be set for, and from which each contact scales them.
+static double set_speed_law(const tumble_contact_def *contact, pair_override mixed, pair_values *pair) {
+    speed_law law = mixed.by_speed;
+    double nominal = mixed.restitution * pow(HARD_IMPACT, law.exponent);
+    if (!(nominal > 0 && nominal < 1) || law.exponent == 0 || !isnan(contact->damping))
+        return mixed.restitution;
+    pair->loss_exponent = -law.exponent;
+    pair->loss_offset = law.exponent * log(law.reference_speed) - log(mixed.restitution);
+    pair->per_damping_ratio = 1 / damping_ratio_for(nominal, contact->allow_tension);
+    return nominal;
+}
+
 static tumble_status set_pair(const pair_inputs *inputs, u32 first, u32 second, const pair_override *stated,
                               pair_values *pair) {
     const tumble_contact_def *contact = inputs->contact;
@@ -97,6 +116,7 @@ static tumble_status set_pair(const pair_inputs *inputs, u32 first, u32 second, 
                           .cohesion = PI * mixed.cohesion_strength,
                           .least_normal = contact->allow_tension ? -INFINITY : 0,
                           .rolling_ratio = ROLLING_DAMPING};
+    mixed.restitution = set_speed_law(contact, mixed, pair);
     TRY((contact->model == TUMBLE_CONTACT_HERTZ ? set_hertz : set_hooke)(contact, a, b, mixed, pair));
     pair->tangential_compliance = 1 / pair->tangential_stiffness;
     pair->rolling_ratio *= sqrt(pair->stiffness / pair->tangential_stiffness); // as the period is the normal spring's
@@ -125,7 +145,8 @@ static void limit_step(u32 model, const pair_values *pair, material_use use, pai
 }
 
 static void take_into_account(const pair_values *pair, const material_use uses[2], pair_table *table) {
-    table->kind.has_rolling |= pair->rolling_friction > 0 || pair->twisting_friction > 0;
+    table->kind.remembers_impacts |= pair->loss_exponent != 0;
+    table->kind.has_rolling |= pair->rolling_friction > 0 || pair->twisting_friction > 0 || pair->loss_exponent != 0;
     table->kind.has_cohesion |= table->kind.model != MODEL_SPRING && (pair->cohesion > 0 || pair->jkr_length > 0);
     table->largest_stiffness = fmax(table->largest_stiffness, pair->stiffness);
     table->largest_jkr_length = fmax(table->largest_jkr_length, pair->jkr_length);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/error.h"
+#include "geometry/restitution.h"
 #include "grains/law.h"
 #include "tumble/materials.h"
 
@@ -23,6 +24,7 @@ typedef struct material_use {
 typedef struct pair_override {
     u32 materials[2]; // their numbers, the lower first
     double restitution, friction, rolling_friction, twisting_friction, surface_energy, cohesion_strength;
+    speed_law by_speed; // with a stated restitution
 } pair_override;
 
 typedef struct pair_inputs {

@@ -102,7 +102,7 @@ tumble_status grains_save(grain_solver *solver, saved_grains *saved) {
 }
 
 static tumble_status restore_contacts(grain_solver *solver, scratch *scratch, const saved_grains *saved) {
-    REQUIRE(saved->contact_count <= UINT32_MAX && saved->spring_words <= ROLLING_WORDS,
+    REQUIRE(saved->contact_count <= UINT32_MAX && saved->spring_words <= IMPACT_WORDS,
             "its contacts are too many or too wide");
     TRY(ALLOCATE(scratch->runs, solver->count, WHAT));
     TRY(ALLOCATE(scratch->keys, saved->contact_count, WHAT));

@@ -48,18 +48,27 @@ PORTABLE cell_span span_along(double x, double reach, double origin, double inve
     return span;
 }
 
-PORTABLE void search_level(const spheres *all, search *search, u32 level) {
+// `by_column` takes only the cells in one image along x.
+PORTABLE void search_cells(const spheres *all, search *search, u32 level, bool by_column, i32 column) {
     GLOBAL const grain_settings *settings = all->settings;
     GLOBAL const grid_level *grid = &settings->levels[level];
     vec3 at = search->position, origin = settings->origin;
     double reach = search->reach + grid->radius;
     cell_span along_x = span_along(at.x, reach, origin.x, grid->inverse_cell.x);
+    if (by_column) {
+        i64 low = column * (i64)grid->cells[0], end = MIN(along_x.first + along_x.count, low + grid->cells[0]);
+        along_x.first = MAX(along_x.first, low);
+        if (end <= along_x.first)
+            return;
+        along_x.count = (u32)(end - along_x.first);
+        at.y -= column * search->shear_offset;
+    }
     cell_span along_y = span_along(at.y, reach, origin.y, grid->inverse_cell.y);
     cell_span along_z = span_along(at.z, reach, origin.z, grid->inverse_cell.z);
     for (u32 j = 0; j < along_y.count; j++) {
         i64 row = along_y.first + j;
         u32 y = wrapped_cell(row, grid->cells[1]);
-        if (search->image.is_on) {
+        if (search->image.is_on && !by_column) {
             double images = row < 0 ? -1 : row >= grid->cells[1] ? 1 : 0;
             along_x = span_along(at.x - images * search->shear_offset, reach, origin.x, grid->inverse_cell.x);
         }
@@ -74,6 +83,12 @@ PORTABLE void search_level(const spheres *all, search *search, u32 level) {
             }
         }
     }
+}
+
+PORTABLE void search_level(const spheres *all, search *search, u32 level) {
+    bool by_column = search->image.is_along_y; // as each has slid by its own amount
+    for (i32 column = by_column ? -1 : 1; column <= 1; column++)
+        search_cells(all, search, level, by_column, column);
 }
 
 enum { BATCH = 64 }; // candidates that are sorted at a time, in private memory

@@ -29,6 +29,7 @@ typedef struct grain_settings {
     either margin;             // how far apart two grains may be and still hold on
     double epoch_time, first_step, listed_time; // the step is counted from the epoch
     double shear_speed, shear_start, shear_start_time;
+    double orbit;                                   // Hill's frame, if above 0
     double per_acceleration, per_force, per_torque; // to fixed point
     double per_mass;
 
@@ -73,10 +74,16 @@ PORTABLE double time_after(GLOBAL const grain_settings *settings, u32 steps) {
     return settings->epoch_time + (settings->first_step + steps) * settings->time_step.wide;
 }
 
-// How far along x the image above in y has slid.
+// Otherwise the image above in y slides along x.
+PORTABLE bool slides_along_y(GLOBAL const grain_settings *settings) {
+    return settings->orbit > 0;
+}
+
+// How far the image above has slid.
 PORTABLE double shear_offset_at(GLOBAL const grain_settings *settings, double time) {
     double slid = settings->shear_start + settings->shear_speed * (time - settings->shear_start_time);
-    return slid - settings->period.x * floor(slid * settings->inverse_period.x);
+    return slides_along_y(settings) ? slid - settings->period.y * floor(slid * settings->inverse_period.y)
+                                    : slid - settings->period.x * floor(slid * settings->inverse_period.x);
 }
 
 PORTABLE bool is_sheared(GLOBAL const grain_settings *settings) {

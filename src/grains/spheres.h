@@ -153,11 +153,14 @@ PORTABLE u64 rest_of(vec3 velocity) {
 }
 
 PORTABLE law_kind kind_in_use(GLOBAL const grain_settings *settings) {
-    law_kind kind = {settings->model, settings->history_words == ROLLING_WORDS, settings->has_cohesion != 0};
+    law_kind kind = {settings->model, settings->history_words >= ROLLING_WORDS, settings->has_cohesion != 0,
+                     settings->history_words == IMPACT_WORDS};
     return kind;
 }
 
 PORTABLE u32 history_words_of(law_kind kind) {
+    if (kind.remembers_impacts)
+        return IMPACT_WORDS;
     return kind.model == MODEL_SPRING ? 0 : kind.has_rolling ? ROLLING_WORDS : SLIDING_WORDS;
 }
 

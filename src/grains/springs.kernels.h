@@ -59,7 +59,7 @@ PORTABLE void add_if_touching(const spheres *all, gathering *own, u32 at) {
             ? vec3_reach(vec3_sub(all->exact[own->filed[at]].position, all->exact[own->sphere].position)) > 2 * reach
             : !stamps_are_close(place.neighbours, own->place.neighbours))
         return;
-    law_kind law = {MODEL_SPRING, false, false};
+    law_kind law = {MODEL_SPRING, false, false, false};
     touch touch;
     meet_spheres(law, &touch, offset, square, own->velocity.w, other.w);
     touch.velocity = real3_sub(real4_xyz(own->velocity), real4_xyz(other));

@@ -11,18 +11,18 @@ PORTABLE void step_sphere(const spheres *all, halt_line halt, u32 sphere, law_ki
     finish_sphere(all, halt, sphere, own, sum_contacts(all, 0, kind, sphere, own), !is_plain);
 }
 
-#define STEP_KERNEL(name, model, has_rolling, has_cohesion, is_plain) \
-    COSTLY_KERNEL(name, 256, SPHERE_PARAMETERS) {                     \
-        spheres all = SPHERES_IN_PASS(halt_pass(halt));               \
-        law_kind law = {model, has_rolling, has_cohesion};            \
-        step_sphere(&all, halt, item, law, is_plain);                 \
+#define STEP_KERNEL(name, model, has_rolling, has_cohesion, is_plain)                                              \
+    COSTLY_KERNEL(name, 256, SPHERE_PARAMETERS) {                                                                  \
+        spheres all = SPHERES_IN_PASS(halt_pass(halt));                                                            \
+        law_kind law = {model, has_rolling, has_cohesion, !(is_plain) && settings->history_words == IMPACT_WORDS}; \
+        step_sphere(&all, halt, item, law, is_plain);                                                              \
     }
 
 STEP_KERNEL(grains_step_hertz, MODEL_HERTZ, false, false, true)
 STEP_KERNEL(grains_step_hertz_rolling, MODEL_HERTZ, true, false, true)
 STEP_KERNEL(grains_step_hooke, MODEL_HOOKE, false, false, true)
 STEP_KERNEL(grains_step_spring, MODEL_SPRING, false, false, true)
-STEP_KERNEL(grains_step_any, settings->model, settings->history_words == ROLLING_WORDS, settings->has_cohesion != 0,
+STEP_KERNEL(grains_step_any, settings->model, settings->history_words >= ROLLING_WORDS, settings->has_cohesion != 0,
             false)
 
 // For lone spheres above the lowest level.
@@ -35,5 +35,5 @@ COSTLY_KERNEL(grains_step_larger, 1024, SPHERE_PARAMETERS) {
     advance_sphere(&all, halt, item, own, take_load(&all, item, own), true);
 }
 
-// An item is a span. It takes any world that is not sheared.
+// An item is a span. It takes any world with no shear, no orbit and constant restitutions.
 SIMD_TWIN(grains_step_simd, 2, SPHERE_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain))

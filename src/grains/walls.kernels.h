@@ -81,6 +81,8 @@ COSTLY_KERNEL(grains_touch_walls, 128, SPHERE_PARAMETERS, WALL_PARAMETERS, OUT(u
             continue;
         }
         springs springs = load_springs(own_history + (u64)forebear * words, law, forebear < near.count);
+        if (law.remembers_impacts)
+            damp_for_impact(&pair, &touch, &springs);
         contact_push push = push_of(law, &pair, &touch, &springs, REAL_OF(settings->elapsed));
         add_push(&total, push, touch.own_arm);
         total.torque = real3_add(total.torque, push.couple);

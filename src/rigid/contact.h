@@ -35,10 +35,18 @@ typedef struct __attribute__((aligned(16))) kept_link {
 // For each pair of materials.
 typedef struct surface {
     real friction, restitution, rolling_friction, twisting_friction;
+    real reference_speed, restitution_exponent, unused[2];
 } surface;
 
+PORTABLE real rebound_of(GLOBAL const surface *surface, real impact) {
+    real restitution = surface->restitution, exponent = surface->restitution_exponent;
+    if (exponent != 0)
+        restitution *= REAL_FUNCTION(pow)(impact / surface->reference_speed, exponent);
+    return real_smaller(restitution, 1) * impact;
+}
+
 BUFFER_OF_REALS(contact, CONTACT_REALS)
-BUFFER_OF_REALS(surface, 4)
+BUFFER_OF_REALS(surface, 8)
 BUFFER_ELEMENT(kept_link)
 
 // What a contact's solution involves. Contacts alike in this are solved side by side.

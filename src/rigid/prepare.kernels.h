@@ -182,7 +182,8 @@ COSTLY_KERNEL(rigid_prepare_contacts, 256, PREPARE_PARAMETERS) {
         set_word(lane, WORD_GAINS + i, i < count ? 1 / yield : 0);
         set_word(lane, WORD_PUSHES + i, quad_part(pushes, i) * h);
         if (has_rebounds)
-            set_word(lane, WORD_REBOUNDS + i, impact > least_impact ? material.restitution * impact : 0);
+            set_word(lane, WORD_REBOUNDS + i,
+                     impact > least_impact ? rebound_of(&surfaces[tag >> TAG_SURFACE], impact) : 0);
         if (features & HAS_POINTS)
             set_word(lane, WORD_LEVERS + 2 * i, row.y), set_word(lane, WORD_LEVERS + 2 * i + 1, row.z);
     }

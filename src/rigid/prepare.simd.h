@@ -126,8 +126,17 @@ PORTABLE lanes4 turning_yields(const filling *fill) {
                     lanes3_dot(axes->across, by_along)};
 }
 
-PORTABLE void put_points(const filling *fill, const mover *yields, lanes4 impulses, lanes unpushed, lanes restitution,
-                         bool has_rebounds) {
+PORTABLE lanes rebounds_of(const filling *fill, const surface *surfaces, lanes impact) {
+    lanes rebounds = lanes_all(0);
+    for (u32 hard = lane_mask_bits(lanes_less(fill->least_impact, impact)); hard; hard &= hard - 1) {
+        int lane = __builtin_ctz(hard);
+        rebounds[lane] = rebound_of(&surfaces[fill->surfaces[lane]], impact[lane]);
+    }
+    return rebounds;
+}
+
+PORTABLE void put_points(const filling *fill, const mover *yields, lanes4 impulses, lanes unpushed,
+                         const surface *surfaces, bool has_rebounds) {
     const lanes pushes[] = {impulses.xyz.x, impulses.xyz.y, impulses.xyz.z, impulses.w}, zero = lanes_all(0);
     for (u32 i = 0; i < (fill->features & HAS_POINTS ? MOST_POINTS : 1); i++) {
         lanes3 offset = into_axes(&fill->axes, lanes3_sub(fill->points[i].xyz, fill->middle));
@@ -136,8 +145,7 @@ PORTABLE void put_points(const filling *fill, const mover *yields, lanes4 impuls
         put(fill, WORD_GAPS + i, fill->points[i].w + unpushed), put(fill, WORD_PUSHES + i, pushes[i]);
         put(fill, WORD_GAINS + i, lanes_choose(lanes_less(lanes_all((real)i), fill->count), gain, zero));
         if (has_rebounds)
-            put(fill, WORD_REBOUNDS + i,
-                lanes_choose(lanes_less(fill->least_impact, impact), restitution * impact, zero));
+            put(fill, WORD_REBOUNDS + i, rebounds_of(fill, surfaces, impact));
         if (fill->features & HAS_POINTS)
             put(fill, WORD_LEVERS + 2 * i, row.y), put(fill, WORD_LEVERS + 2 * i + 1, row.z);
     }
@@ -189,8 +197,8 @@ PORTABLE void fill_lanes(filling *fill, const contact *fresh, const surface *sur
         put(fill, WORD_TWIST, lanes_choose(can_twist, normal.w * substep / fill->twist_arm, zero));
         put_vector(fill, WORD_TOTAL_TORQUE, num3_zero());
     }
-    put_points(fill, &yields, (lanes4){lanes3_scale(pushes.xyz, substep), pushes.w * substep}, between.w,
-               material.xyz.y, has_rebounds);
+    put_points(fill, &yields, (lanes4){lanes3_scale(pushes.xyz, substep), pushes.w * substep}, between.w, surfaces,
+               has_rebounds);
     if (fill->features & HAS_EXTRAS)
         put_extras(fill, turning, FIELD_LANES(fresh, roll, fill->slots), material, bodies, substep);
 }

@@ -233,9 +233,11 @@ static inline vec3 scene_group_turn(const scene_group *group, vec3 v) {
     return quaternion_turn(quaternion_load(group->orientation), v);
 }
 
-// The steady shear's velocity at a place. The domain's middle is at rest.
+// The steady shear's velocity at a place. The domain's middle is at rest, or in Hill's frame the plane x = 0.
 static inline vec3 scene_flow_at(const tumble_scene *scene, vec3 place) {
     const tumble_domain_def *domain = &scene->domain;
+    if (domain->orbit > 0)
+        return vec3_of(0, -1.5 * domain->orbit * place.x, 0);
     if (domain->strain_rate == 0)
         return vec3_of(0, 0, 0);
     return vec3_of(domain->strain_rate * (place.y - (domain->min[1] + domain->max[1]) / 2), 0, 0);

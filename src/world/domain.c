@@ -1,5 +1,6 @@
 // The domain, and the planes that count what flows through it.
 #include "core/sized.h"
+#include "space/shear.h"
 #include "world/world.h"
 
 static const char AXES[] = "xyz";
@@ -9,6 +10,23 @@ tumble_status domain_check_width(const tumble_domain_def *domain, double diamete
         REQUIRE(!domain->periodic[axis] || domain->max[axis] - domain->min[axis] >= 2 * diameter,
                 "the periodic domain is %g wide in %c, which is under two diameters of the largest grain, %g",
                 domain->max[axis] - domain->min[axis], AXES[axis], 2 * diameter);
+    return TUMBLE_OK;
+}
+
+tumble_status domain_check_contents(const tumble_world *world, const tumble_domain_def *domain) {
+    REQUIRE(domain->orbit == 0 || !world->dynamics.dynamic_count, "dynamic bodies cannot be in an orbiting domain");
+    return TUMBLE_OK;
+}
+
+static tumble_status check_motion(const tumble_domain_def *domain) {
+    REQUIRE(isfinite(domain->strain_rate), "the strain rate must be finite, not %g", domain->strain_rate);
+    REQUIRE(domain->strain_rate == 0 || domain_can_slide(domain),
+            "a strain rate needs a domain that is periodic in x and y");
+    REQUIRE(isfinite(domain->orbit) && domain->orbit >= 0,
+            "the orbit's frequency must be finite and not negative, not %g", domain->orbit);
+    REQUIRE(domain->orbit == 0 || domain->strain_rate == 0, "an orbit has its own shear, and takes no strain rate");
+    REQUIRE(domain->orbit == 0 || !domain->periodic[0] || domain->periodic[1],
+            "an orbiting domain that is periodic in x must be periodic in y too");
     return TUMBLE_OK;
 }
 
@@ -23,17 +41,19 @@ tumble_status tumble_set_domain(tumble_world *world, const tumble_domain_def *de
         REQUIRE(!whole.periodic[axis] || isfinite(whole.max[axis] - whole.min[axis]),
                 "the domain is periodic in %c, and so needs a finite min and max", AXES[axis]);
     }
-    bool can_shear = whole.periodic[0] && whole.periodic[1];
-    REQUIRE(isfinite(whole.strain_rate), "the strain rate must be finite, not %g", whole.strain_rate);
-    REQUIRE(whole.strain_rate == 0 || can_shear, "a strain rate needs a domain that is periodic in x and y");
-    REQUIRE(!world->particles.point_masses || !domain_is_bounded(&whole),
-            "particles cannot be in a domain that wraps or removes");
+    TRY(check_motion(&whole));
+    REQUIRE(whole.ghosts >= 0 && whole.ghosts <= TUMBLE_MAX_GHOSTS, "ghosts must be from 0 to %d, not %d",
+            TUMBLE_MAX_GHOSTS, whole.ghosts);
+    TRY(domain_check_contents(world, &whole));
     granular *own = &world->granular;
     TRY(domain_check_width(&whole, own->extremes.largest_diameter));
-    own->shear_start = can_shear ? tumble_shear_offset(world) : 0;
+    bool slides_on = domain_can_slide(&whole) && domain_slide_axis(&whole) == domain_slide_axis(&own->domain);
+    u32 image_count = box_image_count(world);
+    own->shear_start = slides_on ? tumble_shear_offset(world) : 0;
     own->shear_start_time = tumble_time(world);
     own->domain = whole;
-    world->stale |= AFTER_CONDITIONS;
+    world->stale |= AFTER_CONDITIONS | (image_count != box_image_count(world) ? DERIVED_LAYOUT : 0);
+    TRY(box_admit(world, 0));
     return granular_count_departures(world);
 }
 
@@ -41,10 +61,10 @@ double tumble_shear_offset(const tumble_world *world) {
     if (!world)
         return NAN;
     const granular *own = &world->granular;
-    if (!own->domain.periodic[0] || !own->domain.periodic[1])
+    if (!domain_can_slide(&own->domain))
         return 0;
-    double width = own->domain.max[0] - own->domain.min[0],
-           speed = own->domain.strain_rate * (own->domain.max[1] - own->domain.min[1]);
+    int axis = domain_slide_axis(&own->domain);
+    double width = own->domain.max[axis] - own->domain.min[axis], speed = domain_slide_speed(&own->domain);
     double slid = own->shear_start + speed * (tumble_time(world) - own->shear_start_time);
     return slid - width * floor(slid / width);
 }

@@ -172,29 +172,38 @@ static double mixed(double first, double second) {
     return isnan(first + second) ? 0 : sqrt(first * second);
 }
 
+// As a `surface`.
+typedef struct wide_surface {
+    double friction, restitution, rolling_friction, twisting_friction;
+    speed_law by_speed;
+    double unused[2];
+} wide_surface;
+
 tumble_status dynamics_refresh_surfaces(tumble_world *world) {
     const materials *materials = &world->materials;
     rigid_solver *solver = &world->dynamics.solver;
     size_t count = materials->names.count;
-    wide_quad *surfaces; // as a `surface`
+    wide_surface *surfaces;
     TRY(ALLOCATE(surfaces, count * count, "pairs of materials"));
     for (size_t i = 0; i < count * count; i++) {
         const tumble_material_def *a = materials->defs + i / count, *b = materials->defs + i % count;
-        surfaces[i] = (wide_quad){mixed(a->friction, b->friction), mixed(a->restitution, b->restitution),
-                                  mixed(a->rolling_friction, b->rolling_friction),
-                                  mixed(a->twisting_friction, b->twisting_friction)};
+        surfaces[i] =
+            (wide_surface){mixed(a->friction, b->friction), mixed(a->restitution, b->restitution),
+                           mixed(a->rolling_friction, b->rolling_friction),
+                           mixed(a->twisting_friction, b->twisting_friction), .by_speed = mixed_speed_law(a, b)};
     }
     for (size_t i = 0; i < 2 * materials->override_count; i++) {
         const pair_override *pair = materials->overrides + i / 2;
         const double stated[] = {pair->friction, pair->restitution, pair->rolling_friction, pair->twisting_friction};
-        wide_quad *own = surfaces + pair->materials[i % 2] * count + pair->materials[!(i % 2)];
-        double *places[] = {&own->x, &own->y, &own->z, &own->w};
+        wide_surface *own = surfaces + pair->materials[i % 2] * count + pair->materials[!(i % 2)];
+        double *places[] = {&own->friction, &own->restitution, &own->rolling_friction, &own->twisting_friction};
         for (size_t k = 0; k < COUNT_OF(places); k++)
             *places[k] = isnan(stated[k]) ? *places[k] : stated[k];
+        own->by_speed = isnan(pair->restitution) ? own->by_speed : pair->by_speed;
     }
     bool has_rebounds = false;
     for (size_t i = 0; i < count * count; i++)
-        has_rebounds |= surfaces[i].y > 0;
+        has_rebounds |= surfaces[i].restitution > 0;
     if (has_rebounds != solver->has_rebounds || count != solver->material_count)
         device_forget_replays(world->device);
     solver->has_rebounds = has_rebounds, solver->material_count = (u32)count;

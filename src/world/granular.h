@@ -52,6 +52,7 @@ static inline bool domain_is_bounded(const tumble_domain_def *domain) {
 }
 
 // domain.c
+tumble_status domain_check_contents(const tumble_world *world, const tumble_domain_def *domain);
 tumble_status domain_check_width(const tumble_domain_def *domain, double diameter);
 
 // grains.c

@@ -31,6 +31,15 @@ static tumble_status check_constants(const constant *constants, size_t count) {
         AMOUNT(def, rolling_friction, may_be_unstated), AMOUNT(def, twisting_friction, may_be_unstated), \
         AMOUNT(def, surface_energy, may_be_unstated), AMOUNT(def, cohesion_strength, may_be_unstated)
 
+static tumble_status check_speed_law(double restitution, speed_law law) {
+    REQUIRE(law.exponent <= 0 && isfinite(law.exponent), "restitution_exponent must be finite and 0 or below, not %g",
+            law.exponent);
+    REQUIRE(law.exponent == 0 || (law.reference_speed > 0 && isfinite(law.reference_speed)),
+            "restitution_speed must be above 0 and finite, not %g", law.reference_speed);
+    REQUIRE(law.exponent == 0 || !isnan(restitution), "restitution_exponent needs a restitution");
+    return TUMBLE_OK;
+}
+
 tumble_status tumble_set_material(tumble_world *world, const tumble_material_def *def) {
     tumble_material_def whole = tumble_default_material();
     REQUIRE(world, "the world is NULL");
@@ -40,7 +49,8 @@ tumble_status tumble_set_material(tumble_world *world, const tumble_material_def
                                   POSITIVE(whole, young),
                                   {"poisson", whole.poisson, -1, 0.5, true, false},
                                   SURFACE_CONSTANTS(whole, false)};
-    if (check_constants(constants, COUNT_OF(constants))) {
+    if (check_constants(constants, COUNT_OF(constants)) ||
+        check_speed_law(whole.restitution, (speed_law){whole.restitution_speed, whole.restitution_exponent})) {
         error_prefix("material \"%s\"", whole.name);
         return TUMBLE_BAD_INPUT;
     }
@@ -72,6 +82,8 @@ tumble_status tumble_set_pair(tumble_world *world, const tumble_pair_def *def) {
     TRY(sized_read(&whole, def, "tumble_pair_def"));
     const constant constants[] = {SURFACE_CONSTANTS(whole, true)};
     TRY(check_constants(constants, COUNT_OF(constants)));
+    speed_law by_speed = {whole.restitution_speed, whole.restitution_exponent};
+    TRY(check_speed_law(whole.restitution, by_speed));
     TRY(materials_find(world, whole.materials[0], &first));
     TRY(materials_find(world, whole.materials[1], &second));
     pair_override stated = {{MIN(first, second), MAX(first, second)},
@@ -80,7 +92,8 @@ tumble_status tumble_set_pair(tumble_world *world, const tumble_pair_def *def) {
                             whole.rolling_friction,
                             whole.twisting_friction,
                             whole.surface_energy,
-                            whole.cohesion_strength};
+                            whole.cohesion_strength,
+                            by_speed};
     materials *materials = &world->materials;
     size_t place = 0;
     while (place < materials->override_count && (materials->overrides[place].materials[0] != stated.materials[0] ||

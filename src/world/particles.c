@@ -183,8 +183,6 @@ tumble_status tumble_add_particles(tumble_world *world, const tumble_particles_d
     TRY(sized_read(&whole, def, "tumble_particles_def"));
     TRY(world_check_one(world, whole.world_index, "particles are added to one world at a time"));
     REQUIRE(whole.positions || !whole.count, "the particles' positions are NULL");
-    REQUIRE(!whole.count || !domain_is_bounded(&world->granular.domain),
-            "particles cannot be in a domain that wraps or removes");
     new_rows rows = {whole.count,
                      {[PARTICLE_position] = whole.positions,
                       [PARTICLE_velocity] = whole.velocities,
@@ -194,7 +192,9 @@ tumble_status tumble_add_particles(tumble_world *world, const tumble_particles_d
                       [PARTICLE_type] = whole.types},
                      .group = whole.group ? whole.group : "particles",
                      .world_index = whole.world_index};
-    return particles_add(world, &rows, first_id);
+    u32 first_row = world->particles.owned;
+    TRY(particles_add(world, &rows, first_id));
+    return box_admit(world, first_row);
 }
 
 uint64_t tumble_count(const tumble_world *world) {

@@ -64,6 +64,7 @@ static tumble_status refresh_settings(tumble_world *world) {
     TRY(buffer_push(world->step_settings.buffer, 0, world->world_count));
     TRY(buffer_push(world->device_fields.buffer, 0, world->field_count));
     TRY(device_finish(device));
+    TRY(box_send(world));
     return granular_refresh_settings(world);
 }
 
@@ -90,13 +91,15 @@ tumble_status world_queue_accelerations(tumble_world *world, bool kicks) {
     return launch_accelerate(world->device, particles->owned, particles->position, particles->velocity,
                              particles->mutual_acceleration, particles->acceleration, particles->world,
                              world->step_settings, world->device_fields, (u32)world->field_count, particles->form,
-                             particles->form.buffer != NULL, world->has_mutual_gravity, kicks);
+                             particles->form.buffer != NULL, world->has_mutual_gravity, kicks, world->box.settings);
 }
 
 static tumble_status refresh_mutual_accelerations(tumble_world *world) {
     if (world->has_mutual_gravity)
         TRY(particles_need(world, PARTICLE_mutual_acceleration));
     TRY(granular_queue_positions(world));
+    TRY(box_send(world));
+    TRY(box_queue_images(world, 0));
     return world_queue_mutual_gravity(world);
 }
 
@@ -128,9 +131,9 @@ static tumble_status refresh_mutual_potentials(tumble_world *world) {
 static tumble_status refresh_potentials(tumble_world *world) {
     TRY(particles_need(world, PARTICLE_potential));
     const particles *particles = &world->particles;
-    return launch_add_outside_potential(world->device, particles->owned, particles->position,
-                                        particles->mutual_potential, particles->potential, particles->world,
-                                        world->step_settings, world->device_fields, (u32)world->field_count);
+    return launch_add_outside_potential(
+        world->device, particles->owned, particles->position, particles->mutual_potential, particles->potential,
+        particles->world, world->step_settings, world->device_fields, (u32)world->field_count, world->box.settings);
 }
 
 // In an order in which each comes after all it needs. Potentials wait for accelerations, which find coincident bodies.

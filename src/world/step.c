@@ -11,7 +11,8 @@ static tumble_status queue_step(void *context) {
         return TUMBLE_OK;
     TRY(launch_kick_and_drift(world->device, particles->point_masses ? particles->owned : 0, particles->position,
                               particles->velocity, particles->acceleration, world->step_settings, particles->form,
-                              particles->form.buffer != NULL));
+                              particles->form.buffer != NULL, world->box.settings));
+    TRY(box_queue_images(world, 1));
     TRY(world_queue_mutual_gravity(world));
     TRY(world_queue_accelerations(world, true));
     return damping_queue(world);
@@ -23,6 +24,7 @@ enum { BODY_STEPS_PER_LOOK = PASSES_UNROLLED - 1 };
 // With grains, no more than their lists are likely to last.
 static u64 steps_to_queue(const tumble_world *world, u64 wanted) {
     const granular *grains = &world->granular;
+    wanted = box_removes_particles(world) ? 1 : box_slides(world) ? MIN(wanted, PASSES_PER_LOOK) : wanted;
     if (!grains->has_grains)
         return world->dynamics.dynamic_count ? MIN(wanted, BODY_STEPS_PER_LOOK) : wanted;
     u64 ahead = grains->elapsed == world->clock.time_step ? grains_steps_ahead(&grains->solver) : 1;
@@ -58,6 +60,8 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
 tumble_status tumble_step(tumble_world *world, uint64_t steps) {
     REQUIRE(world, "the world is NULL");
     const granular *grains = &world->granular;
+    TRY(domain_check_contents(world, &grains->domain));
+    TRY(box_remove_departed(world, 0));
     do {
         TRY(world_refresh(world, granular_step_needs(world)));
         if (world->dynamics.dynamic_count) {
@@ -71,11 +75,13 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
         outcome outcome;
         u64 batch = steps;
         TRY(coupling_limit_steps(world, &batch));
+        TRY(box_send(world));
         TRY(take_steps(world, batch, &outcome));
         TRY(coupling_step_if_due(world));
         steps -= outcome.passes;
         if (grains->has_grains && (steps == 0 || grains->domain.remove_outside))
             TRY(granular_look(world));
+        TRY(box_remove_departed(world, 0));
     } while (steps);
     return TUMBLE_OK;
 }

@@ -101,6 +101,7 @@ tumble_status tumble_set_time_step(tumble_world *world, double time_step) {
     TRY(coupling_end_interval(world));
     world->clock = (world_clock){time_step, tumble_time(world), world->clock.steps, world->clock.steps};
     world->stale |= AFTER_SETTINGS | DERIVED_BODY_MOTION;
+    world->stale |= box_slides(world) ? AFTER_POSITIONS : 0; // the images' places may round otherwise
     return TUMBLE_OK;
 }
 

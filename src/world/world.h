@@ -6,6 +6,7 @@
 #include "gravity/mutual.h"
 #include "tumble/forces.h"
 #include "world/bodies.h"
+#include "world/box.h"
 #include "world/coupling.h"
 #include "world/damping.h"
 #include "world/dynamics.h"
@@ -113,6 +114,7 @@ struct tumble_world {
     size_t attachment_capacity;
 
     unsigned stale; // of `derived`
+    domain_box box;
     cohorts cohorts;
     damping damping;
     mutual_gravity mutual;

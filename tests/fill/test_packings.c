@@ -27,7 +27,7 @@ static void a_periodic_cube_has_no_crystal_order(void **state) {
     (void)state;
     enum { SIDE = 9, WAVES = 27 };
     tumble_shape_def box = box_shape(SIDE, SIDE, SIDE);
-    tumble_domain_def domain = {sizeof domain, {0, 0, 0}, {SIDE, SIDE, SIDE}, {true, true, true}, false, 0};
+    tumble_domain_def domain = {sizeof domain, {0, 0, 0}, {SIDE, SIDE, SIDE}, {true, true, true}, .strain_rate = 0};
     tumble_fill_def def = unit_fill(TUMBLE_PACKING_DENSE, &box);
     def.domain = &domain;
     tumble_filling made = filled(&def);

@@ -81,9 +81,15 @@ static tumble_status set_domain(const tumble_scene *scene, tumble_world *world) 
     uint64_t before = tumble_count(world);
     TRY_AT(domain, tumble_set_domain(world, &scene->domain));
     uint64_t removed = before - tumble_count(world);
+    bool is_one = removed == 1;
+    const char *grains = is_one ? "grain" : "grains", *particles = is_one ? "particle" : "particles",
+               *either = is_one ? "particle or grain" : "particles or grains";
     if (removed)
-        scene_notify(scene, TUMBLE_WARNING, domain, "removed %" PRIu64 " %s outside it", removed,
-                     removed == 1 ? "grain that starts" : "grains that start");
+        scene_notify(scene, TUMBLE_WARNING, domain, "removed %" PRIu64 " %s that start%s outside it", removed,
+                     !scene->particle_group_count ? grains
+                     : scene_has_grains(scene)    ? either
+                                                  : particles,
+                     is_one ? "s" : "");
     return TUMBLE_OK;
 }
 
@@ -108,8 +114,7 @@ static tumble_status fill_world(const tumble_scene *scene, builder *self) {
     TRY(scene_add_materials(scene, self->world));
     EACH_GROUP (group, scene)
         TRY_AT(group->entry, add_group(self, group));
-    if (scene_has_contacts(scene))
-        TRY(add_surroundings(scene, self->world));
+    TRY(scene_has_contacts(scene) ? add_surroundings(scene, self->world) : set_domain(scene, self->world));
     TRY_AT(node_find(scene->root, "damping"), scene_apply_damping(scene, self->world, 0));
     return TUMBLE_OK;
 }

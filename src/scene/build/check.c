@@ -6,6 +6,7 @@
 #include "core/memory.h"
 #include "core/sized.h"
 #include "scene/build/grains.h"
+#include "space/hill.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,6 +15,7 @@ enum { CHUNK = 16384 };
 
 typedef struct survey {
     vec3 uniform; // taken out, since it is the same everywhere and limits no step
+    double orbit; // its tide is in the potentials and not in the accelerations, so it is taken out too
     bool softened;
     vec3 positions[CHUNK], accelerations[CHUNK];
     double potentials[CHUNK], softenings[CHUNK];
@@ -23,7 +25,8 @@ typedef struct survey {
 static void consider(survey *self, size_t slot, tumble_id id) {
     const double rounding = 1e-6;
     double pull = vec3_length(vec3_sub(self->accelerations[slot], self->uniform));
-    double depth = fabs(self->potentials[slot] + vec3_dot(self->uniform, self->positions[slot]));
+    double depth = fabs(self->potentials[slot] + vec3_dot(self->uniform, self->positions[slot]) -
+                        hill_potential(self->orbit, self->positions[slot]));
     if (pull <= rounding * vec3_length(self->uniform) || depth == 0)
         return;
     double softening = self->softenings[slot];
@@ -92,6 +95,7 @@ static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_w
     scene_forces forces;
     scene_forces_at(scene, (double)tumble_steps_taken(world), &forces);
     self->uniform = vec3_load(forces.uniform);
+    self->orbit = scene->domain.orbit;
     self->softened = scene->mutual;
     self->report = (tumble_scene_report){sizeof self->report, 0, INFINITY,
                                          .stable_step_basis = "no particle feels a pull that varies"};
@@ -107,6 +111,10 @@ static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_w
         (void)snprintf(self->report.stable_step_basis, sizeof self->report.stable_step_basis,
                        "a longer one only makes contacts and joints softer");
     TRY(find_stable_step(self, world));
+    if (scene->domain.orbit > 0 && 2 / scene->domain.orbit < self->report.stable_step) {
+        self->report.stable_step = 2 / scene->domain.orbit;
+        (void)snprintf(self->report.stable_step_basis, sizeof self->report.stable_step_basis, "2 / domain.orbit");
+    }
     return scene_has_grains(scene) ? consider_contacts(scene, world, &self->report) : TUMBLE_OK;
 }
 

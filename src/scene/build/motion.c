@@ -45,11 +45,11 @@ static void centre(members *group) {
         group->offsets[i] = vec3_sub(group->offsets[i], mean);
 }
 
-// Grains may be yet to be poured, or all removed.
+// Grains may be yet to be poured, and any group all removed.
 static tumble_status fetch(tumble_world *world, const scene_group *source, members *group) {
     TRY(find_ids(world, source->name, group));
-    REQUIRE(group->count || source->is_grains, "the world has no group named '%s', so it is not this scene's",
-            source->name);
+    REQUIRE(world_group_named(world, source->name) >= 0 || source->is_grains,
+            "the world has no group named '%s', so it is not this scene's", source->name);
     if (!group->count)
         return TUMBLE_OK;
     TRY(ALLOCATE(group->offsets, group->count, "a group's positions"));

@@ -25,9 +25,11 @@ tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_worl
     uint64_t for_grains = 0, for_bodies = 0;
     bool has_rolling = false;
     for (size_t i = 0; i < scene->material_count; i++)
-        has_rolling |= scene->materials[i].def.rolling_friction > 0 || scene->materials[i].def.twisting_friction > 0;
+        has_rolling |= scene->materials[i].def.rolling_friction > 0 || scene->materials[i].def.twisting_friction > 0 ||
+                       scene->materials[i].def.restitution_exponent != 0;
     for (size_t i = 0; i < scene->pair_count; i++)
-        has_rolling |= scene->pairs[i].def.rolling_friction > 0 || scene->pairs[i].def.twisting_friction > 0;
+        has_rolling |= scene->pairs[i].def.rolling_friction > 0 || scene->pairs[i].def.twisting_friction > 0 ||
+                       scene->pairs[i].def.restitution_exponent != 0;
     if (load.spheres)
         TRY(tumble_estimate_grain_memory(def, load.spheres, has_rolling, &for_grains));
     if (scene->has_dynamics)

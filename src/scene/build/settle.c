@@ -57,7 +57,7 @@ static tumble_status add_earlier_grains(settling *self, tumble_world *from) {
 static tumble_status add_at_rest(settling *self) {
     tumble_scene unsheared = *self->scene;
     scene_group still = *self->group;
-    unsheared.domain.strain_rate = still.region.velocity_dispersion = 0;
+    unsheared.domain.strain_rate = unsheared.domain.orbit = still.region.velocity_dispersion = 0;
     vec3_store(still.velocity, vec3_of(0, 0, 0));
     still.grains.fixed = false;
     TRY(scene_add_placed(&unsheared, &still, self->filling, 0, self->world));

@@ -10,7 +10,7 @@ static tumble_status read_flow(node *entry, scene_probe *probe) {
 }
 
 static tumble_status read_region(tumble_scene *scene, node *entry, tumble_shape_def *shape) {
-    if (!node_find(entry, "shape") && node_find(scene->root, "domain")) {
+    if (!node_find(entry, "shape") && isfinite(scene->domain.min[0])) {
         *shape = tumble_default_shape(TUMBLE_SHAPE_BOX);
         for (int axis = 0; axis < 3; axis++) {
             shape->sides[axis] = scene->domain.max[axis] - scene->domain.min[axis];

@@ -33,6 +33,7 @@ static const struct settable {
     {"materials[].young", EVENT_MATERIAL, POSITIVE, 1, offsetof(tumble_material_def, young)},
     {"materials[].poisson", EVENT_MATERIAL, POISSON_RATIO, 1, offsetof(tumble_material_def, poisson)},
     IN_BOTH("restitution", restitution, FRACTION),
+    IN_BOTH("restitution.coefficient", restitution, FRACTION),
     IN_BOTH("friction", friction, NOT_NEGATIVE),
     IN_BOTH("rolling_friction", rolling_friction, NOT_NEGATIVE),
     IN_BOTH("twisting_friction", twisting_friction, NOT_NEGATIVE),

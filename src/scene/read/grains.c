@@ -97,7 +97,8 @@ static tumble_status read_fill(node *map, scene_group *group) {
 
 static tumble_status read_pour(const tumble_scene *scene, node *map, scene_group *group) {
     REQUIRE_AT(node_find(group->entry, "fixed"), !group->grains.fixed, "poured grains cannot be fixed");
-    REQUIRE_AT(map, scene->domain.strain_rate == 0, "grains cannot be poured into a sheared domain");
+    REQUIRE_AT(map, scene->domain.strain_rate == 0 && scene->domain.orbit == 0,
+               "grains cannot be poured into a sheared domain");
     group->grains.fill.as_many_as_fit = true;
     return take_number(map, "mass_rate", REQUIRED, POSITIVE, &group->region.mass_rate);
 }

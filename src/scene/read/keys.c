@@ -17,8 +17,6 @@ static const struct planned_key {
     {"gravity.mutual", "method", .values = "fmm"},
     {"gravity.mutual", .key = "tolerance"},
     {"gravity.mutual", "every", .but = "1"},
-    {"domain", .key = "orbit"},
-    {"domain", .key = "ghosts"},
     {"particles[]", .key = "radius"},
     {"particles[].list[]", .key = "radius"},
     {"particles[].list[]", .key = "spin"},

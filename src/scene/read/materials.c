@@ -3,11 +3,17 @@
 
 #define SURFACE_KEYS "friction restitution rolling_friction twisting_friction cohesion"
 
-static tumble_status read_restitution(node *map, double *restitution) {
-    const node *value = node_find(map, "restitution");
-    REQUIRE_AT(value, !value || value->kind != NODE_MAP, "a restitution that depends on speed " NOT_IN_THIS_VERSION,
-               tumble_version());
-    return take_number_if_given(map, "restitution", FRACTION, restitution);
+static tumble_status read_restitution(node *map, double *restitution, double *speed, double *exponent) {
+    node *law = node_find(map, "restitution");
+    if (!law || law->kind != NODE_MAP)
+        return take_number_if_given(map, "restitution", FRACTION, restitution);
+    TRY(take_map(map, "restitution", REQUIRED, "coefficient reference_speed exponent", &law));
+    TRY(take_number(law, "coefficient", REQUIRED, FRACTION, restitution));
+    TRY(take_number(law, "reference_speed", REQUIRED, POSITIVE, speed));
+    TRY(take_number(law, "exponent", REQUIRED, ANY_NUMBER, exponent));
+    REQUIRE_AT(node_find(law, "exponent"), *exponent <= 0,
+               "must be 0 or below: the restitution is coefficient * (speed / reference_speed)^exponent");
+    return TUMBLE_OK;
 }
 
 static tumble_status read_cohesion(const tumble_scene *scene, node *map, double *surface_energy, double *strength) {
@@ -35,7 +41,7 @@ static tumble_status read_material(const tumble_scene *scene, node *entry, tumbl
     TRY(take_number_if_given(entry, "density", POSITIVE, &def->density));
     TRY(take_number_if_given(entry, "young", POSITIVE, &def->young));
     TRY(take_number_if_given(entry, "poisson", POISSON_RATIO, &def->poisson));
-    TRY(read_restitution(entry, &def->restitution));
+    TRY(read_restitution(entry, &def->restitution, &def->restitution_speed, &def->restitution_exponent));
     TRY(take_number(entry, "friction", "0", NOT_NEGATIVE, &def->friction));
     TRY(take_number(entry, "rolling_friction", "0", NOT_NEGATIVE, &def->rolling_friction));
     TRY(take_number(entry, "twisting_friction", "0", NOT_NEGATIVE, &def->twisting_friction));
@@ -88,7 +94,7 @@ static tumble_status read_pair(const tumble_scene *scene, node *entry, tumble_pa
         REQUIRE_AT(names,
                    earlier->def.materials[0] != def->materials[0] || earlier->def.materials[1] != def->materials[1],
                    "this pair is listed twice");
-    TRY(read_restitution(entry, &def->restitution));
+    TRY(read_restitution(entry, &def->restitution, &def->restitution_speed, &def->restitution_exponent));
     TRY(take_number_if_given(entry, "friction", NOT_NEGATIVE, &def->friction));
     TRY(take_number_if_given(entry, "rolling_friction", NOT_NEGATIVE, &def->rolling_friction));
     TRY(take_number_if_given(entry, "twisting_friction", NOT_NEGATIVE, &def->twisting_friction));

@@ -54,7 +54,10 @@ static void describe_grains(const tumble_scene *scene, tumble_snapshot_def *def)
         def->columns |= group->grains.fill.clump_spheres ? TUMBLE_COLUMN_ORIENTATION : 0;
     def->extra_names = extra_names + !scene->output.coordination;
     def->extra_count = scene->output.coordination + STRESSES * scene->output.stress;
-    // A dump's box must hold every grain, and only a face that wraps or removes is sure to.
+}
+
+// A dump's box must hold everything, and only a face that wraps or removes is sure to.
+static void describe_box(const tumble_scene *scene, tumble_snapshot_def *def) {
     for (int axis = 0; axis < 3; axis++)
         if (scene->domain.periodic[axis] || scene->domain.remove_outside) {
             def->box_min[axis] = scene->domain.min[axis];
@@ -82,6 +85,7 @@ static tumble_status describe(const tumble_scene *scene, tumble_world *world, st
     }
     if (scene_has_grains(scene))
         describe_grains(scene, def);
+    describe_box(scene, def);
     if (scene->has_dynamics)
         run_describe_bodies(scene, arrays->group_names, def);
     if (def->format == TUMBLE_FORMAT_CSV)
