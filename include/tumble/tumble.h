@@ -2,6 +2,7 @@
 #ifndef TUMBLE_TUMBLE_H
 #define TUMBLE_TUMBLE_H
 
+#include "blocks.h"
 #include "bodies.h"
 #include "contacts.h"
 #include "device.h"

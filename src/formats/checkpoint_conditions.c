@@ -1,4 +1,4 @@
-// Materials, the contact model, the domain, clump templates and flow planes in a checkpoint.
+// Materials, the contact model, the domain, block steps, clump templates and flow planes in a checkpoint.
 #include "formats/checkpoint_table.h"
 
 static const table_layout CONTACT = {
@@ -31,6 +31,9 @@ static const table_layout DOMAIN = {"/conditions/domain",
                                      FLAGS(tumble_domain_def, periodic), FLAGS(tumble_domain_def, remove_outside),
                                      DOUBLES(tumble_domain_def, strain_rate), DOUBLES(tumble_domain_def, orbit),
                                      WORDS(tumble_domain_def, ghosts)}};
+static const table_layout BLOCKS = {"/conditions/blocks",
+                                    sizeof(tumble_blocks_def),
+                                    {WORDS(tumble_blocks_def, levels), DOUBLES(tumble_blocks_def, accuracy)}};
 static const table_layout RECORDS = {
     "/conditions/records",
     sizeof(granular),
@@ -59,6 +62,7 @@ tumble_status checkpoint_write_conditions(checkpoint_file *file, const tumble_wo
     TRY(checkpoint_write_table(file, &USES, materials->uses, materials->names.count));
     TRY(checkpoint_write_table(file, &PAIRS, materials->overrides, materials->override_count));
     TRY(checkpoint_write_table(file, &DOMAIN, &grains->domain, 1));
+    TRY(checkpoint_write_table(file, &BLOCKS, &world->blocks.def, 1));
     TRY(checkpoint_write_table(file, &RECORDS, grains, 1));
     TRY(checkpoint_write_table(file, &TEMPLATES, grains->templates, grains->template_count));
     TRY(checkpoint_write_table(file, &SPHERES, grains->given_spheres, grains->member_count));
@@ -76,6 +80,7 @@ typedef struct tables {
     size_t material_count, use_count, pair_count, template_count, sphere_count, plane_count;
     tumble_contact_def contact;
     tumble_domain_def domain;
+    tumble_blocks_def blocks;
 } tables;
 
 static tumble_status restore_materials(tumble_world *world, tables *read) {
@@ -110,6 +115,7 @@ static tumble_status restore_materials(tumble_world *world, tables *read) {
 static tumble_status restore(tumble_world *world, tables *read) {
     TRY(restore_materials(world, read));
     TRY(tumble_set_domain(world, &read->domain));
+    TRY(tumble_set_blocks(world, &read->blocks));
     for (size_t i = 0, first = 0; i < read->template_count; first += read->templates[i++].member_count) {
         int32_t number;
         REQUIRE(read->templates[i].member_count <= read->sphere_count - first,
@@ -133,6 +139,8 @@ static tumble_status read_tables(checkpoint_file *file, tumble_world *world, tab
     TRY(checkpoint_read_table(file, &USES, &read->uses, &read->use_count));
     TRY(checkpoint_read_table(file, &PAIRS, &read->pairs, &read->pair_count));
     TRY(checkpoint_read_row(file, &DOMAIN, &read->domain));
+    if (!file->is_older)
+        TRY(checkpoint_read_row(file, &BLOCKS, &read->blocks));
     TRY(checkpoint_read_table(file, &TEMPLATES, &read->templates, &read->template_count));
     TRY(checkpoint_read_table(file, &SPHERES, &read->spheres, &read->sphere_count));
     TRY(checkpoint_read_table(file, &PLANES, &read->planes, &read->plane_count));
@@ -141,7 +149,8 @@ static tumble_status read_tables(checkpoint_file *file, tumble_world *world, tab
 }
 
 tumble_status checkpoint_read_conditions(checkpoint_file *file, tumble_world *world) {
-    tables read = {.contact = tumble_default_contact(), .domain = tumble_default_domain()};
+    tables read = {
+        .contact = tumble_default_contact(), .domain = tumble_default_domain(), .blocks = tumble_default_blocks()};
     tumble_status status = read_tables(file, world, &read);
     name_list_free(&read.names);
     void *arrays[] = {read.materials, read.uses, read.pairs, read.templates, read.spheres, read.planes};

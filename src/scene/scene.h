@@ -131,6 +131,7 @@ struct tumble_scene {
     uint64_t sharing;        // a hash of which it used where
 
     double time_step;
+    tumble_blocks_def blocks;
     uint64_t steps, seed;
     tumble_precision precision;
 

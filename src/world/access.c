@@ -110,6 +110,8 @@ static tumble_status set(tumble_world *world, particle_column number, unsigned o
         status = particles_check(world, number, bodies, values, world->granular.has_grains ? "body" : "particle");
     if (!status && bodies.count && world->granular.has_grains && number != PARTICLE_softening)
         status = note_edits(world, bodies, rows);
+    if (!status && bodies.count && number == PARTICLE_position)
+        status = blocks_forget_steps(world, bodies, rows);
     if (!status && bodies.count) {
         world->stale |= outdates;
         status = transfer(world->particles.columns[number], bodies, rows, NULL, values);

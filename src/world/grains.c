@@ -7,7 +7,7 @@
 static const double MIXED_RADIUS_RANGE = 1e12, MIXED_MASS_RANGE = 1e30;
 
 tumble_status granular_open(tumble_world *world, bool with_clumps) {
-    for (int column = PARTICLE_spin; column < (with_clumps ? PARTICLE_STATE_COLUMNS : PARTICLE_orientation); column++)
+    for (int column = PARTICLE_spin; column < (with_clumps ? PARTICLE_next_step : PARTICLE_orientation); column++)
         TRY(particles_need(world, column));
     device_forget_replays(world->device);
     return TUMBLE_OK;
@@ -217,7 +217,7 @@ tumble_status tumble_estimate_grain_memory(const tumble_world_def *def, uint64_t
     TRY(tumble_estimate_memory(def, spheres, bytes));
     u64 real_bytes = def->precision == TUMBLE_PRECISION_DOUBLE ? sizeof(double) : sizeof(float);
     u64 entry_bytes = sizeof(u32) + real_bytes * (has_rolling ? ROLLING_WORDS : SLIDING_WORDS);
-    *bytes += spheres * (particle_bytes(PARTICLE_spin, PARTICLE_STATE_COLUMNS) + sizeof(contact_totals) + FIXED_BYTES +
+    *bytes += spheres * (particle_bytes(PARTICLE_spin, PARTICLE_next_step) + sizeof(contact_totals) + FIXED_BYTES +
                          FIXED_REALS * real_bytes + (LIST_WIDTH + CONTACTS) * entry_bytes);
     return TUMBLE_OK;
 }

@@ -6,8 +6,8 @@
 #include <float.h>
 
 #define COLUMN_INFO(name, element, scalar, rule) {#name, sizeof(element), scalar, rule},
-const column_info PARTICLE_COLUMN_INFO[PARTICLE_COLUMNS] = {STATE_COLUMNS(COLUMN_INFO) GRAIN_COLUMNS(COLUMN_INFO)
-                                                                DERIVED_COLUMNS(COLUMN_INFO)};
+const column_info PARTICLE_COLUMN_INFO[PARTICLE_COLUMNS] = {
+    STATE_COLUMNS(COLUMN_INFO) GRAIN_COLUMNS(COLUMN_INFO) BLOCK_COLUMNS(COLUMN_INFO) DERIVED_COLUMNS(COLUMN_INFO)};
 
 size_t particle_column_width(particle_column column) {
     const column_info *info = &PARTICLE_COLUMN_INFO[column];

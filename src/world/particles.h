@@ -42,6 +42,9 @@ typedef enum column_rule {
     X(material, u32, SCALAR_U32, RULE_MATERIAL)      \
     X(orientation, quaternion, SCALAR_F64, RULE_FINITE)
 
+// This exists with block steps: the longest that the particle's next may be, or 0 if that is not known.
+#define BLOCK_COLUMNS(X) X(next_step, double, SCALAR_F64, RULE_NOT_NEGATIVE)
+
 // These follow from the state, and are not saved. Each exists once it is needed.
 #define DERIVED_COLUMNS(X)                             \
     X(mutual_acceleration, vec3, SCALAR_F64, RULE_ANY) \
@@ -54,7 +57,8 @@ typedef enum column_rule {
 #define COLUMN_BUFFER(name, element, scalar, rule) element##_buffer name;
 
 typedef enum particle_column {
-    STATE_COLUMNS(COLUMN_NUMBER) GRAIN_COLUMNS(COLUMN_NUMBER) DERIVED_COLUMNS(COLUMN_NUMBER) PARTICLE_COLUMNS
+    STATE_COLUMNS(COLUMN_NUMBER) GRAIN_COLUMNS(COLUMN_NUMBER) BLOCK_COLUMNS(COLUMN_NUMBER)
+        DERIVED_COLUMNS(COLUMN_NUMBER) PARTICLE_COLUMNS
 } particle_column;
 enum { PARTICLE_STATE_COLUMNS = PARTICLE_mutual_acceleration };
 
@@ -76,6 +80,7 @@ typedef struct particles {
         struct {
             STATE_COLUMNS(COLUMN_BUFFER)
             GRAIN_COLUMNS(COLUMN_BUFFER)
+            BLOCK_COLUMNS(COLUMN_BUFFER)
             DERIVED_COLUMNS(COLUMN_BUFFER)
         };
         buffer *columns[PARTICLE_COLUMNS];

@@ -21,7 +21,8 @@ static tumble_status lay_out(tumble_world *world, labels *labels) {
                              .worlds = labels->worlds,
                              .count = particles->owned + particles->ghosts,
                              .target_count = particles->owned,
-                             .world_count = world->world_count};
+                             .world_count = world->world_count,
+                             .image_count = box_image_count(world)};
     world->has_own_softenings = false;
     for (u32 i = 0; i < census.count; i++)
         world->has_own_softenings |= labels->softenings[i] != labels->softenings[0];
@@ -76,14 +77,21 @@ static gravity_bodies gravity_bodies_of(const tumble_world *world) {
                             .worlds = particles->world,
                             .laws = world->laws,
                             .is_spline = world->kernel == TUMBLE_KERNEL_SPLINE,
-                            .has_own_softenings = world->has_own_softenings};
+                            .has_own_softenings = world->has_own_softenings,
+                            .images = world->box.images,
+                            .image_count = box_image_count(world)};
 }
 
-tumble_status world_queue_mutual_gravity(tumble_world *world) {
+tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows, u32 count) {
     gravity_bodies bodies = gravity_bodies_of(world);
+    bodies.wanted = rows, bodies.wanted_count = count;
     return world->has_mutual_gravity
                ? mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration)
                : TUMBLE_OK;
+}
+
+tumble_status world_queue_mutual_gravity(tumble_world *world) {
+    return world_queue_mutual_gravity_on(world, (u32_buffer){0}, 0);
 }
 
 tumble_status world_queue_accelerations(tumble_world *world, bool kicks) {

@@ -35,7 +35,9 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     granular *grains = &world->granular;
     replay *replay = &world->step_replays[grains->solver.first_side];
     tumble_status status =
-        device_repeat(world->device, replay, (stage){queue_step, world}, steps_to_queue(world, wanted), outcome);
+        world->blocks.def.levels > 1 && world->particles.owned
+            ? blocks_take_step(world, outcome)
+            : device_repeat(world->device, replay, (stage){queue_step, world}, steps_to_queue(world, wanted), outcome);
     world->clock.steps += outcome->passes;
     grains->elapsed = outcome->passes ? world->clock.time_step : grains->elapsed;
     grains->first_unmoved_id = world->next_id;
@@ -61,6 +63,7 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
     REQUIRE(world, "the world is NULL");
     const granular *grains = &world->granular;
     TRY(domain_check_contents(world, &grains->domain));
+    TRY(blocks_check_contents(world));
     TRY(box_remove_departed(world, 0));
     do {
         TRY(world_refresh(world, granular_step_needs(world)));

@@ -24,6 +24,7 @@ static tumble_status set_up(tumble_world *world, const tumble_world_def *def) {
     world->method = def->gravity.method;
     world->clock.epoch_time = def->time;
     world->stale = AFTER_MEMBERS | AFTER_BODY_MODEL | DERIVED_SURFACES;
+    world->blocks.def = tumble_default_blocks();
     world->dynamics.settings = tumble_default_solver();
     TRY(ALLOCATE(world->settings, world->world_count, "the worlds' settings"));
     TRY(tumble_set_time_step(world, def->time_step));

@@ -5,6 +5,7 @@
 #include "device/replay.h"
 #include "gravity/mutual.h"
 #include "tumble/forces.h"
+#include "world/blocks.h"
 #include "world/bodies.h"
 #include "world/box.h"
 #include "world/coupling.h"
@@ -98,6 +99,7 @@ struct tumble_world {
     world_clock clock;
     u64 next_id;
     particles particles;
+    blocks blocks;
     materials materials;
     granular granular;
     body_table bodies;
@@ -134,6 +136,7 @@ tumble_status world_refresh(tumble_world *world, unsigned wanted);
 
 // The parts of a step, which only queue work.
 tumble_status world_queue_mutual_gravity(tumble_world *world);
+tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows, u32 count); // all, with no buffer
 tumble_status world_queue_accelerations(tumble_world *world, bool kicks);
 
 // Checks the selection. Where it has ids, `rows` gets a new array of their rows, to be freed even when this fails.

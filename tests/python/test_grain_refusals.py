@@ -67,8 +67,8 @@ CASES = [
     (SCENE + WALL.replace("fixed", "fixed, layers: [1]"), 8, "has no effect on grains"),
     (SCENE + WALL.replace("sphere: 0.1", "convex: {file: open.obj}"), 8, "flat"),
     (SCENE + FILL.replace("box: [1, 1, 1]", "heightfield: {}"), 7, "a height field encloses nothing"),
-    (SCENE + NARROW.replace("[x]", "[x], orbit: 1"), 7, LATER),
-    (SCENE.replace("restitution: 0.3", "restitution: {coefficient: 0.3}"), 4, LATER),
+    (SCENE + NARROW.replace("[x]", "[x], orbit: 1"), 7, "y must be periodic too"),
+    (SCENE.replace("restitution: 0.3", "restitution: {coefficient: 0.3}"), 4, "'reference_speed' is missing"),
     (SCENE + "output: {probes: [{name: a, type: wheel}]}", 7, LATER),
 ]
 

@@ -110,6 +110,7 @@ static tumble_status add_surroundings(const tumble_scene *scene, tumble_world *w
 static tumble_status fill_world(const tumble_scene *scene, builder *self) {
     if (scene->has_dynamics)
         TRY_AT(scene->bodies->entry->parent, require_memory(self, self->load, scene->body_copies, "bodies"));
+    TRY(tumble_set_blocks(self->world, &scene->blocks));
     TRY(scene_add_fields(scene, self->world));
     TRY(scene_add_materials(scene, self->world));
     EACH_GROUP (group, scene)

@@ -111,7 +111,11 @@ static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_w
         (void)snprintf(self->report.stable_step_basis, sizeof self->report.stable_step_basis,
                        "a longer one only makes contacts and joints softer");
     TRY(find_stable_step(self, world));
-    if (scene->domain.orbit > 0 && 2 / scene->domain.orbit < self->report.stable_step) {
+    if (scene->blocks.levels > 1 && isfinite(self->report.stable_step)) {
+        self->report.stable_step = ldexp(self->report.stable_step, scene->blocks.levels - 1);
+        (void)snprintf(self->report.stable_step_basis, sizeof self->report.stable_step_basis,
+                       "what the deepest level of block steps can follow, as things stand");
+    } else if (scene->domain.orbit > 0 && 2 / scene->domain.orbit < self->report.stable_step) {
         self->report.stable_step = 2 / scene->domain.orbit;
         (void)snprintf(self->report.stable_step_basis, sizeof self->report.stable_step_basis, "2 / domain.orbit");
     }

@@ -22,6 +22,7 @@ static uint64_t count_shapes(const tumble_scene *scene) {
 
 tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_world_def *def, scene_load load,
                                     uint64_t *bytes) {
+    enum { BLOCK_BYTES = 108 }; // for each particle, with room to grow
     uint64_t for_grains = 0, for_bodies = 0;
     bool has_rolling = false;
     for (size_t i = 0; i < scene->material_count; i++)
@@ -35,7 +36,7 @@ tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_worl
     if (scene->has_dynamics)
         TRY(tumble_estimate_body_memory(def, count_shapes(scene), scene->joint_copies, &for_bodies));
     TRY(tumble_estimate_memory(def, load.particles, bytes));
-    *bytes += for_grains + for_bodies;
+    *bytes += for_grains + for_bodies + (scene->blocks.levels > 1 ? BLOCK_BYTES * load.particles : 0);
     return TUMBLE_OK;
 }
 

@@ -13,7 +13,6 @@ static const struct planned_key {
     const char *parent, *key, *values, *but;
 } planned_keys[] = {
     {"", "worlds", .but = "1"},
-    {"time", .key = "blocks"},
     {"gravity.mutual", "method", .values = "fmm"},
     {"gravity.mutual", .key = "tolerance"},
     {"gravity.mutual", "every", .but = "1"},

@@ -53,6 +53,7 @@ static tumble_status read_contents(tumble_scene *scene) {
 // The step may follow from the contents, and all that is counted in steps follows from it.
 static tumble_status read_schedule(tumble_scene *scene, node *time) {
     TRY(read_time(scene, time));
+    TRY(scene_read_blocks(scene, time));
     TRY(scene_schedule_events(scene));
     for (size_t i = 0; i < scene->group_count; i++)
         if (scene->groups[i].source == SOURCE_POUR)
@@ -67,7 +68,7 @@ static tumble_status read_sections(tumble_scene *scene) {
     TRY(keys_refuse_planned(root));
     TRY(keys_expect(root, "time seed precision worlds domain gravity materials pairs contact particles grains bodies "
                           "robots joints solver damping events output"));
-    TRY(take_map(root, "time", REQUIRED, "step steps end", &time));
+    TRY(take_map(root, "time", REQUIRED, "step steps end blocks accuracy", &time));
     TRY(take_count(root, "seed", "0", 0, UINT64_MAX, &scene->seed));
     TRY(take_choice(root, "precision", "mixed", "mixed double", &precision));
     scene->precision = (tumble_precision)precision;

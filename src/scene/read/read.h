@@ -8,6 +8,7 @@
 tumble_status scene_apply_setting(node *root, const char *setting);
 
 tumble_status scene_read_domain(tumble_scene *scene);
+tumble_status scene_read_blocks(tumble_scene *scene, node *time);
 tumble_status scene_read_gravity(tumble_scene *scene);
 tumble_status scene_read_materials(tumble_scene *scene); // with `pairs` and `contact`
 tumble_status scene_read_groups(tumble_scene *scene);

@@ -32,8 +32,23 @@ static file_path path_of(const scene_run *run, size_t table) {
     return folder_file(&run->folder, name);
 }
 
-static const char *header_of(const tumble_scene *scene, size_t table) {
-    static const char *const headers[FIRST_PROBE_TABLE] = {log_header, joints_header, track_header};
+typedef struct header_text {
+    char text[sizeof log_header + TUMBLE_MAX_BLOCK_LEVELS * sizeof ",level_00"];
+} header_text;
+
+static int32_t levels_logged(const tumble_scene *scene) {
+    return scene->blocks.levels > 1 ? scene->blocks.levels : 0;
+}
+
+static const char *header_of_log(const tumble_scene *scene, header_text *room) {
+    size_t used = (size_t)snprintf(room->text, sizeof room->text, "%s", log_header) - 1;
+    for (int32_t level = 0; level < levels_logged(scene); level++)
+        used += (size_t)snprintf(room->text + used, sizeof room->text - used, ",level_%d\n", level) - 1;
+    return room->text;
+}
+
+static const char *header_of(const tumble_scene *scene, size_t table, header_text *room) {
+    const char *const headers[FIRST_PROBE_TABLE] = {header_of_log(scene, room), joints_header, track_header};
     if (table < FIRST_PROBE_TABLE)
         return headers[table];
     return probe_of(scene, table)->type == PROBE_FLOW ? flow_header : region_header;
@@ -67,7 +82,7 @@ tumble_status run_open_tables(scene_run *run) {
         TRY(folder_make_inner(&run->folder, PROBES_FOLDER));
     for (size_t table = 0; table < MAX_TABLES; table++)
         if (run_table_cadence(run->scene, table).every)
-            TRY(table_open(&run->tables[table], path_of(run, table), header_of(run->scene, table),
+            TRY(table_open(&run->tables[table], path_of(run, table), header_of(run->scene, table, &(header_text){""}),
                            run->state.table_bytes[table]));
     return TUMBLE_OK;
 }
@@ -101,6 +116,11 @@ static tumble_status write_log_row(FILE *stream, scene_run *run) {
     write_csv_numbers(stream, totals.momentum, 3);
     write_csv_numbers(stream, totals.angular_momentum, 3);
     write_csv_numbers(stream, last, COUNT_OF(last));
+    uint64_t populations[TUMBLE_MAX_BLOCK_LEVELS] = {0};
+    if (levels_logged(run->scene))
+        TRY(tumble_count_block_levels(run->world, TUMBLE_ALL_WORLDS, populations));
+    for (int32_t level = 0; level < levels_logged(run->scene); level++)
+        (void)fprintf(stream, ",%" PRIu64, populations[level]);
     (void)fputc('\n', stream);
     return TUMBLE_OK;
 }
