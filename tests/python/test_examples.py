@@ -87,6 +87,32 @@ def test_fixed_potential(run):
     assert vectors(result.end).std(axis=0).max() > 5 * vectors(result.start).std(axis=0).max()
 
 
+def test_tidal_stream(run):
+    result = run("particles.cluster.generate.count=200", "time.end=1")
+    places, velocities = vectors(result.end), vectors(result.end, "v")
+    heading = np.median(velocities, axis=0)
+    ahead = (places - np.median(places, axis=0)) @ heading / np.linalg.norm(heading)
+    spins = np.cross(places, velocities)[:, 2]
+    assert 0.1 < np.mean(abs(ahead) > 0.2) < 0.7
+    assert spins[ahead > 0.5].mean() < np.median(spins) < spins[ahead < -0.5].mean()
+    assert result.energy == pytest.approx(result.energy[0], rel=1e-5)
+
+
+def test_merger(run):
+    result = run(*(f"particles.{part}_{galaxy}.generate.count=200" for part in ("disc", "halo") for galaxy in "ab"))
+    centres = [np.median(vectors(group(result.end, name)), axis=0) for name in ("disc_a", "disc_b")]
+    assert np.linalg.norm(centres[0] - centres[1]) < np.median(radii(group(result.end, "disc_a")))
+    assert radii(group(result.end, "disc_a")).max() > 15
+    assert result.energy == pytest.approx(result.energy[0], rel=2e-3)
+    assert result.log["lz"] == pytest.approx(result.log["lz"][0], rel=1e-5)
+
+
+def test_nucleus(run):
+    result = run("particles.galaxy.generate.count=400", "time.end=2")
+    assert result.energy == pytest.approx(result.energy[0], rel=2e-4)
+    assert result.log["level_0"][-1] > 0 and result.log["level_7"][-1] > 0 and result.log["level_13"][-1] == 0
+
+
 def test_sinking_satellite(run):
     result = run("particles.galaxy.generate.count=1500")
     separation = vectors(group(result.end, "satellite")) - vectors(group(result.end, "black_hole"))

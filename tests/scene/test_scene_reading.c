@@ -195,7 +195,7 @@ static void names_what_is_not_in_this_version(void **state) {
         "gravity.mutual.every=2",
         "particles.a.list.0.radius=1",
         "particles.a.list.0.spin=[0,0,1]",
-        "events=[{at: 0, set: output.pictures, to: 1}]",
+        "events=[{at: 0, set: particles.a.radius, to: 1}]",
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         tumble_scene *scene;
