@@ -18,8 +18,8 @@ static bool read_kernels(const char *text, tumble_kernels *kernels) {
 }
 
 static const bench_family *family_of(const char *name) {
-    const bench_family *const families[] = {&ALL_PAIRS_BENCHMARKS, &GRAIN_BENCHMARKS, &SWEEP_BENCHMARKS,
-                                            &BODY_BENCHMARKS, NULL};
+    const bench_family *const families[] = {&ALL_PAIRS_BENCHMARKS, &GRAIN_BENCHMARKS,  &SWEEP_BENCHMARKS,
+                                            &BODY_BENCHMARKS,      &RUBBLE_BENCHMARKS, NULL};
     const bench_family *const *family = families;
     while (*family && !(*family)->knows(name))
         family++;
@@ -116,7 +116,8 @@ int command_bench(int argc, char **argv) {
         "sweeps-COUNT (a cube), then any of -rows, a schedule (-batched, -atomic, -serial), a reduction\n"
         "(-strided, -sequential, -compact), -fresh (a new problem each time) and -settle (to a residual of\n"
         "0.05, not 20 sweeps). For bodies it is boxes-COUNT, spheres-COUNT or shapes-COUNT (piles) or\n"
-        "columns-COUNT, and then -double. With no name it runs a set that suits the device.",
+        "columns-COUNT, and then -double. A pile under its own gravity is rubble-COUNT, or rubble-FILE.yaml\n"
+        "for a scene. With no name it runs a set that suits the device.",
         options};
     word_list names;
     int exit_status;

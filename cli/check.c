@@ -63,6 +63,8 @@ static void print_needs(const tumble_scene_report *report, double time_step) {
     if (report->safe_solver_every)
         printf("solver.every   %" PRIu64 "; up to %" PRIu64 " is safe\n", report->solver_every,
                report->safe_solver_every);
+    if (report->safe_gravity_every)
+        printf("gravity.every  up to %" PRIu64 " is safe\n", report->safe_gravity_every);
     if (time_step > report->stable_step)
         report_error(EXIT_DONE, "warning: time.step, %.10g, is above the largest stable step", time_step);
 }

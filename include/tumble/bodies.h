@@ -2,7 +2,7 @@
 // push on dynamic bodies and on grains, and which nothing moves in return. Grains and dynamic bodies push each other.
 //
 // They take their ids from the same sequence as particles and grains, but are not among tumble_count's. Dynamic bodies
-// cannot yet share a world with mutual gravity, and a periodic domain does not wrap them.
+// are not wrapped by a periodic domain.
 #ifndef TUMBLE_BODIES_H
 #define TUMBLE_BODIES_H
 
@@ -53,6 +53,10 @@ typedef struct tumble_body_def {
 
     // For a dynamic body: vx, vy, vz, wx, wy, wz. Those that are not NaN are imposed, whatever pushes on it.
     double prescribed[6];
+
+    // Under mutual gravity every dynamic body attracts, by its shapes. A wall does if this is not 0, as a uniform solid
+    // of `mass` or, if that is NaN, of its material's density.
+    int64_t attracts;
 } tumble_body_def;
 
 static inline tumble_body_def tumble_default_body(void) {
@@ -70,6 +74,8 @@ static inline tumble_body_def tumble_default_body(void) {
     def.meets = UINT32_MAX;
     return def;
 }
+
+enum { TUMBLE_MAX_ATTRACTING_BODIES = 32768 }; // in one world, since they are summed pair by pair
 
 // `id` may be NULL. A refusal adds nothing.
 tumble_status tumble_add_body(tumble_world *world, const tumble_body_def *def, tumble_id *id);
@@ -101,6 +107,11 @@ tumble_status tumble_get_body(tumble_world *world, tumble_id id, tumble_body_sta
 
 // Far quicker for many. `states` is an array, of which only the first needs its size set.
 tumble_status tumble_get_bodies(tumble_world *world, const tumble_id *ids, size_t count, tumble_body_state *states);
+
+// What all gravity does to dynamic bodies as they stand: the acceleration of each one's centre of mass, the torque
+// about it, and its mean potential. Any of the three arrays may be NULL.
+tumble_status tumble_get_body_gravity(tumble_world *world, const tumble_id *ids, size_t count, double *accelerations,
+                                      double *torques, double *potentials);
 
 // For a body with no path. NULL leaves that part as it is. A fixed body takes no velocity or spin.
 tumble_status tumble_set_body_pose(tumble_world *world, tumble_id id, const double position[3],

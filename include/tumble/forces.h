@@ -12,6 +12,17 @@ tumble_status tumble_set_uniform_gravity(tumble_world *world, int32_t world_inde
 tumble_status tumble_set_gravitational_constant(tumble_world *world, int32_t world_index, double G);
 tumble_status tumble_set_softening(tumble_world *world, int32_t world_index, double softening);
 
+enum { TUMBLE_MAX_GRAVITY_EVERY = 1000000000 };
+
+// Mutual gravity is worked out at each step whose number is a multiple of `steps`, for the middle of the steps until
+// the next, and held through them. It is worked out afresh when something is added, removed or put elsewhere. A new G
+// or softening waits for the next multiple.
+tumble_status tumble_set_gravity_every(tumble_world *world, uint64_t steps);
+uint64_t tumble_gravity_every(const tumble_world *world);
+
+// The longest time for which it should be held, as things stand; infinite when nothing limits it.
+tumble_status tumble_safe_gravity_interval(tumble_world *world, double *interval);
+
 // With M the mass, a the scale radius and b the scale height, the potential is -G M times:
 typedef enum tumble_field_model {
     TUMBLE_FIELD_POINT_MASS = 0,     // 1 / r

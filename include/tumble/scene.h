@@ -66,6 +66,7 @@ typedef struct tumble_scene_report {
     uint64_t robots;
     // For bodies among grains: the steps to a body step at the start, and the most that are safe, or else 0.
     uint64_t solver_every, safe_solver_every;
+    uint64_t safe_gravity_every; // the largest, in steps; 0 without mutual gravity
 } tumble_scene_report;
 
 // Looks over a world built from the scene, which costs about three steps and changes nothing.

@@ -4,6 +4,7 @@
 
 #include "blocks.h"
 #include "bodies.h"
+#include "clusters.h"
 #include "contacts.h"
 #include "device.h"
 #include "diagnostics.h"

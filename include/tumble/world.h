@@ -38,7 +38,8 @@ typedef struct tumble_gravity_def {
     double softening; // for bodies without their own; a pair uses the larger of its two
     tumble_softening_kernel kernel;
     tumble_gravity_method method;
-    uint64_t reserved[16]; // zero; room to grow inside tumble_world_def
+    uint64_t reserved[15]; // zero; room to grow inside tumble_world_def
+    uint64_t every;        // steps from one evaluation of mutual gravity to the next; 0 is 1
 } tumble_gravity_def;
 
 typedef struct tumble_world_def {

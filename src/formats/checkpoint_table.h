@@ -58,3 +58,5 @@ tumble_status checkpoint_write_dynamics(checkpoint_file *file, tumble_world *wor
 tumble_status checkpoint_read_dynamics(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_write_coupling(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_read_coupling(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_write_held(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_read_held(checkpoint_file *file, tumble_world *world);

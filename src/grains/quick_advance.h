@@ -76,14 +76,21 @@ PORTABLE void store_rests(kicked_span *kicked, u32 member, lanes3 rest) {
     memcpy(kicked->rests[1] + member, &high, sizeof high);
 }
 
+PORTABLE lanes3 pulls_in_lanes(const spheres *all, u32 first, u32 count) {
+    lanes3 pull = lanes3_all(real4_xyz(all->pulls[0]));
+    for (u32 lane = 0; all->settings->has_row_pulls && lane < count; lane++)
+        lanes3_set(&pull, lane, pull_on(all, first + lane));
+    return pull;
+}
+
 // Writes the next velocities and spins. Those of unusual spheres are written again later.
 STAGE void kick_span(const spheres *all, u32 first, u32 members, const quad *forces, const quad *torques,
                      kicked_span *kicked) {
-    lanes3 pull = lanes3_all(real4_xyz(all->pulls[0]));
     lanes time = lanes_all(kick_time(all->settings, false, true));
     for (u32 member = 0; member < members; member += LANES) {
         u32 now = all->now + first + member, next = all->next + first + member;
         lanes4 velocity = lanes4_load(all->velocities + now);
+        lanes3 pull = pulls_in_lanes(all, first + member, MIN(members - member, LANES));
         lanes3 acceleration = lanes3_add(pull, lanes3_scale(lanes4_load(forces + member).xyz, velocity.w));
         lanes3 change = lanes3_add(load_rests(all->exact + first + member), lanes3_scale(acceleration, time));
         lanes3 faster = lanes3_add(velocity.xyz, change);
@@ -155,7 +162,7 @@ STAGE void watch_span(const spheres *all, u32 first, u32 members, const kicked_s
 PORTABLE void advance_span(const spheres *all, halt_line halt, u32 first, u32 members, const quad *forces,
                            const quad *torques) {
     kicked_span kicked;
-    bool is_quick = !all->settings->is_damped && !all->settings->is_batch && !all->settings->has_row_pulls;
+    bool is_quick = !all->settings->is_damped && !all->settings->is_batch;
     if (is_quick) {
         kick_span(all, first, members, forces, torques, &kicked);
         bool are_usual = drift_span(all, first, members, &kicked);

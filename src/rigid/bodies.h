@@ -41,6 +41,7 @@ typedef struct rigid_load {
 typedef struct outside_pull {
     vec3 acceleration;
     double velocity_kept, spin_kept;
+    vec3 torque;
 } outside_pull;
 
 // All that a contact needs of a body in a sub-step, in one cache line.

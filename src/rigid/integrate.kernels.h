@@ -30,7 +30,8 @@ COSTLY_KERNEL(rigid_begin_bodies, 1024, IN(rigid_body, bodies), IN(rigid_state, 
     if (moves) {
         inverse_moments = real3_narrow(vec3_of(1 / moments.x, 1 / moments.y, 1 / moments.z));
         gain = motion_of(real3_narrow(vec3_scale(acceleration, substep)),
-                         tensor_times(orientation, inverse_moments, real3_narrow(vec3_scale(body->torque, substep))));
+                         tensor_times(orientation, inverse_moments,
+                                      real3_narrow(vec3_scale(vec3_add(body->torque, pulls[item].torque), substep))));
     }
     mobility whole = {real4_of(inverse_moments, inverse_mass), real4_of(none, moves ? 1 : 0)};
     if (is_lopsided) {
@@ -163,7 +164,7 @@ COSTLY_KERNEL(rigid_finish_bodies, 1024, IN(rigid_body, bodies), IN(outside_pull
                                    angular_momentum_of(body->moments, before.orientation, before.spin));
             load.force = vec3_scale(
                 vec3_sub(vec3_scale(vec3_sub(after.velocity, before.velocity), 1 / step), acceleration), body->mass);
-            load.torque = vec3_sub(vec3_scale(gained, 1 / step), body->torque);
+            load.torque = vec3_sub(vec3_scale(gained, 1 / step), vec3_add(body->torque, pulls[item].torque));
         }
         after.velocity = vec3_scale(after.velocity, pulls[item].velocity_kept);
         after.spin = vec3_scale(after.spin, pulls[item].spin_kept);

@@ -84,6 +84,7 @@ typedef struct scene_event {
     size_t offset, width;   // where in that, and how many numbers
     double at, over;
     uint64_t start, end;   // steps; equal unless it ramps
+    uint64_t every;        // steps from one nudge of a group's ramp to the next; otherwise 1
     uint64_t replaced_at;  // the start of the next event on the same key
     double from[3], to[3]; // a velocity or spin starts from whatever it then is
 } scene_event;
@@ -101,6 +102,8 @@ typedef struct scene_probe {
     double position[3], normal[3]; // of a flow's plane
     uint32_t plane;                // the world's number for it
     tumble_shape_def shape;        // of a region
+    double gap;                    // within a cluster
+    uint64_t largest;              // how many clusters get rows
 } scene_probe;
 
 typedef struct scene_output {
@@ -140,6 +143,7 @@ struct tumble_scene {
     bool mutual, softening_from_files;
     tumble_softening_kernel kernel;
     tumble_gravity_method method;
+    uint64_t gravity_every;     // 0 without mutual gravity
     tumble_damping_def damping; // its rates are in `forces`
 
     tumble_domain_def domain;
@@ -180,7 +184,7 @@ static inline bool scene_has_grains(const tumble_scene *scene) {
 
 // Only then has its world a ledger, and its run tables beyond the log.
 static inline bool scene_has_contacts(const tumble_scene *scene) {
-    return scene_has_grains(scene) || scene->has_dynamics;
+    return scene_has_grains(scene) || scene->has_dynamics || scene->body_count;
 }
 
 // NULL for none.
@@ -205,6 +209,9 @@ void scene_forces_at(const tumble_scene *scene, double step, scene_forces *force
 
 // What an event on a definition has made of it by then.
 void scene_event_value(const scene_event *event, double step, double *value);
+
+// The first step after `now` at which a ramp that is under way acts: a multiple of its `every`, or its end.
+uint64_t scene_next_nudge(const scene_event *event, uint64_t now);
 
 // Whether a group inserts grains before the step that starts at `now`.
 bool scene_pours_at(const scene_group *group, uint64_t now);

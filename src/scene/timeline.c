@@ -32,15 +32,20 @@ bool scene_pours_at(const scene_group *group, uint64_t now) {
     return next_insertion(group, now) == now;
 }
 
+uint64_t scene_next_nudge(const scene_event *event, uint64_t now) {
+    return MIN((now / event->every + 1) * event->every, MIN(event->end, event->replaced_at));
+}
+
 static uint64_t steps_between_events(const tumble_scene *scene, uint64_t now) {
+    uint64_t steps = UINT64_MAX;
     for (size_t i = 0; i < scene->event_count; i++) {
         const scene_event *event = &scene->events[i];
         if (event->start > now)
-            return event->start - now;
+            return MIN(steps, event->start - now);
         if (now < MIN(event->end, event->replaced_at))
-            return 1;
+            steps = MIN(steps, scene_next_nudge(event, now) - now);
     }
-    return UINT64_MAX;
+    return steps;
 }
 
 uint64_t scene_steady_steps(const tumble_scene *scene, uint64_t now) {

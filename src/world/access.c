@@ -182,7 +182,7 @@ tumble_status tumble_get_source_ids(tumble_world *world, tumble_selection bodies
 }
 
 tumble_status tumble_set_positions(tumble_world *world, tumble_selection bodies, const double *positions) {
-    TRY(set(world, PARTICLE_position, AFTER_POSITIONS, bodies, positions));
+    TRY(set(world, PARTICLE_position, AFTER_POSITIONS | DERIVED_HELD_PULLS, bodies, positions));
     TRY(box_admit(world, 0));
     return granular_count_departures(world);
 }

@@ -28,6 +28,10 @@ tumble_status blocks_check_contents(const tumble_world *world) {
     REQUIRE(!world->granular.has_grains && !world->dynamics.dynamic_count,
             "block steps are for particles alone, and this world has %s",
             world->granular.has_grains ? "grains" : "dynamic bodies");
+    REQUIRE(!world->has_mutual_gravity || world->held.every == 1,
+            "block steps choose when gravity is worked out, so its `every` must be 1");
+    for (size_t body = 0; body < world->bodies.count; body++)
+        REQUIRE(!body_attracts(world, body), "block steps are for particles alone, and a wall of this world attracts");
     return TUMBLE_OK;
 }
 

@@ -132,14 +132,10 @@ static tumble_status add_path(tumble_world *world, const tumble_body_def *def) {
     return TUMBLE_OK;
 }
 
-// The caller's structs may be shorter than ours.
-static const tumble_shape_def *shape_of(const tumble_body_def *def, size_t number) {
-    return (const void *)((const char *)def->shapes + number * def->shapes->size);
-}
-
 static tumble_motion motion_of_def(const tumble_body_def *def) {
     for (size_t i = 0; i < def->shape_count && def->motion == TUMBLE_MOTION_AUTO; i++)
-        if (shape_of(def, i)->kind == TUMBLE_SHAPE_PLANE || shape_of(def, i)->kind == TUMBLE_SHAPE_HEIGHTFIELD)
+        if (body_shape_of(def, i)->kind == TUMBLE_SHAPE_PLANE ||
+            body_shape_of(def, i)->kind == TUMBLE_SHAPE_HEIGHTFIELD)
             return TUMBLE_MOTION_FIXED;
     return def->motion == TUMBLE_MOTION_AUTO ? TUMBLE_MOTION_DYNAMIC : def->motion;
 }
@@ -158,8 +154,6 @@ static tumble_status check_mass_range(const tumble_world *world, const body_reco
 
 static tumble_status make_dynamic(const tumble_world *world, const tumble_body_def *def, const mass_properties *mass,
                                   u32 material, const body_motion *motion, body_record *record) {
-    REQUIRE(!world->has_mutual_gravity,
-            "dynamic bodies under mutual gravity are not in this version: make its motion fixed or driven");
     REQUIRE(!def->path_rows, "it is dynamic, and only a driven body takes a path");
     REQUIRE(isinf(def->active[0]) && isinf(def->active[1]), "it is dynamic, and only a wall is active for a time");
     TRY(body_take_mass(def, mass, world->materials.defs[material].density, record));
@@ -197,7 +191,7 @@ static tumble_status add_body(tumble_world *world, const tumble_body_def *def) {
     TRY(body_read_prescribed(def->prescribed, &record.imposed_velocity, &record.imposed_spin));
     REQUIRE(is_dynamic || !body_is_prescribed(&record), "it is a wall, and only a dynamic body's motion is prescribed");
     for (size_t i = 0; i < def->shape_count; i++)
-        TRY(add_collider(world, shape_of(def, i), is_dynamic ? &mass : NULL));
+        TRY(add_collider(world, body_shape_of(def, i), is_dynamic ? &mass : NULL));
     REQUIRE(is_dynamic || vec3_reach(record.force) + vec3_reach(record.torque) == 0,
             "it is a wall, and only a dynamic body takes a force or a torque");
     REQUIRE(body.motion != TUMBLE_MOTION_FIXED ||
@@ -205,6 +199,8 @@ static tumble_status add_body(tumble_world *world, const tumble_body_def *def) {
             "it is fixed, and only a driven body takes a velocity, a spin or a path");
     TRY(add_path(world, def));
     TRY(materials_find(world, def->material, &body.material));
+    if (def->attracts && !is_dynamic)
+        TRY(wall_take_mass(def, world->materials.defs[body.material].density, &record));
     TRY(is_dynamic ? make_dynamic(world, def, &mass, body.material, &motion, &record) : dynamics_wake_all(world));
     TRY(bodies_make_room(world, table->count + 1, 0, 0, 0, 0));
     TRY(name_list_add(&table->names, def->name));
@@ -212,6 +208,7 @@ static tumble_status add_body(tumble_world *world, const tumble_body_def *def) {
     world->dynamics.dynamic_count += is_dynamic;
     table->bodies[table->count] = body;
     table->motions[table->count++] = motion;
+    attractors_note_change(world, table->count - 1);
     world->materials.uses[body.material].is_used = true;
     world->materials.uses[body.material].dynamic_bodies += is_dynamic;
     return TUMBLE_OK;
@@ -284,6 +281,7 @@ tumble_status tumble_remove_body(tumble_world *world, tumble_id id) {
     TRY(dynamics_wake_all(world));
     dynamics *own = &world->dynamics;
     dynamics_remove_joints_of(own, number);
+    attractors_note_change(world, number);
     body *gone = world->bodies.bodies + number;
     own->dynamic_count -= gone->motion == TUMBLE_MOTION_DYNAMIC;
     world->materials.uses[gone->material].dynamic_bodies -= gone->motion == TUMBLE_MOTION_DYNAMIC;

@@ -36,6 +36,11 @@ typedef struct body_table {
     double_buffer loads; // at this step
 } body_table;
 
+// The caller's structs may be shorter than ours.
+static inline const tumble_shape_def *body_shape_of(const tumble_body_def *def, size_t number) {
+    return (const void *)((const char *)def->shapes + number * def->shapes->size);
+}
+
 // False for a number past the table, such as the ground's.
 static inline bool body_is_dynamic(const body_table *table, size_t body) {
     return body < table->count && table->bodies[body].motion == TUMBLE_MOTION_DYNAMIC;

@@ -104,6 +104,7 @@ tumble_status tumble_set_body_pose(tumble_world *world, tumble_id id, const doub
     size_t body;
     const char *name;
     TRY(find_for_change(world, id, &body, &name));
+    attractors_note_move(world, body);
     body_record *record = world->dynamics.bodies + body;
     if (body_is_dynamic(&world->bodies, body)) {
         TRY(coupling_end_interval(world));

@@ -63,3 +63,24 @@ tumble_status body_take_mass(const tumble_body_def *def, const mass_properties *
     }
     return take_inertia(&whole, record);
 }
+
+tumble_status wall_take_mass(const tumble_body_def *def, double density, body_record *record) {
+    REQUIRE(def->shape_count, "it is a wall with no shape, so it cannot attract");
+    REQUIRE(isnan(def->centre_of_mass[0]) && isnan(def->inertia[0]),
+            "it is a wall, which attracts as a uniform solid and takes no centre of mass or inertia");
+    double volume = 0;
+    for (size_t i = 0; i < def->shape_count; i++) {
+        shape form;
+        mass_properties own;
+        TRY(shape_from_def(body_shape_of(def, i), &form));
+        if (shape_mass(&form, &own)) {
+            error_prefix("it cannot attract");
+            return TUMBLE_BAD_INPUT;
+        }
+        volume += own.mass;
+    }
+    REQUIRE(!isnan(def->mass) || !isnan(density), "to attract it needs a mass, or a material with a density");
+    record->mass = isnan(def->mass) ? density * volume : def->mass;
+    REQUIRE(record->mass > 0 && isfinite(record->mass), "its mass must be above zero and finite, not %g", record->mass);
+    return TUMBLE_OK;
+}

@@ -21,11 +21,13 @@ typedef struct body_forecast {
 BUFFER_ELEMENT(body_forecast)
 
 // Brings velocity and spin up to now, and `ahead` beyond. `load` is from grains.
-PORTABLE rigid_state kick_body(GLOBAL const rigid_body *body, rigid_state state, u32 flags, vec3 acceleration,
-                               GLOBAL const double *load, double elapsed, double ahead) {
+PORTABLE rigid_state kick_body(GLOBAL const rigid_body *body, rigid_state state, u32 flags,
+                               GLOBAL const outside_pull *pull, GLOBAL const double *load, double elapsed,
+                               double ahead) {
     double time = ahead + (flags & VELOCITY_IS_BEHIND ? elapsed / 2 : 0);
     double spin_time = ahead + (flags & SPIN_IS_BEHIND ? elapsed / 2 : 0);
-    vec3 torque = vec3_add(vec3_load(load + 3), body->torque);
+    vec3 acceleration = acceleration_of_body(body, pull);
+    vec3 torque = vec3_add(vec3_load(load + 3), vec3_add(body->torque, pull->torque));
     state.velocity =
         vec3_add_scaled(state.velocity, vec3_add_scaled(acceleration, vec3_load(load), 1 / body->mass), time);
     state.spin = vec3_add_scaled(state.spin, spin_from_momentum(body->moments, state.orientation, torque), spin_time);
@@ -75,8 +77,7 @@ COSTLY_KERNEL(forecast_bodies, 512, IN(rigid_body, bodies), IN(outside_pull, pul
         state.stillness = 0, state.is_asleep = false;
     state.velocity = vec3_scale(state.velocity, pulls[item].velocity_kept);
     state.spin = vec3_scale(state.spin, pulls[item].spin_kept);
-    state = kick_body(body, state, forecast.flags, acceleration_of_body(body, pulls + item), load,
-                      settings->elapsed.wide, step / 2);
+    state = kick_body(body, state, forecast.flags, pulls + item, load, settings->elapsed.wide, step / 2);
     state = push_body_for(body, state, forecast.force, forecast.torque, step);
     states[item] = state = drift_body(body, state_with_imposed(body, state), step);
     forecasts[item].flags = INTERVAL_IS_BEGUN | VELOCITY_IS_BEHIND | SPIN_IS_BEHIND;
@@ -120,7 +121,7 @@ KERNEL(load_bodies, IN(rigid_body, bodies), IN(rigid_state, states), IN(body_for
     } else {
         starts[item] = now;
     }
-    outside_pull none = {vec3_of(0, 0, 0), 1, 1};
+    outside_pull none = {vec3_of(0, 0, 0), 1, 1, vec3_of(0, 0, 0)};
     loaded[item] = body, pulls[item] = none;
 }
 

@@ -39,8 +39,8 @@ static rigid_state shown_state(const tumble_world *world, const view_sources *fr
         state.velocity = state.spin = none;
         return state;
     }
-    state = kick_body(body, state, forecast->flags, acceleration_of_body(body, from->pulls + number),
-                      from->loads + number * LOAD_WORDS, elapsed, 0);
+    state =
+        kick_body(body, state, forecast->flags, from->pulls + number, from->loads + number * LOAD_WORDS, elapsed, 0);
     if (forecast->flags & VELOCITY_IS_BEHIND) {
         state = push_body_for(body, state, forecast->force, none, elapsed / 2);
         state = push_body_for(body, state, excess, none, -(since_start + elapsed / 2));

@@ -23,6 +23,7 @@ tumble_status world_sum_totals(tumble_world *world) {
     reduce_columns columns = {.sums = TOTAL_SUMS, .maxima = TOTAL_COLUMNS - TOTAL_SUMS};
     TRY(device_reduce(world->device, world->rows, columns, &world->cohorts.by_world, world->device_totals));
     TRY(buffer_read(world->device_totals.buffer, 0, total_count, world->totals));
+    TRY(attractors_add_totals(world));
     return dynamics_add_totals(world);
 }
 

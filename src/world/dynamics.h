@@ -131,3 +131,4 @@ tumble_status joint_set_motor(joint_record *joint, u32 coordinate, const tumble_
 // body_mass.c. `shapes` is the mass of all its shapes at unit density.
 tumble_status body_take_mass(const tumble_body_def *def, const mass_properties *shapes, double density,
                              body_record *record);
+tumble_status wall_take_mass(const tumble_body_def *def, double density, body_record *record); // for its gravity

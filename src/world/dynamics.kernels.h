@@ -1,6 +1,7 @@
 // What the world does to rigid bodies, and what it adds up of them.
 #pragma once
 
+#include "gravity/solid_pull.h"
 #include "rigid/contact.h"
 #include "rigid/tally.h"
 #include "world/body_motion.h"
@@ -20,12 +21,17 @@ BUFFER_ELEMENT(kept_shares)
 
 // Fields are taken part of the way through the step, at the place that makes its sub-steps a leapfrog's drift, kick and
 // drift; so an orbit keeps its energy.
-KERNEL(pull_bodies, BODY_FORCES, IN(kept_shares, dampings), VALUE(u32, substeps), OUT(outside_pull, pulls)) {
+KERNEL(pull_bodies, BODY_FORCES, IN(kept_shares, dampings), VALUE(u32, substeps), IN(solid_pull, held),
+       VALUE(u32, has_held), OUT(outside_pull, pulls)) {
     u32 world = bodies[item].world;
     double lead = settings[world].time_step * (substeps - 1) / (2 * substeps);
     vec3 place = vec3_add_scaled(states[item].position, states[item].velocity, lead);
     outside_pull pull = {fields_at(fields, field_count, world, settings[world].uniform, place).acceleration,
-                         dampings[world].velocity, dampings[world].spin};
+                         dampings[world].velocity, dampings[world].spin, vec3_of(0, 0, 0)};
+    if (has_held) {
+        pull.acceleration = vec3_add(pull.acceleration, held[item].acceleration);
+        pull.torque = vec3_scale(held[item].torque, bodies[item].mass);
+    }
     pulls[item] = pull;
 }
 

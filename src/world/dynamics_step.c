@@ -30,7 +30,8 @@ tumble_status dynamics_queue_pulls(tumble_world *world) {
     const rigid_solver *solver = &own->solver;
     return launch_pull_bodies(world->device, solver->body_count, solver->bodies, solver->states, world->step_settings,
                               world->device_fields, (u32)world->field_count, own->dampings,
-                              coupling_is_on(world) ? 1 : solver->substeps, solver->pulls);
+                              coupling_is_on(world) ? 1 : solver->substeps, world->held.on_bodies,
+                              world->has_mutual_gravity, solver->pulls);
 }
 
 // Damping that names groups, or spares their rigid motion, leaves bodies alone.
@@ -50,12 +51,15 @@ static tumble_status send_dampings(tumble_world *world) {
 tumble_status dynamics_refresh_conditions(tumble_world *world) {
     rigid_solver *solver = &world->dynamics.solver;
     const tumble_solver_def *settings = &world->dynamics.settings;
+    bool may_sleep = settings->sleep && !world->has_mutual_gravity; // a sleeper would pull and not be pulled
     if (solver->step != world->clock.time_step || solver->substeps != (u32)settings->substeps ||
-        solver->iterations != (u32)settings->iterations || solver->may_sleep != settings->sleep)
+        solver->iterations != (u32)settings->iterations || solver->may_sleep != may_sleep)
         device_forget_replays(world->device);
-    solver->step = world->clock.time_step, solver->may_sleep = settings->sleep;
+    solver->step = world->clock.time_step, solver->may_sleep = may_sleep;
     solver->substeps = (u32)settings->substeps, solver->iterations = (u32)settings->iterations;
     TRY(send_dampings(world));
+    if (world->has_mutual_gravity)
+        TRY(RESERVE(world->device, world->held.on_bodies, solver->body_count, WHAT));
     return dynamics_queue_pulls(world);
 }
 

@@ -24,7 +24,7 @@ tumble_status tumble_set_gravitational_constant(tumble_world *world, int32_t wor
     TRY(check_amount(G, "G"));
     for (u32 i = range.first; i < range.end; i++)
         world->settings[i].G = G;
-    world->stale |= AFTER_LAW;
+    held_note_new_law(world);
     return TUMBLE_OK;
 }
 
@@ -34,7 +34,7 @@ tumble_status tumble_set_softening(tumble_world *world, int32_t world_index, dou
     TRY(check_amount(softening, "the softening"));
     for (u32 i = range.first; i < range.end; i++)
         world->settings[i].softening = softening;
-    world->stale |= AFTER_LAW;
+    held_note_new_law(world);
     return TUMBLE_OK;
 }
 

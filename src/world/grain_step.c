@@ -5,6 +5,10 @@ bool granular_is_coupled(const tumble_world *world) {
     return world->has_mutual_gravity || world->field_count || damping_is_asked(world, true);
 }
 
+bool granular_pulls_vary(const tumble_world *world) {
+    return world->granular.solver.host_settings.has_row_pulls && (world->field_count || !held_is_on(world));
+}
+
 unsigned granular_step_needs(const tumble_world *world) {
     const grain_solver *solver = &world->granular.solver;
     unsigned needs = DERIVED_FINITENESS | DERIVED_BODY_MOTION;
@@ -66,7 +70,7 @@ tumble_status granular_queue_step(tumble_world *world) {
     TRY(queue_rigid_motions(world));
     TRY(grains_queue_step(solver));
     TRY(bodies_queue_step(world));
-    return solver->host_settings.has_row_pulls ? granular_queue_positions(world) : TUMBLE_OK;
+    return granular_pulls_vary(world) ? granular_queue_positions(world) : TUMBLE_OK;
 }
 
 tumble_status granular_look(tumble_world *world) {

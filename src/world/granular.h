@@ -73,6 +73,7 @@ tumble_status granular_count_departures(tumble_world *world);
 
 // grain_step.c
 bool granular_is_coupled(const tumble_world *world); // whether each step needs the grains in the table
+bool granular_pulls_vary(const tumble_world *world); // from step to step
 unsigned granular_step_needs(const tumble_world *world);
 void granular_set_clock(tumble_world *world);
 tumble_status granular_prepare(tumble_world *world, bool is_listless); // to step, or to observe

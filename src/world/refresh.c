@@ -17,6 +17,7 @@ static tumble_status lay_out(tumble_world *world, labels *labels) {
     TRY(cohorts_build(world, labels->masses, labels->worlds, labels->groups));
     if (!world->has_mutual_gravity)
         return TUMBLE_OK;
+    TRY(attractors_refresh(world));
     gravity_census census = {.masses = labels->masses,
                              .worlds = labels->worlds,
                              .count = particles->owned + particles->ghosts,
@@ -90,6 +91,12 @@ tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows
                : TUMBLE_OK;
 }
 
+tumble_status world_queue_mutual_gravity_at(tumble_world *world, vec3_buffer positions) {
+    gravity_bodies bodies = gravity_bodies_of(world);
+    bodies.positions = positions;
+    return mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration);
+}
+
 tumble_status world_queue_mutual_gravity(tumble_world *world) {
     return world_queue_mutual_gravity_on(world, (u32_buffer){0}, 0);
 }
@@ -105,6 +112,8 @@ tumble_status world_queue_accelerations(tumble_world *world, bool kicks) {
 static tumble_status refresh_mutual_accelerations(tumble_world *world) {
     if (world->has_mutual_gravity)
         TRY(particles_need(world, PARTICLE_mutual_acceleration));
+    if (held_is_on(world))
+        return held_refresh(world);
     TRY(granular_queue_positions(world));
     TRY(box_send(world));
     TRY(box_queue_images(world, 0));
@@ -130,10 +139,14 @@ static tumble_status refresh_accelerations(tumble_world *world) {
 
 static tumble_status refresh_mutual_potentials(tumble_world *world) {
     TRY(particles_need(world, PARTICLE_mutual_potential));
+    if (!world->has_mutual_gravity)
+        return TUMBLE_OK;
+    TRY(granular_queue_positions(world)); // held gravity does not show them at every step
+    TRY(box_send(world));
+    TRY(box_queue_images(world, 0));
     gravity_bodies bodies = gravity_bodies_of(world);
-    return world->has_mutual_gravity
-               ? mutual_queue_potentials(&world->mutual, &bodies, world->particles.mutual_potential)
-               : TUMBLE_OK;
+    TRY(mutual_queue_potentials(&world->mutual, &bodies, world->particles.mutual_potential));
+    return attractors_add_potentials(world);
 }
 
 static tumble_status refresh_potentials(tumble_world *world) {
@@ -171,7 +184,8 @@ static const struct {
     {DERIVED_BODY_CONTACTS, DERIVED_BODY_MODEL, dynamics_list_contacts},
     {DERIVED_JOINT_READINGS, DERIVED_WALL_PLACES, dynamics_read_joints},
     {DERIVED_COUPLING, DERIVED_BODY_MOTION | DERIVED_BODY_CONDITIONS, coupling_refresh},
-    {DERIVED_MUTUAL, DERIVED_DAMPING | DERIVED_FINITENESS, refresh_mutual_accelerations},
+    {DERIVED_LEADS, DERIVED_LAYOUT, held_refresh_leads},
+    {DERIVED_MUTUAL, DERIVED_LEADS | DERIVED_DAMPING | DERIVED_FINITENESS, refresh_mutual_accelerations},
     {DERIVED_ACCELERATION, DERIVED_MUTUAL, refresh_accelerations},
     {DERIVED_GRAIN_STATE, DERIVED_MEMBERS | DERIVED_FINITENESS, granular_observe},
     {DERIVED_SHOWN_BODIES, DERIVED_GRAIN_STATE, coupling_show},

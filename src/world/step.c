@@ -7,13 +7,15 @@ static tumble_status queue_step(void *context) {
     // First, as they may halt the step to wait for room or for new lists. Bodies among grains step apart.
     TRY(dynamics_queue_step(world));
     TRY(granular_queue_step(world));
-    if (!particles->point_masses && !world->granular.solver.host_settings.has_row_pulls)
+    if (!particles->point_masses && !granular_pulls_vary(world))
         return TUMBLE_OK;
     TRY(launch_kick_and_drift(world->device, particles->point_masses ? particles->owned : 0, particles->position,
                               particles->velocity, particles->acceleration, world->step_settings, particles->form,
                               particles->form.buffer != NULL, world->box.settings));
-    TRY(box_queue_images(world, 1));
-    TRY(world_queue_mutual_gravity(world));
+    if (!held_is_on(world)) {
+        TRY(box_queue_images(world, 1));
+        TRY(world_queue_mutual_gravity(world));
+    }
     TRY(world_queue_accelerations(world, true));
     return damping_queue(world);
 }
@@ -50,7 +52,7 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
         world->stale |= AFTER_POSITIONS & ~(has_fresh_gravity ? DERIVED_MUTUAL | DERIVED_ACCELERATION : 0);
         return TUMBLE_OK;
     }
-    world->stale |= AFTER_POSITIONS | DERIVED_FINITENESS;
+    world->stale |= AFTER_POSITIONS | DERIVED_FINITENESS | DERIVED_HELD_PULLS;
     if (!status)
         status = granular_queue_positions(world);
     if (!status)
@@ -76,11 +78,12 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
         if (steps == 0)
             return TUMBLE_OK;
         outcome outcome;
-        u64 batch = steps;
+        u64 batch = MIN(steps, held_steps_left(world));
         TRY(coupling_limit_steps(world, &batch));
         TRY(box_send(world));
         TRY(take_steps(world, batch, &outcome));
         TRY(coupling_step_if_due(world));
+        TRY(held_after_steps(world, outcome.passes));
         steps -= outcome.passes;
         if (grains->has_grains && (steps == 0 || grains->domain.remove_outside))
             TRY(granular_look(world));

@@ -27,6 +27,7 @@ static tumble_status set_up(tumble_world *world, const tumble_world_def *def) {
     world->blocks.def = tumble_default_blocks();
     world->dynamics.settings = tumble_default_solver();
     TRY(ALLOCATE(world->settings, world->world_count, "the worlds' settings"));
+    TRY(tumble_set_gravity_every(world, MAX(def->gravity.every, 1)));
     TRY(tumble_set_time_step(world, def->time_step));
     TRY(tumble_set_uniform_gravity(world, TUMBLE_ALL_WORLDS, def->gravity.uniform));
     TRY(tumble_set_gravitational_constant(world, TUMBLE_ALL_WORLDS, def->gravity.G));
@@ -59,6 +60,8 @@ void tumble_world_destroy(tumble_world *world) {
     for (int side = 0; side < 2 && world->device; side++)
         replay_release(world->device, &world->step_replays[side]);
     coupling_release(world);
+    held_release(world);
+    attractors_release(&world->attractors);
     granular_release(&world->granular);
     dynamics_release(&world->dynamics);
     bodies_release(&world->bodies);
@@ -101,7 +104,7 @@ tumble_status tumble_set_time_step(tumble_world *world, double time_step) {
         return TUMBLE_OK;
     TRY(coupling_end_interval(world));
     world->clock = (world_clock){time_step, tumble_time(world), world->clock.steps, world->clock.steps};
-    world->stale |= AFTER_SETTINGS | DERIVED_BODY_MOTION;
+    world->stale |= AFTER_SETTINGS | DERIVED_BODY_MOTION | DERIVED_HELD_PULLS;
     world->stale |= box_slides(world) ? AFTER_POSITIONS : 0; // the images' places may round otherwise
     return TUMBLE_OK;
 }

@@ -5,6 +5,7 @@
 #include "device/replay.h"
 #include "gravity/mutual.h"
 #include "tumble/forces.h"
+#include "world/attractors.h"
 #include "world/blocks.h"
 #include "world/bodies.h"
 #include "world/box.h"
@@ -12,6 +13,7 @@
 #include "world/damping.h"
 #include "world/dynamics.h"
 #include "world/granular.h"
+#include "world/held_gravity.h"
 #include "world/leapfrog.kernels.h"
 #include "world/materials.h"
 #include "world/particles.h"
@@ -66,15 +68,17 @@ typedef enum derived {
     DERIVED_BODY_PAIRS = 1 << 24,
     DERIVED_BODY_CONTACTS = 1 << 25,
     DERIVED_JOINT_READINGS = 1 << 26,
+    DERIVED_LEADS = 1 << 27,        // the motions by which held gravity looks ahead
+    DERIVED_HELD_PULLS = 1 << 28,   // only a step refreshes it; see held_gravity.h
     DERIVED_COUPLING = 1 << 29,     // the colliders of dynamic bodies are where those are
     DERIVED_SHOWN_BODIES = 1 << 30, // among grains
 
     DYNAMICS_STEP_NEEDS = DERIVED_SURFACES | DERIVED_MOTORS | DERIVED_BODY_CONDITIONS | DERIVED_WALLS,
 
     // What each kind of change outdates.
-    AFTER_VELOCITIES = DERIVED_GRAIN_STATE | DERIVED_SHOWN_BODIES | DERIVED_CONTACTS | DERIVED_TOTALS,
-    AFTER_BODY_STATES =
-        DERIVED_WALL_PLACES | DERIVED_BODY_PAIRS | DERIVED_BODY_CONTACTS | DERIVED_JOINT_READINGS | DERIVED_TOTALS,
+    AFTER_VELOCITIES = DERIVED_LEADS | DERIVED_GRAIN_STATE | DERIVED_SHOWN_BODIES | DERIVED_CONTACTS | DERIVED_TOTALS,
+    AFTER_BODY_STATES = DERIVED_WALL_PLACES | DERIVED_BODY_PAIRS | DERIVED_BODY_CONTACTS | DERIVED_JOINT_READINGS |
+                        DERIVED_TOTALS | DERIVED_LEADS,
     AFTER_WALLS = DERIVED_WALLS | AFTER_BODY_STATES,
     AFTER_BODY_MODEL = DERIVED_BODY_MODEL | DERIVED_COUPLING | DERIVED_BODY_CONDITIONS | AFTER_WALLS,
     AFTER_SETTINGS = DERIVED_SETTINGS | DERIVED_COUPLING | DERIVED_BODY_CONDITIONS | DERIVED_DAMPING | AFTER_VELOCITIES,
@@ -82,7 +86,7 @@ typedef enum derived {
     AFTER_POSITIONS =
         AFTER_VELOCITIES | DERIVED_MUTUAL | DERIVED_ACCELERATION | DERIVED_MUTUAL_POTENTIAL | DERIVED_POTENTIAL,
     AFTER_LAW = AFTER_SETTINGS | AFTER_POSITIONS,
-    AFTER_MEMBERS = DERIVED_IDS | DERIVED_LAYOUT | AFTER_LAW,
+    AFTER_MEMBERS = DERIVED_HELD_PULLS | DERIVED_IDS | DERIVED_LAYOUT | AFTER_LAW,
     AFTER_MATERIALS = DERIVED_PAIRS | DERIVED_SURFACES | AFTER_LAW,
     AFTER_CONDITIONS = DERIVED_GRAINS | AFTER_LAW,
     AFTER_COLLIDERS = DERIVED_COLLIDERS | DERIVED_BODY_MOTION | AFTER_CONDITIONS,
@@ -105,6 +109,7 @@ struct tumble_world {
     body_table bodies;
     dynamics dynamics;
     coupling coupling;
+    held_gravity held;
     name_list groups;
     world_settings *settings;
     tumble_field_def *fields;
@@ -119,6 +124,7 @@ struct tumble_world {
     domain_box box;
     cohorts cohorts;
     damping damping;
+    attractors attractors;
     mutual_gravity mutual;
     bool has_own_softenings;
     gravity_law_buffer laws;
@@ -137,6 +143,7 @@ tumble_status world_refresh(tumble_world *world, unsigned wanted);
 // The parts of a step, which only queue work.
 tumble_status world_queue_mutual_gravity(tumble_world *world);
 tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows, u32 count); // all, with no buffer
+tumble_status world_queue_mutual_gravity_at(tumble_world *world, vec3_buffer positions);
 tumble_status world_queue_accelerations(tumble_world *world, bool kicks);
 
 // Checks the selection. Where it has ids, `rows` gets a new array of their rows, to be freed even when this fails.

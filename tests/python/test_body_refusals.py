@@ -22,7 +22,6 @@ FILES = {
     "r.urdf": urdf(*map(link, "abc"), joint("elbow", "revolute", "a", "b", LIMIT), joint("weld", "fixed", "b", "c")),
     "bad.urdf": urdf(link("a"), joint("j", "fixed", "a", "b")),
 }
-LATER = "is not in this version"
 
 
 def body_with(keys, scene=SCENE):
@@ -89,8 +88,7 @@ CASES = [
     (body_with("prescribe: {vw: 1}"), 4, "unknown key"),
     (body_with("prescribe: {vx: 1}, velocity: [2, 0, 0]"), 4, "the body's velocity gives it 2"),
     (body_with("prescribe: {vx: 1}, motion: driven"), 4, "does not apply to a driven body"),
-    (SCENE + "gravity: {mutual: {}}", 4, "beside mutual gravity " + LATER),
-    (SCENE + "output: {snapshots: {fields: [potential]}}", 5, LATER),
+    (SCENE + "gravity: {mutual: {}}\nsolver: {sleep: true}", 6, "do not sleep under mutual gravity"),
 ]
 
 

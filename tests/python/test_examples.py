@@ -269,3 +269,23 @@ def test_picker(run):
     assert vectors(block[carried]) == pytest.approx(vectors(grasp[carried]), abs=0.003)
     assert block["z"].max() == pytest.approx(0.175, abs=0.003)
     assert vectors(block)[-1] == pytest.approx([0, 0.4, 0.025], abs=0.003)
+
+
+def test_spin_up(run):
+    small = ("grains.rubble.fill.shape.sphere=280", "materials.rock.young=1e5", "time.end=60000")
+    loose = read_table(run(*small).folder / "probes/pile.csv")
+    periods = 2 * np.pi / (4e-4 + 8e-4 * (loose["time"] - 7200) / 79200) / 3600
+    has_failed = (loose["a"] > 1.1 * loose["a"][0]) | (loose["mass"] < 0.95 * loose["mass"][0])
+    assert 2.2 < periods[has_failed][0] < 4
+
+
+def test_lander(run):
+    result = run(
+        "grains.rubble.radius={min: 1.2, max: 1.7}", "bodies.foot.mass=200", "bodies.hull.position=[0, 0, 12.9]"
+    )
+    hull, rubble = group(result.end, "hull"), group(result.end, "rubble")
+    offsets = vectors(rubble) - vectors(hull)
+    weight = 6.6743e-11 * 600 * rubble["mass"] @ (offsets / np.linalg.norm(offsets, axis=1)[:, None] ** 3)
+    w, x, y, z = (hull["q" + part][0] for part in "wxyz")
+    along_legs = np.array([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)])
+    assert read_table(result.folder / "joints.csv")["effort"][-4:].sum() == pytest.approx(weight @ along_legs, rel=0.03)

@@ -192,7 +192,6 @@ static void names_what_is_not_in_this_version(void **state) {
         "worlds=2",
         "gravity.mutual.method=fmm",
         "gravity.mutual.tolerance=1e-3",
-        "gravity.mutual.every=2",
         "particles.a.list.0.radius=1",
         "particles.a.list.0.spin=[0,0,1]",
         "events=[{at: 0, set: particles.a.radius, to: 1}]",
@@ -201,7 +200,7 @@ static void names_what_is_not_in_this_version(void **state) {
         tumble_scene *scene;
         assert_refused(load_text(SMALL, settings[i], &scene), TUMBLE_BAD_INPUT, "not in this version");
     }
-    assert_says(SMALL, "gravity.mutual.every=1", "every: 1");
+    assert_says(SMALL, "gravity.mutual.every=20", "every: 20");
 }
 
 // `piece` may print the repeat's number, twice.

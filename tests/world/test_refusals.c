@@ -59,7 +59,7 @@ static void bad_worlds_are_refused(void **state) {
 static void settings_from_a_newer_version_are_not_ignored(void **state) {
     (void)state;
     tumble_world_def def = test_world_def();
-    assert_bad_field(def, gravity.reserved[15], 1, try_to_create(&bad), "tumble_gravity_def is from a newer Tumble");
+    assert_bad_field(def, gravity.reserved[1], 1, try_to_create(&bad), "tumble_gravity_def is from a newer Tumble");
     assert_bad_field(def, device.reserved[0], 1, try_to_create(&bad), "tumble_device_def is from a newer Tumble");
 }
 

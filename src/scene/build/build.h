@@ -76,3 +76,8 @@ tumble_status scene_check_start(const tumble_scene *scene, tumble_world *world);
 tumble_status scene_group_add_spin(tumble_world *world, const scene_group *group, vec3 spin);
 tumble_status scene_group_steer_spin(tumble_world *world, const scene_group *group, vec3 target, double part);
 tumble_status scene_group_steer_velocity(tumble_world *world, const scene_group *group, vec3 target, double part);
+
+// The largest safe `gravity.mutual.every`, or 0 without mutual gravity; and a warning if the scene's is above it.
+// (gravity_every.c)
+tumble_status scene_safe_gravity_every(const tumble_scene *scene, tumble_world *world, uint64_t *every);
+tumble_status scene_warn_of_gravity_every(const tumble_scene *scene, tumble_world *world);

@@ -119,6 +119,8 @@ static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_w
         self->report.stable_step = 2 / scene->domain.orbit;
         (void)snprintf(self->report.stable_step_basis, sizeof self->report.stable_step_basis, "2 / domain.orbit");
     }
+    TRY(scene_safe_gravity_every(scene, world, &self->report.safe_gravity_every));
+    TRY(scene_warn_of_gravity_every(scene, world));
     return scene_has_grains(scene) ? consider_contacts(scene, world, &self->report) : TUMBLE_OK;
 }
 

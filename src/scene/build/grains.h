@@ -40,7 +40,8 @@ void scene_free_census(grain_census *census);
 enum { WALLS = 1, DYNAMIC_BODIES = 2 };
 
 // Those that are there at the start, held still.
-tumble_status scene_add_still_walls(const tumble_scene *scene, tumble_world *world);
+// Only those within `reach` of `centre` attract, lest a fill fall towards a body that it is to orbit.
+tumble_status scene_add_still_walls(const tumble_scene *scene, tumble_world *world, vec3 centre, double reach);
 
 // The shapes of the bodies of those `kinds` that are there now, in the world's axes; with no world, at the start. The
 // caller frees them, even after a failure.

@@ -8,7 +8,8 @@
 
 static const double drag_share = 0.3; // of the fastest grain's weight, so that falling is little slowed
 static const double resting_mean_speed = 1e-3, resting_top_speed = 0.1;
-static const double most_time = 500; // beyond that of the fall
+static const double most_time = 500;  // beyond that of the fall
+static const double held_share = 0.1; // of the unit of time
 
 typedef struct settling {
     const tumble_scene *scene;
@@ -64,6 +65,15 @@ static tumble_status add_at_rest(settling *self) {
     return tumble_set_domain(self->world, &unsheared.domain);
 }
 
+static double reach_of_fill(const settling *self) {
+    double reach = 0;
+    for (size_t i = 0; i < self->filling->count; i++) {
+        vec3 place = vec3_load(self->filling->positions + 3 * i);
+        reach = fmax(reach, vec3_length(vec3_sub(place, vec3_load(self->group->position))));
+    }
+    return reach;
+}
+
 // Nothing touches yet, so accelerations are gravity's.
 static tumble_status measure(settling *self) {
     const tumble_filling *filling = self->filling;
@@ -71,12 +81,10 @@ static tumble_status measure(settling *self) {
     TRY(ALLOCATE(pulls, filling->count, "a fill's accelerations"));
     size_t count = tumble_count(self->world) - self->first;
     tumble_status status = tumble_get_accelerations(self->world, tumble_range(self->first, count), (double *)pulls);
-    double reach = 0;
     for (size_t i = 0; i < filling->count; i++) {
         self->pull += vec3_length(pulls[i]) / (double)filling->count;
         self->diameter += 2 * filling->radii[i] / (double)filling->count;
         self->mass += scene_grain_mass(self->group, filling->radii[i]);
-        reach = fmax(reach, vec3_length(vec3_sub(vec3_load(filling->positions + 3 * i), centre)));
     }
     free(pulls);
     TRY(status);
@@ -90,7 +98,7 @@ static tumble_status measure(settling *self) {
         self->height = fmax(self->height, vec3_length(vec3_sub(wall.position, centre)) + size);
     }
     free(walls);
-    self->height += reach + self->diameter;
+    self->height += reach_of_fill(self) + self->diameter;
     return status;
 }
 
@@ -99,7 +107,7 @@ static tumble_status prepare(settling *self, tumble_world *earlier) {
     TRY(scene_add_fields(scene, self->world));
     TRY(scene_add_materials(scene, self->world));
     TRY(add_earlier_grains(self, earlier));
-    TRY(scene_add_still_walls(scene, self->world));
+    TRY(scene_add_still_walls(scene, self->world, vec3_load(self->group->position), 2 * reach_of_fill(self)));
     uint64_t before = tumble_count(self->world);
     TRY(add_at_rest(self));
     REQUIRE(tumble_count(self->world) == before + self->filling->count,
@@ -107,7 +115,12 @@ static tumble_status prepare(settling *self, tumble_world *earlier) {
     double limit;
     TRY(tumble_stable_time_step(self->world, &limit));
     TRY(tumble_set_time_step(self->world, fmax(limit / 4, fmin(scene->time_step, limit / 2))));
-    return measure(self);
+    TRY(measure(self));
+    if (scene->gravity_every <= 1)
+        return TUMBLE_OK;
+    // Nothing moves far, so gravity may be held for longer than the scene holds it.
+    double held = sqrt(self->diameter / self->pull) * held_share / tumble_time_step(self->world);
+    return tumble_set_gravity_every(self->world, (uint64_t)fmax(1, fmin(held, TUMBLE_MAX_GRAVITY_EVERY)));
 }
 
 static tumble_status come_to_rest(settling *self) {

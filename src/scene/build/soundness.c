@@ -38,7 +38,7 @@ static tumble_status blame_body(const tumble_scene *scene, tumble_world *world, 
 // With fixed potentials, mutual gravity may be there only to give them its G.
 static tumble_status require_mass(const tumble_scene *scene, tumble_world *world) {
     enum { CHUNK = 1024 };
-    if (!scene->mutual || scene->field_count || scene_has_grains(scene))
+    if (!scene->mutual || scene->field_count || scene_has_contacts(scene))
         return TUMBLE_OK;
     for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
         double masses[CHUNK];

@@ -34,13 +34,23 @@ static tumble_status change_forces(const tumble_scene *scene, tumble_world *worl
     return damping_changes ? scene_apply_damping(scene, world, to) : TUMBLE_OK;
 }
 
+// A ramp that acts only now and then does so as a step ends, for all the steps since it last did. Says whether it is
+// due, and if so moves `from` back to then.
+static bool gather_steps(const scene_event *event, double *from, double to) {
+    uint64_t step = (uint64_t)*from;
+    if ((double)scene_next_nudge(event, step) != to)
+        return false;
+    *from = (double)MAX(step - step % event->every, event->start);
+    return true;
+}
+
 // A ramp closes the gap that is left in proportion to the time that is left, which is a straight line if nothing else
 // acts, and ends on target if something does.
 static tumble_status apply_event(const tumble_scene *scene, const scene_event *event, tumble_world *world, double from,
                                  double to) {
     bool jumps = event->start == event->end && (double)event->start == from;
     bool ramps = (double)event->start <= from && from < (double)MIN(event->end, event->replaced_at);
-    if (!jumps && !ramps)
+    if (!jumps && (!ramps || (event->every > 1 && !gather_steps(event, &from, to))))
         return TUMBLE_OK;
     double part = jumps ? 1 : (to - from) / ((double)event->end - from);
     tumble_material_def material;

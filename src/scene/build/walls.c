@@ -1,6 +1,7 @@
 // The bodies that a scene's fills and pours keep clear of.
 #include "core/memory.h"
 #include "formats/motion_path.h"
+#include "geometry/shape.h"
 #include "scene/build/grains.h"
 #include "scene/build/mechanisms.h"
 
@@ -23,6 +24,8 @@ static tumble_body_def still_wall_of(const tumble_scene *scene, const scene_body
         vec3 turn = quaternion_to_rotation(quaternion_product(quaternion_load(next + 4), quaternion_inverse(start)));
         quaternion_store(def.orientation, quaternion_product(quaternion_from_rotation(vec3_scale(turn, part)), start));
     }
+    if (def.motion == TUMBLE_MOTION_DYNAMIC && scene->mutual && def.shape_count)
+        def.attracts = 1, def.centre_of_mass[0] = def.inertia[0] = NAN;
     def.motion = TUMBLE_MOTION_FIXED;
     def.path = NULL;
     def.path_rows = 0;
@@ -91,13 +94,31 @@ static tumble_status visit_still_bodies(body_walk walk) {
     return status;
 }
 
-static tumble_status add_for_good(void *world, tumble_body_def *def) {
+typedef struct settling_ground {
+    tumble_world *world;
+    vec3 centre;
+    double reach;
+} settling_ground;
+
+static tumble_status add_for_good(void *context, tumble_body_def *def) {
+    const settling_ground *ground = context;
+    double size = 0;
+    for (size_t i = 0; i < def->shape_count && def->attracts; i++) {
+        shape own;
+        TRY(shape_from_def(def->shapes + i, &own));
+        vec3 corner = {fmax(-own.low.x, own.high.x), fmax(-own.low.y, own.high.y), fmax(-own.low.z, own.high.z)};
+        size =
+            fmax(size, vec3_length(own.position) + (own.solid.kind == SOLID_SPHERE ? corner.x : vec3_length(corner)));
+    }
+    if (vec3_length(vec3_sub(vec3_load(def->position), ground->centre)) > size + ground->reach)
+        def->attracts = 0;
     def->active[1] = INFINITY;
-    return tumble_add_body(world, def, NULL);
+    return tumble_add_body(ground->world, def, NULL);
 }
 
-tumble_status scene_add_still_walls(const tumble_scene *scene, tumble_world *world) {
-    return visit_still_bodies((body_walk){scene, WALLS | DYNAMIC_BODIES, add_for_good, .context = world});
+tumble_status scene_add_still_walls(const tumble_scene *scene, tumble_world *world, vec3 centre, double reach) {
+    settling_ground ground = {world, centre, reach};
+    return visit_still_bodies((body_walk){scene, WALLS | DYNAMIC_BODIES, add_for_good, .context = &ground});
 }
 
 typedef struct shape_list {

@@ -15,7 +15,11 @@ tumble_status scene_read_blocks(tumble_scene *scene, node *time) {
     REQUIRE_AT(node_find(time, "accuracy"), def->accuracy <= 1, "must be at most 1");
     REQUIRE_AT(stated, levels == 1 || !scene_has_contacts(scene),
                "block steps are for particles alone, and this scene has %s",
-               scene_has_grains(scene) ? "grains" : "dynamic bodies");
+               scene_has_grains(scene) ? "grains"
+               : scene->has_dynamics   ? "dynamic bodies"
+                                       : "a wall that attracts");
+    REQUIRE_AT(stated, levels == 1 || scene->gravity_every <= 1,
+               "block steps choose when gravity is worked out, so gravity.mutual.every must be 1");
     def->levels = (int32_t)levels;
     return TUMBLE_OK;
 }

@@ -110,6 +110,23 @@ static tumble_status read_dynamics(tumble_scene *scene, node *entry, scene_body 
     return take_vector(entry, "torque", "[0, 0, 0]", 3, def->torque);
 }
 
+// A wall attracts if it has a `mass`, or with `attracts` by its material's density.
+static tumble_status read_attraction(const tumble_scene *scene, node *entry, scene_body *body) {
+    const node *key = node_find(entry, node_find(entry, "mass") ? "mass" : "attracts");
+    if (!key)
+        return TUMBLE_OK;
+    REQUIRE_AT(key, scene->mutual, "has no effect on a wall without gravity.mutual");
+    bool attracts;
+    TRY(take_flag(entry, "attracts", "true", &attracts));
+    body->def.attracts = attracts;
+    if (!attracts)
+        return TUMBLE_OK;
+    TRY(take_number_if_given(entry, "mass", POSITIVE, &body->def.mass));
+    REQUIRE_AT(key, !isnan(body->def.mass) || !isnan(body->material->density),
+               "needs a `mass`, or a `material` with a `density`");
+    return TUMBLE_OK;
+}
+
 static tumble_status read_active(node *entry, tumble_body_def *def) {
     if (!node_find(entry, "active"))
         return TUMBLE_OK;
@@ -162,7 +179,7 @@ static tumble_status read_body(tumble_scene *scene, node *entry) {
     tumble_body_def *def = &body.def;
     TRY(keys_expect(entry, "name shape shapes mixed_shapes material motion position orientation velocity spin mass "
                            "inertia centre_of_mass force torque path surface_velocity active repeat layers meets "
-                           "collision_group prescribe"));
+                           "collision_group prescribe attracts"));
     TRY(scene_take_any_name(entry, &def->name));
     REQUIRE_AT(entry, !scene_find_group(scene, def->name), "the name '%s' is a group's too", def->name);
     TRY(read_shapes(scene, entry, &body));
@@ -173,6 +190,8 @@ static tumble_status read_body(tumble_scene *scene, node *entry) {
     TRY(read_motion(scene, entry, &body));
     TRY(take_vector(entry, "surface_velocity", "[0, 0, 0]", 3, def->surface_velocity));
     TRY(def->motion == TUMBLE_MOTION_DYNAMIC ? read_dynamics(scene, entry, &body) : read_active(entry, def));
+    if (def->motion != TUMBLE_MOTION_DYNAMIC)
+        TRY(read_attraction(scene, entry, &body));
     TRY(scene_take_filter(entry, &def->layers, &def->meets, &def->collision_group));
     TRY(scene_append_body(scene, &body));
     REQUIRE_AT(entry, !scene_has_grains(scene) || scene->body_copies <= SCENE_MAX_WALLS,

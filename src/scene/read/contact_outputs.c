@@ -24,16 +24,28 @@ static tumble_status read_region(tumble_scene *scene, node *entry, tumble_shape_
     return keys_require_used(entry, "a region probe");
 }
 
+static tumble_status read_clusters(const tumble_scene *scene, node *entry, scene_probe *probe) {
+    REQUIRE_AT(entry, scene->group_count, "has no effect without grains or particles");
+    probe->gap = NAN;
+    TRY(take_number_if_given(entry, "gap", NOT_NEGATIVE, &probe->gap));
+    REQUIRE_AT(entry, scene_has_grains(scene) || probe->gap > 0, "needs a `gap` above 0, since particles have no size");
+    TRY(take_count(entry, "largest", "1", 1, TUMBLE_MAX_BOUND_CLUSTERS, &probe->largest));
+    return keys_require_used(entry, "a clusters probe");
+}
+
 static tumble_status read_probe(tumble_scene *scene, node *entry, scene_probe *probe) {
     int type;
     probe->entry = entry;
-    TRY(keys_expect(entry, "name type every interval position normal shape orientation"));
+    TRY(keys_expect(entry, "name type every interval position normal shape orientation gap largest"));
     TRY(scene_take_name(entry, &probe->name));
     REQUIRE_AT(node_find(entry, "name"), *probe->name != '.' && !strchr(probe->name, '/'),
                "names a file, so it cannot hold a slash or start with a dot");
-    TRY(take_choice(entry, "type", REQUIRED, "flow region", &type));
+    TRY(take_choice(entry, "type", REQUIRED, "flow region clusters", &type));
     probe->type = (probe_type)type;
     TRY(scene_take_cadence(scene, entry, scene->output.log, &probe->when));
+    if (probe->type == PROBE_CLUSTERS)
+        return read_clusters(scene, entry, probe);
+    TRY(scene_require_grains(scene, entry->parent));
     return probe->type == PROBE_FLOW ? read_flow(entry, probe) : read_region(scene, entry, &probe->shape);
 }
 
@@ -54,7 +66,6 @@ static tumble_status read_probes(tumble_scene *scene, node *output) {
 tumble_status scene_read_contact_outputs(tumble_scene *scene, node *output) {
     node *contacts = node_find(output, "contacts");
     TRY(scene_require_solids(scene, contacts));
-    TRY(scene_require_grains(scene, node_find(output, "probes")));
     if (contacts) {
         cadence fallback = scene->output.snapshots.every ? scene->output.snapshots : scene->output.log;
         TRY(take_map(output, "contacts", REQUIRED, "every interval", &contacts));

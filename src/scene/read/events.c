@@ -155,7 +155,7 @@ static tumble_status read_event(tumble_scene *scene, node *entry, scene_event *e
     const char *path;
     double at;
     number_range range = ANY_NUMBER;
-    TRY(keys_expect(entry, "at set to over"));
+    TRY(keys_expect(entry, "at set to over every"));
     TRY(take_number(entry, "at", REQUIRED, NOT_NEGATIVE, &at));
     TRY(take_text(entry, "set", &path));
     TRY_AT(node_find(entry, "set"), find_target(scene, path, event, &range));
@@ -163,7 +163,12 @@ static tumble_status read_event(tumble_scene *scene, node *entry, scene_event *e
     event->at = at;
     TRY(event->width == 1 ? take_number(entry, "to", REQUIRED, range, event->to)
                           : take_vector(entry, "to", REQUIRED, event->width, event->to));
-    return take_number(entry, "over", "0", NOT_NEGATIVE, &event->over);
+    TRY(take_number(entry, "over", "0", NOT_NEGATIVE, &event->over));
+    bool ramps_group = event->over > 0 && (event->kind == EVENT_SPIN || event->kind == EVENT_VELOCITY);
+    event->every = ramps_group ? MAX(scene->gravity_every, 1) : 1;
+    if (ramps_group && node_find(entry, "every"))
+        TRY(take_count(entry, "every", REQUIRED, 1, SCENE_MAX_STEPS, &event->every));
+    return keys_require_used(entry, "an event that does not ramp a group's velocity or spin");
 }
 
 tumble_status scene_read_events(tumble_scene *scene) {

@@ -4,13 +4,12 @@
 static tumble_status read_mutual(tumble_scene *scene, node *gravity) {
     node *mutual;
     int kernel, method;
-    uint64_t every;
     TRY(take_map(gravity, "mutual", REQUIRED, "G softening kernel method every", &mutual));
     TRY(take_number_or_keep(mutual, "G", NOT_NEGATIVE, &scene->forces.G));
     TRY(scene_take_softening(mutual, "0", &scene->forces.softening, &scene->softening_from_files));
     TRY(take_choice(mutual, "kernel", "plummer", "plummer spline", &kernel));
     TRY(take_choice(mutual, "method", "auto", "auto direct", &method));
-    TRY(take_count(mutual, "every", "1", 1, 1, &every));
+    TRY(take_count(mutual, "every", "1", 1, TUMBLE_MAX_GRAVITY_EVERY, &scene->gravity_every));
     scene->mutual = true;
     scene->kernel = (tumble_softening_kernel)kernel;
     scene->method = (tumble_gravity_method)method;

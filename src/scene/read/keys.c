@@ -15,11 +15,10 @@ static const struct planned_key {
     {"", "worlds", .but = "1"},
     {"gravity.mutual", "method", .values = "fmm"},
     {"gravity.mutual", .key = "tolerance"},
-    {"gravity.mutual", "every", .but = "1"},
     {"particles[]", .key = "radius"},
     {"particles[].list[]", .key = "radius"},
     {"particles[].list[]", .key = "spin"},
-    {"output.probes[]", "type", .values = "clusters wheel"},
+    {"output.probes[]", "type", .values = "wheel"},
 };
 
 static const struct planned_key *find_planned(const node *map, const char *key) {

@@ -108,17 +108,6 @@ tumble_status scene_take_range(node *map, const char *key, double range[2]) {
     return TUMBLE_OK;
 }
 
-static tumble_status refuse_coupling(const tumble_scene *scene) {
-    const node *first = scene->robot_count ? scene->robots->entry : NULL;
-    for (size_t i = scene->body_count; i--;)
-        first = scene->bodies[i].def.motion == TUMBLE_MOTION_DYNAMIC ? scene->bodies[i].entry : first;
-    REQUIRE_AT(first, !scene->mutual,
-               "a dynamic body beside mutual gravity " NOT_IN_THIS_VERSION
-               "; a wall has `motion: fixed` or `motion: driven`",
-               tumble_version());
-    return TUMBLE_OK;
-}
-
 static tumble_status refuse_filters(const tumble_scene *scene) {
     EACH_BODY (body, scene)
         EACH_CHILD (value, body->entry)
@@ -137,13 +126,19 @@ tumble_status scene_read_solver(tumble_scene *scene) {
     tumble_solver_def *def = &scene->solver;
     *def = tumble_default_solver();
     scene->has_dynamics = scene->dynamic_copies || scene->robot_count;
+    size_t attracting = 0;
+    EACH_BODY (body, scene)
+        attracting += body->def.attracts || body->def.motion == TUMBLE_MOTION_DYNAMIC ? body->copies.count : 0;
+    REQUIRE_AT(walls ? walls : scene->root, !scene->mutual || attracting <= TUMBLE_MAX_ATTRACTING_BODIES,
+               "%zu bodies are more than the limit of %d under mutual gravity", attracting,
+               TUMBLE_MAX_ATTRACTING_BODIES);
     if (!scene->has_dynamics) {
-        REQUIRE_AT(walls, !walls || scene_has_grains(scene), "has no effect without grains or a dynamic body");
+        REQUIRE_AT(walls, !walls || scene_has_grains(scene) || (attracting && attracting == scene->body_copies),
+                   "has no effect without grains or a dynamic body");
         REQUIRE_AT(given, !given, "has no effect without a dynamic body");
         REQUIRE_AT(scene->root, scene->group_count, "a scene needs particles, grains, bodies or robots");
         return refuse_filters(scene);
     }
-    TRY(refuse_coupling(scene));
     node *map;
     uint64_t substeps, iterations;
     bool sleep;
@@ -152,6 +147,7 @@ tumble_status scene_read_solver(tumble_scene *scene) {
     TRY(take_count(map, "substeps", text_from_double(def->substeps, fallback), 1, 1024, &substeps));
     TRY(take_count(map, "iterations", text_from_double(def->iterations, fallback), 1, 64, &iterations));
     TRY(take_flag(map, "sleep", def->sleep ? "true" : "false", &sleep));
+    REQUIRE_AT(node_find(map, "sleep"), !sleep || !scene->mutual, "bodies do not sleep under mutual gravity");
     def->substeps = (int32_t)substeps;
     def->iterations = (int32_t)iterations;
     def->sleep = sleep;

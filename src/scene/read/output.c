@@ -40,9 +40,6 @@ static tumble_status read_field(const tumble_scene *scene, node *entry, scene_ou
         *(position == column_count ? &output->coordination : &output->stress) = true;
         return TUMBLE_OK;
     }
-    REQUIRE_AT(entry,
-               !scene->has_dynamics || !(columns[position] & (TUMBLE_COLUMN_ACCELERATION | TUMBLE_COLUMN_POTENTIAL)),
-               "this field of dynamic bodies " NOT_IN_THIS_VERSION, tumble_version());
     REQUIRE_AT(entry, !(columns_lacking(output->format) & columns[position]), "%s files cannot hold the field '%s'",
                tumble_format_name(output->format), entry->text);
     output->fields |= columns[position];

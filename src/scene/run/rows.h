@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-extern const char track_header[], joints_header[], flow_header[], region_header[];
+extern const char track_header[], joints_header[], flow_header[], region_header[], clusters_header[];
 
 enum { FLOW_MARKS = 2 };
 size_t track_mark_count(const tumble_scene *scene);
@@ -16,6 +16,7 @@ tumble_status write_track_rows(FILE *stream, const tumble_scene *scene, tumble_w
 tumble_status write_joint_rows(FILE *stream, const tumble_scene *scene, tumble_world *world);
 tumble_status write_flow_row(FILE *stream, const scene_probe *probe, tumble_world *world, double *marks);
 tumble_status write_region_row(FILE *stream, const tumble_scene *scene, const scene_probe *probe, tumble_world *world);
+tumble_status write_cluster_rows(FILE *stream, const scene_probe *probe, tumble_world *world);
 
 // The step and the time.
 void write_row_start(FILE *stream, const tumble_world *world);

@@ -12,7 +12,9 @@ typedef struct body_staging {
     uint32_t groups[CHUNK], types[CHUNK];
     double positions[CHUNK][3], velocities[CHUNK][3], spins[CHUNK][3], orientations[CHUNK][4];
     double masses[CHUNK], radii[CHUNK], softenings[CHUNK];
+    double accelerations[CHUNK][3], potentials[CHUNK];
     tumble_body_state states[CHUNK];
+    bool wants_gravity;
 } body_staging;
 
 void run_describe_bodies(const tumble_scene *scene, const char **group_names, tumble_snapshot_def *def) {
@@ -35,6 +37,8 @@ static tumble_status flush(body_staging *rows, tumble_world *world, tumble_write
         rows->masses[i] = state->mass;
         rows->source_ids[i] = TUMBLE_NO_SOURCE_ID;
     }
+    if (rows->wants_gravity)
+        TRY(tumble_get_body_gravity(world, rows->ids, rows->count, rows->accelerations[0], NULL, rows->potentials));
     tumble_chunk chunk = {sizeof chunk,
                           rows->count,
                           rows->ids,
@@ -47,7 +51,9 @@ static tumble_status flush(body_staging *rows, tumble_world *world, tumble_write
                           rows->softenings,
                           rows->radii,
                           rows->spins[0],
-                          .orientations = rows->orientations[0]};
+                          .orientations = rows->orientations[0],
+                          .accelerations = rows->accelerations[0],
+                          .potentials = rows->potentials};
     rows->count = 0;
     return tumble_writer_add(writer, &chunk);
 }
@@ -77,6 +83,7 @@ static tumble_status add_rows(body_staging *rows, const tumble_scene *scene, tum
 tumble_status run_add_bodies(const tumble_scene *scene, tumble_world *world, tumble_writer *writer) {
     body_staging *rows;
     TRY(ALLOCATE(rows, 1, "a chunk of a snapshot"));
+    rows->wants_gravity = scene->output.fields & (TUMBLE_COLUMN_ACCELERATION | TUMBLE_COLUMN_POTENTIAL);
     tumble_status status = add_rows(rows, scene, world, writer);
     free(rows);
     return status;

@@ -87,6 +87,7 @@ static tumble_status build(scene_run *run) {
     TRY(scene_check_start(scene, run->world));
     if (scene_has_grains(scene))
         TRY(warn_of_long_step(scene, run->world));
+    TRY(scene_warn_of_gravity_every(scene, run->world));
     TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
     run->state.initial_energy = total_energy(&totals);
     for (size_t i = 0; i < scene->group_count; i++)

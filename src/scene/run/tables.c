@@ -51,7 +51,9 @@ static const char *header_of(const tumble_scene *scene, size_t table, header_tex
     const char *const headers[FIRST_PROBE_TABLE] = {header_of_log(scene, room), joints_header, track_header};
     if (table < FIRST_PROBE_TABLE)
         return headers[table];
-    return probe_of(scene, table)->type == PROBE_FLOW ? flow_header : region_header;
+    static const char *const of_probes[] = {
+        [PROBE_FLOW] = flow_header, [PROBE_REGION] = region_header, [PROBE_CLUSTERS] = clusters_header};
+    return of_probes[probe_of(scene, table)->type];
 }
 
 // The probes' marks come first, then the track's.
@@ -136,6 +138,8 @@ static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
     const scene_probe *probe = probe_of(scene, table);
     if (probe->type == PROBE_FLOW)
         return write_flow_row(stream, probe, run->world, run->marks + FLOW_MARKS * (table - FIRST_PROBE_TABLE));
+    if (probe->type == PROBE_CLUSTERS)
+        return write_cluster_rows(stream, probe, run->world);
     return write_region_row(stream, scene, probe, run->world);
 }
 

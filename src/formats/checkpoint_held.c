@@ -1,0 +1,59 @@
+// The interval of mutual gravity in a checkpoint, and the pulls that are being held through it.
+#include "formats/checkpoint_table.h"
+
+static const table_layout SETTINGS = {"/held/every", sizeof(held_gravity), {WORDS(held_gravity, every)}};
+static const table_layout ROWS = {"/held/rows", sizeof(vec3), {{0, 3, FIELD_DOUBLES}}};
+static const table_layout BODIES = {
+    "/held/bodies", sizeof(solid_pull), {DOUBLES(solid_pull, acceleration), DOUBLES(solid_pull, torque)}};
+
+static tumble_status write_buffer(checkpoint_file *file, const table_layout *layout, buffer *from, size_t count) {
+    char *values;
+    TRY(ALLOCATE(values, count * layout->struct_bytes, "a checkpoint"));
+    tumble_status status = count ? buffer_read(from, 0, count, values) : TUMBLE_OK;
+    if (!status)
+        status = checkpoint_write_table(file, layout, values, count);
+    free(values);
+    return status;
+}
+
+tumble_status checkpoint_write_held(checkpoint_file *file, tumble_world *world) {
+    if (world->held.every == 1 && !held_is_state(world))
+        return TUMBLE_OK;
+    TRY(hdf5_make_group(file->file, "/held"));
+    TRY(checkpoint_write_table(file, &SETTINGS, &world->held, 1));
+    if (!held_is_state(world))
+        return TUMBLE_OK;
+    TRY(write_buffer(file, &ROWS, world->particles.mutual_acceleration.buffer, world->particles.owned));
+    return write_buffer(file, &BODIES, world->held.on_bodies.buffer, held_body_count(world));
+}
+
+static tumble_status read_buffer(checkpoint_file *file, const table_layout *layout, buffer *to, size_t expected) {
+    double *values = NULL;
+    size_t count = 0;
+    tumble_status status = checkpoint_read_table(file, layout, &values, &count);
+    bool is_sound = count == expected;
+    for (size_t i = 0; !status && i < count * layout->struct_bytes / sizeof *values; i++)
+        is_sound = is_sound && isfinite(values[i]);
+    if (!status && !is_sound)
+        status = FAIL(TUMBLE_BAD_INPUT, "%s: %s does not suit the world", file->path, layout->dataset);
+    if (!status && count)
+        status = buffer_write(to, 0, count, values);
+    free(values);
+    return status;
+}
+
+tumble_status checkpoint_read_held(checkpoint_file *file, tumble_world *world) {
+    if (!hdf5_has(file->file, "/held"))
+        return TUMBLE_OK;
+    held_gravity stored = {0};
+    TRY(checkpoint_read_row(file, &SETTINGS, &stored));
+    TRY(checkpoint_blame(file, tumble_set_gravity_every(world, stored.every)));
+    if (!hdf5_has(file->file, ROWS.dataset))
+        return TUMBLE_OK;
+    TRY(particles_need(world, PARTICLE_mutual_acceleration));
+    TRY(RESERVE(world->device, world->held.on_bodies, world->bodies.count + 1, "a checkpoint"));
+    TRY(read_buffer(file, &ROWS, world->particles.mutual_acceleration.buffer, world->particles.owned));
+    TRY(read_buffer(file, &BODIES, world->held.on_bodies.buffer, held_body_count(world)));
+    world->stale &= ~DERIVED_HELD_PULLS;
+    return TUMBLE_OK;
+}
