@@ -30,7 +30,7 @@ PORTABLE u32 ticks_of(u32 level, u32 level_count) {
 // The shallowest level whose steps meet at a tick.
 PORTABLE u32 level_due_at(u32 tick, u32 level_count) {
     u32 level = 0;
-    while (tick & (ticks_of(level, level_count) - 1))
+    while (level + 1 < level_count && tick & (ticks_of(level, level_count) - 1))
         level++;
     return level;
 }
