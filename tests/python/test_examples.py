@@ -183,6 +183,17 @@ def test_shear(run):
     assert np.polyfit(result.end["y"], result.end["vx"], 1)[0] == pytest.approx(1, rel=0.2)
 
 
+def test_saturn_rings(run):
+    """A narrow patch, for half an orbit. Gravity stirs the cold start up towards the escape speed of its grains."""
+    patch = ["domain.min=[-25, -25, -25]", "domain.max=[25, 25, 25]"]
+    result = run(*patch, "grains.ice.fill={shape: {box: [50, 50, 12]}, mass: 1.0e+6}", "time.end=24000")
+    ice, orbit = result.end, 1.3143527e-4
+    assert np.polyfit(ice["x"], ice["vy"], 1)[0] == pytest.approx(-1.5 * orbit, rel=0.15)
+    escape = np.sqrt(2 * 6.6743e-11 * ice["mass"] / ice["radius"])
+    assert escape.min() / 2 < ice["vx"].std() < escape.max()
+    assert abs(vectors(ice)).max() < 25
+
+
 def test_box_of_balls(run):
     result = run("grains.balls.fill.count=1024", "time.steps=1000")
     assert result.start["mass"] == pytest.approx(1)
