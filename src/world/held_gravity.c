@@ -1,4 +1,3 @@
-#include "device/reduce.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -79,16 +78,6 @@ static tumble_status queue_attractors(tumble_world *world) {
     return count ? dynamics_queue_pulls(world) : TUMBLE_OK;
 }
 
-static tumble_status queue_balance(tumble_world *world) {
-    const held_gravity *own = &world->held;
-    const particles *rows = &world->particles;
-    TRY(launch_pull_terms(world->device, rows->owned, world->cohorts.order, rows->mass, rows->mutual_acceleration,
-                          own->terms));
-    TRY(device_reduce(world->device, own->terms, (reduce_columns){.sums = BALANCE_COLUMNS}, &world->cohorts.by_world,
-                      own->sums));
-    return launch_balance_pulls(world->device, rows->owned, rows->world, own->sums, rows->mutual_acceleration);
-}
-
 static tumble_status queue_pulls(tumble_world *world) {
     const held_gravity *own = &world->held;
     const particles *rows = &world->particles;
@@ -98,7 +87,6 @@ static tumble_status queue_pulls(tumble_world *world) {
                           rows->mutual_acceleration, rows->form, rows->form.buffer != NULL, own->ahead));
     TRY(box_queue_images(world, steps_ahead(world)));
     TRY(world_queue_mutual_gravity_at(world, own->ahead));
-    TRY(queue_balance(world));
     if (world->attractors.count)
         TRY(queue_attractors(world));
     return launch_take_up_pulls(world->device, rows->point_masses ? rows->owned : 0, own->timing, rows->velocity,
@@ -111,8 +99,6 @@ static double middle_time(const tumble_world *world) {
 
 tumble_status held_refresh(tumble_world *world) {
     TRY(RESERVE(world->device, world->held.ahead, world->particles.owned, WHAT));
-    TRY(RESERVE(world->device, world->held.terms, (size_t)world->particles.owned * BALANCE_COLUMNS, WHAT));
-    TRY(RESERVE(world->device, world->held.sums, (size_t)world->world_count * BALANCE_COLUMNS, WHAT));
     TRY(box_send(world));
     TRY(attractors_place_walls(world, middle_time(world)));
     if (held_is_state(world))

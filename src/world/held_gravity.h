@@ -20,7 +20,6 @@ typedef struct held_gravity {
     solid_pull_buffer on_bodies; // by body; the rows' are in their column of mutual accelerations
 
     vec3_buffer ahead; // by row
-    double_buffer terms, sums;
     held_timing sent;
     held_timing_buffer timing;
     replay renewals[2]; // by the grains' side

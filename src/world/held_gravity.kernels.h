@@ -20,24 +20,6 @@ KERNEL(look_ahead, IN(held_timing, timing), IN(vec3, positions), OUT(vec3, veloc
     ahead[item] = vec3_add_scaled(positions[item], velocities[item], timing->lead);
 }
 
-enum { BALANCE_FORCE = 0, BALANCE_SIZE = 3, BALANCE_COLUMNS };
-
-// An item is a place in the order by world.
-KERNEL(pull_terms, IN(u32, order), IN(double, masses), IN(vec3, pulls), OUT(double, terms)) {
-    vec3 force = vec3_scale(pulls[order[item]], masses[order[item]]);
-    vec3_store(terms + (u64)item * BALANCE_COLUMNS + BALANCE_FORCE, force);
-    terms[(u64)item * BALANCE_COLUMNS + BALANCE_SIZE] = vec3_reach(force);
-}
-
-// A pile at rest is rounded the same way every time, and would be pushed along by what its forces add up to. Each pull
-// gives back a share of that in proportion to its own size, so that a faint one keeps its digits.
-KERNEL(balance_pulls, IN(u32, worlds), IN(double, sums), OUT(vec3, pulls)) {
-    GLOBAL const double *sum = sums + (u64)worlds[item] * BALANCE_COLUMNS;
-    vec3 excess = vec3_scale(vec3_load(sum + BALANCE_FORCE), 1 / sum[BALANCE_SIZE]);
-    if (vec3_is_finite(excess))
-        pulls[item] = vec3_add_scaled(pulls[item], excess, -vec3_reach(pulls[item]));
-}
-
 KERNEL(take_up_pulls, IN(held_timing, timing), OUT(vec3, velocities), IN(vec3, pulls), FORMS) {
     if (timing->overrun != 0 && !IS_GRAIN(item))
         velocities[item] = vec3_add_scaled(velocities[item], pulls[item], timing->overrun);

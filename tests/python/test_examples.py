@@ -31,7 +31,14 @@ def run(request, tumble, tmp_path):
     def run_example(*settings):
         scene = EXAMPLES / f"{request.node.name.removeprefix('test_')}.yaml"
         settings = ["output.snapshots.format=csv", "output.snapshots.every=1000000", *settings]
-        tumble("run", scene, "--output", "out", *(word for setting in settings for word in ("--set", setting)))
+        tumble(
+            "run",
+            scene,
+            "--output",
+            "out",
+            "--overwrite",
+            *(word for setting in settings for word in ("--set", setting)),
+        )
         return Run(tmp_path / "out")
 
     return run_example
@@ -283,11 +290,14 @@ def test_picker(run):
 
 
 def test_spin_up(run):
-    small = ("grains.rubble.fill.shape.sphere=280", "materials.rock.young=1e5", "time.end=60000")
+    small = ("grains.rubble.fill.shape.sphere=280", "materials.rock.young=1e5", "time.end=46800")
     loose = read_table(run(*small).folder / "probes/pile.csv")
-    periods = 2 * np.pi / (4e-4 + 8e-4 * (loose["time"] - 7200) / 79200) / 3600
+    periods = 2 * np.pi / (4e-4 + 4e-4 * (loose["time"] - 7200) / 39600) / 3600
     has_failed = (loose["a"] > 1.1 * loose["a"][0]) | (loose["mass"] < 0.95 * loose["mass"][0])
     assert 2.2 < periods[has_failed][0] < 4
+    stuck = read_table(run(*small, "materials.rock.cohesion.strength=400").folder / "probes/pile.csv")
+    assert stuck["a"] == pytest.approx(stuck["a"][0], rel=0.02)
+    assert stuck["wz"][-1] == pytest.approx(8e-4, rel=0.01)
 
 
 def test_lander(run):
