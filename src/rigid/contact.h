@@ -42,7 +42,7 @@ PORTABLE real rebound_of(GLOBAL const surface *surface, real impact) {
     real restitution = surface->restitution, exponent = surface->restitution_exponent;
     if (exponent != 0)
         restitution *= REAL_FUNCTION(pow)(impact / surface->reference_speed, exponent);
-    return real_smaller(restitution, 1) * impact;
+    return real_smaller(restitution, (real)1) * impact;
 }
 
 BUFFER_OF_REALS(contact, CONTACT_REALS)
