@@ -86,6 +86,12 @@ void solids_release(solid_gravity *own) {
     own->solid_count = own->slice_count = own->width = 0;
 }
 
+u64 solids_bytes(u64 solids, u64 points) {
+    u64 width = solids + points, pairs = MAX(MIN(solids * (width + GPU_PAIRS), PAIRS_PER_LAUNCH), width);
+    return pairs * (sizeof(solid_pair) + sizeof(solid_pull)) +
+           solids * (sizeof(solid_model) + sizeof(solid_entry) + sizeof(solid_place) + 2 * sizeof(solid_pull));
+}
+
 // A launch spans no more worlds than slices, though some between may have no solid.
 static u32 end_of_launch(const solid_gravity *own, u32 first) {
     u32 end = MIN(first + own->slices_per_launch, own->slice_count);

@@ -43,5 +43,8 @@ tumble_status solids_take_models(solid_gravity *own, device *device, const solid
 tumble_status solids_prepare(solid_gravity *own, const solid_census *census);
 void solids_release(solid_gravity *own);
 
+// Device memory for one world, but for its faces.
+u64 solids_bytes(u64 solids, u64 points);
+
 // Only queues work. It fills `pulls`, and adds to the points' results: accelerations, or with one component potentials.
 tumble_status solids_queue(const solid_gravity *own, const solid_points *points, double_buffer results, u32 components);

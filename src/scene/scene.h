@@ -163,7 +163,7 @@ struct tumble_scene {
     scene_motor *motors;
     name_list body_names, joint_names, robot_names;
     size_t body_count, joint_count, motor_count, body_capacity, joint_capacity, motor_capacity;
-    size_t body_copies, joint_copies, dynamic_copies;
+    size_t body_copies, joint_copies, dynamic_copies, attracting_copies;
 
     scene_group *groups; // particles, then grains
     size_t group_count, particle_group_count;

@@ -146,6 +146,7 @@ tumble_status tumble_estimate_memory(const tumble_world_def *def, uint64_t parti
         particles *
         ((particle_bytes(0, PARTICLE_spin) + particle_bytes(PARTICLE_mutual_acceleration, PARTICLE_contacts)) * 5 / 4 +
          sizeof(u32) + MAX((u64)TOTAL_COLUMNS, (u64)MOTION_COLUMNS) * sizeof(double));
+    *bytes += whole_def.gravity.every > 1 ? particles * sizeof(vec3) : 0;
     if (whole_def.gravity.mutual)
         *bytes += worlds * direct_bytes(&device, whole_def.precision, DIVIDE_UP(particles, worlds));
     return TUMBLE_OK;

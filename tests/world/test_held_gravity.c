@@ -140,6 +140,36 @@ static void looks_splits_and_restarts_change_no_bit(void **state) {
     tumble_world_destroy(straight), tumble_world_destroy(broken);
 }
 
+// Loose grains that cross the sides of a sheared box, and leave by its top.
+static tumble_world *sheared_cloud(uint64_t every) {
+    tumble_world *world = held_world(TUMBLE_PRECISION_MIXED, 2e-3, every);
+    tumble_domain_def domain = periodic_domain(vec3_of(-1, -1, 0), vec3_of(1, 1, 0), "xy");
+    domain.orbit = 2, domain.ghosts = 1, domain.remove_outside = true, domain.min[2] = -1, domain.max[2] = 0.45;
+    for (int i = 0; i < 6; i++) {
+        vec3 place = {0.95 - 0.37 * i, 0.9 * cos(2 * i), 0.4 - 0.15 * i};
+        add_grain(world, (grain){place, vec3_of(1, -3 * place.x, i == 0), .radius = 0.02, .mass = 0.2});
+    }
+    assert_ok(tumble_set_domain(world, &domain));
+    return world;
+}
+
+static void images_slide_and_grains_leave_within_an_interval(void **state) {
+    (void)state;
+    tumble_world *straight = sheared_cloud(6), *broken = sheared_cloud(6), *every_step = sheared_cloud(1);
+    assert_ok(tumble_step(straight, 100));
+    assert_ok(tumble_step(every_step, 100));
+    for (int step = 0; step < 100; step++) {
+        diagnostics_of(broken);
+        broken = step % 25 == 1 ? reloaded(broken) : broken;
+        assert_ok(tumble_step(broken, 1));
+    }
+    assert_int_equal(tumble_count(straight), 5);
+    assert_same_state(straight, broken);
+    for (tumble_id id = 1; id < 6; id++)
+        assert_vec3_near(velocity_of(straight, id), velocity_of(every_step, id), 5e-4);
+    tumble_world_destroy(straight), tumble_world_destroy(broken), tumble_world_destroy(every_step);
+}
+
 static void a_change_of_members_acts_at_once_and_one_of_g_at_the_next_interval(void **state) {
     (void)state;
     tumble_world *world = held_world(TUMBLE_PRECISION_DOUBLE, 1e-6, 4);
@@ -193,6 +223,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(energy_does_not_drift),
         cmocka_unit_test(a_resting_contact_bears_a_steady_weight_whatever_the_interval),
         cmocka_unit_test(looks_splits_and_restarts_change_no_bit),
+        cmocka_unit_test(images_slide_and_grains_leave_within_an_interval),
         cmocka_unit_test(a_change_of_members_acts_at_once_and_one_of_g_at_the_next_interval),
         cmocka_unit_test(the_safe_interval_is_a_fifth_of_a_radian_of_the_quickest_orbit),
     };

@@ -28,7 +28,7 @@ static tumble_status interval_for_groups(const tumble_scene *scene, tumble_world
 
 tumble_status scene_safe_gravity_every(const tumble_scene *scene, tumble_world *world, uint64_t *every) {
     *every = 0;
-    if (!scene->mutual)
+    if (!scene->mutual || scene->blocks.levels > 1)
         return TUMBLE_OK;
     double now, later;
     scene_forces forces;

@@ -1,6 +1,7 @@
 // The memory that a scene needs, and the time step that its grains do.
 //
 // The step is that of a scratch world with a few grains from each group: those of the extreme sizes and masses.
+#include "gravity/solids.h"
 #include "scene/build/build.h"
 
 #include <inttypes.h>
@@ -20,6 +21,11 @@ static uint64_t count_shapes(const tumble_scene *scene) {
     return shapes;
 }
 
+static uint64_t bytes_for_held_gravity(const tumble_scene *scene, uint64_t rows) {
+    uint64_t solids = scene->attracting_copies;
+    return solids ? rows * sizeof(vec3) + solids_bytes(solids, rows) : 0;
+}
+
 tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_world_def *def, scene_load load,
                                     uint64_t *bytes) {
     enum { BLOCK_BYTES = 108 }; // for each particle, with room to grow
@@ -36,7 +42,8 @@ tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_worl
     if (scene->has_dynamics)
         TRY(tumble_estimate_body_memory(def, count_shapes(scene), scene->joint_copies, &for_bodies));
     TRY(tumble_estimate_memory(def, load.particles, bytes));
-    *bytes += for_grains + for_bodies + (scene->blocks.levels > 1 ? BLOCK_BYTES * load.particles : 0);
+    *bytes += for_grains + for_bodies + bytes_for_held_gravity(scene, load.particles + load.spheres) +
+              (scene->blocks.levels > 1 ? BLOCK_BYTES * load.particles : 0);
     return TUMBLE_OK;
 }
 

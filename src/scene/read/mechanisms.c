@@ -132,6 +132,7 @@ tumble_status scene_read_solver(tumble_scene *scene) {
     REQUIRE_AT(walls ? walls : scene->root, !scene->mutual || attracting <= TUMBLE_MAX_ATTRACTING_BODIES,
                "%zu bodies are more than the limit of %d under mutual gravity", attracting,
                TUMBLE_MAX_ATTRACTING_BODIES);
+    scene->attracting_copies = scene->mutual ? attracting : 0;
     if (!scene->has_dynamics) {
         REQUIRE_AT(walls, !walls || scene_has_grains(scene) || (attracting && attracting == scene->body_copies),
                    "has no effect without grains or a dynamic body");
