@@ -161,6 +161,15 @@ PORTABLE num3 resist_turning(const pair_nums *pair, const touch *touch, springs 
     return num3_scale(num3_add_scaled(num3_cross(normal, roll), normal, twist), -stiffness * radius);
 }
 
+// Written so that both sides get the same bits, however products and sums are fused: one of the excesses is zero.
+// Otherwise their copies of a lasting contact's spring wander apart, and the pair pushes itself along.
+PORTABLE num3 spins_times_arms(const touch *touch) {
+    num shorter = num_smaller(touch->own_arm, touch->other_arm);
+    num3 excess = num3_add_scaled(num3_scale(touch->own_spin, touch->own_arm - shorter), touch->other_spin,
+                                  touch->other_arm - shorter);
+    return num3_add_scaled(excess, num3_add(touch->own_spin, touch->other_spin), shorter);
+}
+
 // `elapsed` is the time since the springs were last stretched.
 PORTABLE contact_push push_of(law_kind kind, const pair_nums *pair, const touch *touch, springs *springs, num elapsed) {
     if (kind.model == MODEL_SPRING)
@@ -179,7 +188,7 @@ PORTABLE contact_push push_of(law_kind kind, const pair_nums *pair, const touch 
         normal_force -= spring.adhesion + pair->cohesion * touch->effective_radius * touch->effective_radius;
     }
 
-    num3 arms = num3_add_scaled(num3_scale(touch->own_spin, touch->own_arm), touch->other_spin, touch->other_arm);
+    num3 arms = spins_times_arms(touch);
     num3 sliding = num3_sub(num3_add_scaled(touch->velocity, normal, -parting), num3_cross(arms, normal));
     num compliance = pair->tangential_compliance * spring.inverse_contact_radius;
     num tangential_stiffness = pair->tangential_stiffness * spring.contact_radius;

@@ -51,6 +51,21 @@ static void collisions_keep_momentum_and_angular_momentum(void **state) {
     }
 }
 
+// Each side keeps its own copy of the springs. With equal masses, any difference between them shows in the velocities.
+static void both_sides_of_a_lasting_contact_feel_the_very_same_force(void **state) {
+    (void)state;
+    tumble_material_def material = soft_material();
+    material.rolling_friction = 0.01, material.cohesion_strength = 1e4;
+    tumble_world *world = grain_world(TUMBLE_PRECISION_MIXED, 1, 2e-5, material);
+    add_grain(world, (grain){.spin = {3, -7, 11}, .radius = 0.01, .mass = 0.02});
+    add_grain(world, (grain){{0.0075, 0.01, 0.0216}, .spin = {-5, 13, 2}, .radius = 0.015, .mass = 0.02});
+    assert_ok(tumble_step(world, 500));
+    assert_int_equal(contact_count_of(world), 1);
+    assert_true(vec3_length(velocity_of(world, 0)) > 0);
+    assert_true(vec3_length(vec3_add(velocity_of(world, 0), velocity_of(world, 1))) == 0);
+    tumble_world_destroy(world);
+}
+
 static void elastic_collisions_keep_energy(void **state) {
     (void)state;
     tumble_material_def material = soft_material();
@@ -192,6 +207,7 @@ static void two_grains_rest_on_each_other_by_their_gravity(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(collisions_keep_momentum_and_angular_momentum),
+        cmocka_unit_test(both_sides_of_a_lasting_contact_feel_the_very_same_force),
         cmocka_unit_test(elastic_collisions_keep_energy),
         cmocka_unit_test(a_free_clump_flips_about_its_middle_axis),
         cmocka_unit_test(damping_shrinks_the_velocities_and_spins_of_its_groups),
