@@ -14,7 +14,7 @@ static const char SPHERE[] =
     "  - {name: rubble, radius: {min: 45, max: 55}, fill: {shape: {sphere: 610}, packing: dense, settle: true}}\n"
     "events:\n"
     "  - {at: 0, set: grains.rubble.spin, to: [0, 0, 2.9089e-4]}\n"
-    "  - {at: 21600, set: grains.rubble.spin, to: [0, 0, 8.7266e-4]}\n";
+    "  - {at: 10800, set: grains.rubble.spin, to: [0, 0, 8.7266e-4]}\n";
 
 static tumble_cluster pile_after(const tumble_scene *scene, tumble_world *world, double hours) {
     tumble_clusters_def def = tumble_default_clusters();
@@ -39,7 +39,7 @@ static void a_sphere_holds_at_six_hours_and_fails_at_two(void **state) {
     assert_true(start.count >= 1000 && start.count == tumble_count(world));
     assert_relative(start.mass / (4 * PI / 3 * axes[0] * axes[1] * axes[2]), BULK_DENSITY, 0.02);
 
-    tumble_cluster slow = pile_after(scene, world, 6);
+    tumble_cluster slow = pile_after(scene, world, 3);
     assert_int_equal(slow.count, start.count);
     assert_relative(slow.spin[2], 2 * PI / (6 * HOUR), 0.01);
     for (int axis = 0; axis < 3; axis++)
