@@ -2,9 +2,17 @@
 #include "../bench/benchmark.h"
 #include "command.h"
 
-static const char *const GPU_SET[] = {
-    "all-pairs-4096", "all-pairs-65536", "all-pairs-262144", "all-pairs-1048576", "all-pairs-262144-double",
-    "bed-1000000",    "balls-1048576",   "sweeps-97336",     "boxes-100000",      NULL};
+static const char *const GPU_SET[] = {"all-pairs-4096",
+                                      "all-pairs-65536",
+                                      "all-pairs-262144",
+                                      "all-pairs-1048576",
+                                      "all-pairs-262144-double",
+                                      "multipole-8388608",
+                                      "bed-1000000",
+                                      "balls-1048576",
+                                      "sweeps-97336",
+                                      "boxes-100000",
+                                      NULL};
 static const char *const CPU_SET[] = {"all-pairs-20000", "all-pairs-20000-double", "balls-16384",
                                       "sweeps-10648",    "columns-10125",          NULL};
 
@@ -18,8 +26,8 @@ static bool read_kernels(const char *text, tumble_kernels *kernels) {
 }
 
 static const bench_family *family_of(const char *name) {
-    const bench_family *const families[] = {&ALL_PAIRS_BENCHMARKS, &GRAIN_BENCHMARKS,  &SWEEP_BENCHMARKS,
-                                            &BODY_BENCHMARKS,      &RUBBLE_BENCHMARKS, NULL};
+    const bench_family *const families[] = {&GRAVITY_BENCHMARKS, &GRAIN_BENCHMARKS,  &SWEEP_BENCHMARKS,
+                                            &BODY_BENCHMARKS,    &RUBBLE_BENCHMARKS, NULL};
     const bench_family *const *family = families;
     while (*family && !(*family)->knows(name))
         family++;
@@ -111,7 +119,8 @@ int command_bench(int argc, char **argv) {
     const command_usage usage = {
         "[NAME...]", 0, MAX_WORDS,
         "Times whole steps. A name is all-pairs-COUNT, then any of -double, -spline, -varied (softening\n"
-        "by body) and -equal (masses), in that order. For grains it is chute-COUNT (a multiple of 32000),\n"
+        "by body) and -equal (masses), in that order. multipole-COUNT takes the same, and then -to-TOLERANCE\n"
+        "(7e-4 by default). For grains it is chute-COUNT (a multiple of 32000),\n"
         "bed-COUNT (then -rolling), mixture-COUNT or balls-COUNT, and then -double. For constraints it is\n"
         "sweeps-COUNT (a cube), then any of -rows, a schedule (-batched, -atomic, -serial), a reduction\n"
         "(-strided, -sequential, -compact), -fresh (a new problem each time) and -settle (to a residual of\n"

@@ -64,6 +64,9 @@ static void print_summary(const tumble_run_report *report, const char *device, c
     printf("\n  energy   %.10g to %.10g", report->initial_energy, report->energy);
     if (report->initial_energy != 0 && !report->has_grains && !report->bodies)
         printf(", a relative drift of %.2e", change / fabs(report->initial_energy));
+    if (report->force_samplings)
+        printf("\n  gravity  multipoles; 90%% of sampled forces were within %.2e of direct sums, for a tolerance of %g",
+               report->force_error, report->tolerance);
     printf("\n  results  %s\n", output);
 }
 

@@ -42,6 +42,9 @@ static inline tumble_particles_def tumble_default_particles(void) {
 // Adding a large set in chunks costs no more than adding it at once.
 tumble_status tumble_add_particles(tumble_world *world, const tumble_particles_def *def, tumble_id *first_id);
 
+// Makes room for this many more. Adding them in chunks then takes no more memory than adding them at once.
+tumble_status tumble_reserve_particles(tumble_world *world, uint64_t more);
+
 // Of particles and grains.
 uint64_t tumble_count(const tumble_world *world);
 

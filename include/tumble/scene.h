@@ -91,6 +91,9 @@ typedef struct tumble_run_report {
     double energy;         // in the latest log row that this call wrote, or NaN
     bool has_grains;       // so contacts take energy away
     uint64_t bodies;       // the dynamic ones, whose contacts and joints do too
+    // The multipole method's 90th-percentile force error, the worst of the times that this call sampled it.
+    uint64_t force_samplings;
+    double force_error, tolerance;
 } tumble_run_report;
 
 // Called at the start, then several times a second, or after each step if steps take longer.

@@ -13,6 +13,7 @@
 #include "forces.h"
 #include "generate.h"
 #include "grains.h"
+#include "gravity.h"
 #include "joints.h"
 #include "lcp.h"
 #include "materials.h"

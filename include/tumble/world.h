@@ -27,9 +27,14 @@ typedef enum tumble_softening_kernel {
 } tumble_softening_kernel;
 
 typedef enum tumble_gravity_method {
-    TUMBLE_METHOD_AUTO = 0,
-    TUMBLE_METHOD_DIRECT = 1,
+    TUMBLE_METHOD_AUTO = 0,   // the quicker of the two, by the counts and the kind of device
+    TUMBLE_METHOD_DIRECT = 1, // every pair
+    TUMBLE_METHOD_FMM = 2,    // fast multipoles, to a tolerance
 } tumble_gravity_method;
+
+#define TUMBLE_DEFAULT_TOLERANCE 1e-3
+#define TUMBLE_LEAST_TOLERANCE 1e-6
+#define TUMBLE_MOST_TOLERANCE 1e-2
 
 typedef struct tumble_gravity_def {
     double uniform[3];
@@ -38,7 +43,8 @@ typedef struct tumble_gravity_def {
     double softening; // for bodies without their own; a pair uses the larger of its two
     tumble_softening_kernel kernel;
     tumble_gravity_method method;
-    uint64_t reserved[15]; // zero; room to grow inside tumble_world_def
+    double tolerance;      // of multipoles: the 90th percentile of forces' relative errors; 0 is the default
+    uint64_t reserved[14]; // zero; room to grow inside tumble_world_def
     uint64_t every;        // steps from one evaluation of mutual gravity to the next; 0 is 1
 } tumble_gravity_def;
 

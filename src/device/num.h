@@ -17,7 +17,7 @@ typedef lane_mask mask;
 #define num_below lanes_less
 #define num_choose lanes_choose
 #define num_fma (lanes) lanes_fma
-#define num_lane(value, lane) ((value)[lane])
+#define num_lane(value, lane) (((real *)&(value))[lane])
 enum { NUM_LANES = LANES };
 
 #else
@@ -79,4 +79,14 @@ PORTABLE void num3_set_lane(num3 *v, u32 lane __attribute__((unused)), real3 val
 
 PORTABLE real3 num3_lane(num3 v, u32 lane __attribute__((unused))) {
     return real3_of(num_lane(v.x, lane), num_lane(v.y, lane), num_lane(v.z, lane));
+}
+
+// The sum of the lanes, by halves.
+PORTABLE real num_total(num value) {
+#if defined(NUM_IS_LANES)
+    for (u32 width = NUM_LANES / 2; width; width /= 2)
+        for (u32 lane = 0; lane < width; lane++)
+            value[lane] += value[lane + width];
+#endif
+    return num_lane(value, 0);
 }

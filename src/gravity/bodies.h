@@ -13,6 +13,7 @@ typedef struct gravity_census {
     u32 image_count;
     tumble_gravity_method method;
     double tolerance;
+    bool is_spline;
 } gravity_census;
 
 // On the device, by row; `laws` is by world. A negative softening stands for the world's.

@@ -9,9 +9,16 @@ enum {
     MOST_PARTIAL_SUMS = 1 << 19,
 };
 
+static u32 shares_for(const tumble_device_info *device, u32 sources) {
+    return MAX(MIN(sources / LEAST_SHARE, device->is_gpu ? MOST_GPU_SHARES : MOST_CPU_SHARES), 1);
+}
+
+u64 listed_bytes(const tumble_device_info *device, u32 most_sources, u64 targets) {
+    return MIN(shares_for(device, most_sources) * targets, MOST_PARTIAL_SUMS) * sizeof(vec3);
+}
+
 tumble_status listed_prepare(listed_gravity *listed, const gravity_roster *roster) {
-    u32 most_shares = roster->device->info.is_gpu ? MOST_GPU_SHARES : MOST_CPU_SHARES;
-    listed->shares = MAX(MIN(roster->most_sources / LEAST_SHARE, most_shares), 1);
+    listed->shares = shares_for(&roster->device->info, roster->most_sources);
     listed->targets_per_launch = MIN(MOST_PARTIAL_SUMS / listed->shares, MAX(roster->target_count, 1));
     return RESERVE(roster->device, listed->partial, listed->shares * listed->targets_per_launch, "mutual gravity");
 }

@@ -16,6 +16,7 @@ typedef struct gravity_results {
 } gravity_results;
 
 tumble_status listed_prepare(listed_gravity *listed, const gravity_roster *roster);
+u64 listed_bytes(const tumble_device_info *device, u32 most_sources, u64 targets);
 
 // The roster's frames must have been queued.
 tumble_status listed_queue(const listed_gravity *listed, const gravity_roster *roster, const gravity_bodies *bodies,

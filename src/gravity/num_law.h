@@ -27,6 +27,15 @@ PORTABLE num num_plummer_law(num softened_square, bool wants_depth) {
 #endif
 }
 
+// For squares of at least LEAST_QUICK_SQUARE.
+PORTABLE num num_quick_plummer_law(num softened_square, bool wants_depth) {
+#if defined(NUM_IS_LANES)
+    return lanes_inverse_root(softened_square, wants_depth ? 1 : 3, true);
+#else
+    return quick_plummer_law(softened_square, wants_depth);
+#endif
+}
+
 PORTABLE num num_law(num square, num core_squared, bool is_spline, bool wants_depth) {
     num law = num_plummer_law(is_spline ? square : square + core_squared, wants_depth);
     if (is_spline && mask_any(num_below(square, core_squared)))

@@ -143,6 +143,7 @@ struct tumble_scene {
     bool mutual, softening_from_files;
     tumble_softening_kernel kernel;
     tumble_gravity_method method;
+    double tolerance;
     uint64_t gravity_every;     // 0 without mutual gravity
     tumble_damping_def damping; // its rates are in `forces`
 

@@ -52,6 +52,7 @@ tumble_status tumble_set_domain(tumble_world *world, const tumble_domain_def *de
     own->shear_start = slides_on ? tumble_shear_offset(world) : 0;
     own->shear_start_time = tumble_time(world);
     own->domain = whole;
+    world->mutual.is_tuned = false;
     world->stale |= AFTER_CONDITIONS | (image_count != box_image_count(world) ? DERIVED_LAYOUT : 0);
     TRY(box_admit(world, 0));
     return granular_count_departures(world);

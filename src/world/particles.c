@@ -197,6 +197,11 @@ tumble_status tumble_add_particles(tumble_world *world, const tumble_particles_d
     return box_admit(world, first_row);
 }
 
+tumble_status tumble_reserve_particles(tumble_world *world, uint64_t more) {
+    REQUIRE(world, "the world is NULL");
+    return particles_reserve(world, more);
+}
+
 uint64_t tumble_count(const tumble_world *world) {
     return world ? world->particles.owned - world->granular.solver.gone_grains : 0;
 }

@@ -19,11 +19,15 @@ static tumble_status lay_out(tumble_world *world, labels *labels) {
         return TUMBLE_OK;
     TRY(attractors_refresh(world));
     gravity_census census = {.masses = labels->masses,
+                             .softenings = labels->softenings,
                              .worlds = labels->worlds,
                              .count = particles->owned + particles->ghosts,
                              .target_count = particles->owned,
                              .world_count = world->world_count,
-                             .image_count = box_image_count(world)};
+                             .image_count = box_image_count(world),
+                             .method = world->method,
+                             .tolerance = world->tolerance,
+                             .is_spline = world->kernel == TUMBLE_KERNEL_SPLINE};
     world->has_own_softenings = false;
     for (u32 i = 0; i < census.count; i++)
         world->has_own_softenings |= labels->softenings[i] != labels->softenings[0];
@@ -70,7 +74,7 @@ static tumble_status refresh_settings(tumble_world *world) {
     return granular_refresh_settings(world);
 }
 
-static gravity_bodies gravity_bodies_of(const tumble_world *world) {
+gravity_bodies world_gravity_bodies(const tumble_world *world) {
     const particles *particles = &world->particles;
     return (gravity_bodies){.positions = particles->position,
                             .masses = particles->mass,
@@ -84,7 +88,7 @@ static gravity_bodies gravity_bodies_of(const tumble_world *world) {
 }
 
 tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows, u32 count) {
-    gravity_bodies bodies = gravity_bodies_of(world);
+    gravity_bodies bodies = world_gravity_bodies(world);
     bodies.wanted = rows, bodies.wanted_count = count;
     return world->has_mutual_gravity
                ? mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration)
@@ -92,7 +96,7 @@ tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows
 }
 
 tumble_status world_queue_mutual_gravity_at(tumble_world *world, vec3_buffer positions) {
-    gravity_bodies bodies = gravity_bodies_of(world);
+    gravity_bodies bodies = world_gravity_bodies(world);
     bodies.positions = positions;
     return mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration);
 }
@@ -112,6 +116,7 @@ tumble_status world_queue_accelerations(tumble_world *world, bool kicks) {
 static tumble_status refresh_mutual_accelerations(tumble_world *world) {
     if (world->has_mutual_gravity)
         TRY(particles_need(world, PARTICLE_mutual_acceleration));
+    TRY(multipoles_tune(world));
     if (held_is_on(world))
         return held_refresh(world);
     TRY(granular_queue_positions(world));
@@ -144,7 +149,7 @@ static tumble_status refresh_mutual_potentials(tumble_world *world) {
     TRY(granular_queue_positions(world)); // held gravity does not show them at every step
     TRY(box_send(world));
     TRY(box_queue_images(world, 0));
-    gravity_bodies bodies = gravity_bodies_of(world);
+    gravity_bodies bodies = world_gravity_bodies(world);
     TRY(mutual_queue_potentials(&world->mutual, &bodies, world->particles.mutual_potential));
     return attractors_add_potentials(world);
 }

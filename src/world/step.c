@@ -78,12 +78,13 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
         if (steps == 0)
             return TUMBLE_OK;
         outcome outcome;
-        u64 batch = MIN(steps, held_steps_left(world));
+        u64 batch = MIN(MIN(steps, held_steps_left(world)), multipoles_steps_left(world));
         TRY(coupling_limit_steps(world, &batch));
         TRY(box_send(world));
         TRY(take_steps(world, batch, &outcome));
         TRY(coupling_step_if_due(world));
         TRY(held_after_steps(world, outcome.passes));
+        multipoles_after_steps(world, outcome.passes);
         steps -= outcome.passes;
         if (grains->has_grains && (steps == 0 || grains->domain.remove_outside))
             TRY(granular_look(world));

@@ -13,8 +13,9 @@ static tumble_status read_def(const tumble_world_def *callers, tumble_world_def 
             def->worlds);
     REQUIRE(isfinite(def->time), "the time must be finite, not %g", def->time);
     REQUIRE((unsigned)def->gravity.kernel <= TUMBLE_KERNEL_SPLINE, "%d is not a softening kernel", def->gravity.kernel);
-    REQUIRE((unsigned)def->gravity.method <= TUMBLE_METHOD_DIRECT, "%d is not a gravity method", def->gravity.method);
-    return TUMBLE_OK;
+    REQUIRE((unsigned)def->gravity.method <= TUMBLE_METHOD_FMM, "%d is not a gravity method", def->gravity.method);
+    def->gravity.tolerance = def->gravity.tolerance == 0 ? TUMBLE_DEFAULT_TOLERANCE : def->gravity.tolerance;
+    return multipoles_check_def(def);
 }
 
 static tumble_status set_up(tumble_world *world, const tumble_world_def *def) {
@@ -22,6 +23,7 @@ static tumble_status set_up(tumble_world *world, const tumble_world_def *def) {
     world->has_mutual_gravity = def->gravity.mutual;
     world->kernel = def->gravity.kernel;
     world->method = def->gravity.method;
+    world->tolerance = def->gravity.tolerance;
     world->clock.epoch_time = def->time;
     world->stale = AFTER_MEMBERS | AFTER_BODY_MODEL | DERIVED_SURFACES;
     world->blocks.def = tumble_default_blocks();
@@ -146,9 +148,12 @@ tumble_status tumble_estimate_memory(const tumble_world_def *def, uint64_t parti
         particles *
         ((particle_bytes(0, PARTICLE_spin) + particle_bytes(PARTICLE_mutual_acceleration, PARTICLE_contacts)) * 5 / 4 +
          sizeof(u32) + MAX((u64)TOTAL_COLUMNS, (u64)MOTION_COLUMNS) * sizeof(double));
+    gravity_census census = {.count = (u32)DIVIDE_UP(particles, worlds),
+                             .world_count = (u32)worlds,
+                             .method = whole_def.gravity.method,
+                             .tolerance = whole_def.gravity.tolerance};
+    *bytes += whole_def.gravity.mutual ? mutual_bytes(&device, whole_def.precision, &census) : 0;
     *bytes += whole_def.gravity.every > 1 ? particles * sizeof(vec3) : 0;
-    if (whole_def.gravity.mutual)
-        *bytes += worlds * direct_bytes(&device, whole_def.precision, DIVIDE_UP(particles, worlds));
     return TUMBLE_OK;
 }
 

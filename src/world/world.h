@@ -16,6 +16,7 @@
 #include "world/held_gravity.h"
 #include "world/leapfrog.kernels.h"
 #include "world/materials.h"
+#include "world/multipoles.h"
 #include "world/particles.h"
 
 enum { MOST_WORLDS = 1 << 24, MOST_COLLIDERS = 1 << 24, MOST_JOINTS = 1 << 24 };
@@ -100,6 +101,7 @@ struct tumble_world {
     bool has_mutual_gravity;
     tumble_softening_kernel kernel;
     tumble_gravity_method method;
+    double tolerance;
     world_clock clock;
     u64 next_id;
     particles particles;
@@ -139,6 +141,8 @@ struct tumble_world {
 
 // Brings the `wanted` things, and those they need, up to date. It changes no state.
 tumble_status world_refresh(tumble_world *world, unsigned wanted);
+
+gravity_bodies world_gravity_bodies(const tumble_world *world);
 
 // The parts of a step, which only queue work.
 tumble_status world_queue_mutual_gravity(tumble_world *world);

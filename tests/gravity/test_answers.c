@@ -1,6 +1,6 @@
 // Gravity against known answers: public snapshots, orbits with closed forms, and cases that have tripped other engines.
 #include "core/memory.h"
-#include "support/bodies.h"
+#include "support/gravity.h"
 
 static bool is_on_gpu(void) {
     tumble_world_def def = test_world_def();
@@ -15,33 +15,13 @@ typedef struct snapshot_answer {
     double mass, kinetic, potential;
 } snapshot_answer;
 
-// The files' own softenings are left out.
-static tumble_world *read_world(const char *path, const tumble_world_def *def) {
-    tumble_world *world;
-    tumble_reader *reader;
-    tumble_chunk chunk = tumble_default_chunk();
-    assert_ok(tumble_world_create(def, &world));
-    assert_ok(tumble_reader_open(path, TUMBLE_FORMAT_AUTO, &reader));
-    do {
-        assert_ok(tumble_reader_next(reader, &chunk));
-        tumble_particles_def particles = tumble_default_particles();
-        particles.count = chunk.count;
-        particles.positions = chunk.positions;
-        particles.velocities = chunk.velocities;
-        particles.masses = chunk.masses;
-        particles.source_ids = chunk.source_ids;
-        assert_ok(tumble_add_particles(world, &particles, NULL));
-    } while (chunk.count);
-    tumble_reader_close(reader);
-    return world;
-}
-
 static void check_snapshot(snapshot_answer answer) {
     const char *path = shared_file(answer.name);
     FOR_EACH_PRECISION(precision) {
         if (precision == TUMBLE_PRECISION_DOUBLE && answer.count > 20000 && !is_on_gpu())
             continue; // for time
         tumble_world_def def = gravity_def(precision, 0.01);
+        def.gravity.method = TUMBLE_METHOD_DIRECT;
         tumble_world *world = read_world(path, &def);
         tumble_diagnostics found = diagnostics_of(world);
         const double printed_digits = 5e-8;
@@ -180,6 +160,8 @@ static void for_every_way(size_t few, void (*check)(tumble_world_def def, size_t
                 for (size_t i = 0; i < COUNT_OF(counts); i++)
                     check(def, counts[i]);
     }
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        check(multipole_def(1e-3, 0), counts[i]);
 }
 
 #define TEST_EVERY_WAY(name, few)                              \
@@ -314,7 +296,9 @@ TEST_EVERY_WAY(moving_or_rescaling_a_cluster_changes_nothing, 300) {
         def.gravity.softening = softening * length;
         vec3 *found = accelerations_in(&def, &changed);
         assert_below(rms_difference(found, def.gravity.G * mass / (length * length), expected, count),
-                     def.precision == TUMBLE_PRECISION_MIXED ? 1e-5 : 1e-8);
+                     def.gravity.method == TUMBLE_METHOD_FMM   ? 2 * def.gravity.tolerance
+                     : def.precision == TUMBLE_PRECISION_MIXED ? 1e-5
+                                                               : 1e-8);
         free(found);
     }
     free(expected);

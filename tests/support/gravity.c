@@ -1,6 +1,7 @@
 #include "support/gravity.h"
 
 #include "core/memory.h"
+#include "gravity/multipole/scratch.h"
 
 static const char *const WHAT = "a test";
 
@@ -26,11 +27,22 @@ static gravity_bodies upload_case(device *device, const gravity_case *chosen, co
     return made;
 }
 
+tumble_world_def multipole_def(double tolerance, double softening) {
+    tumble_world_def def = gravity_def(TUMBLE_PRECISION_MIXED, softening);
+    def.gravity.method = TUMBLE_METHOD_FMM, def.gravity.tolerance = tolerance;
+    return def;
+}
+
+double percentile_of(double *values, size_t count, size_t percent) {
+    median_of(values, count);
+    return values[count * percent / 100];
+}
+
 gravity_found evaluate_case(const gravity_case *chosen) {
     u32 count = (u32)chosen->bodies->count, *one_world;
     device *device;
     mutual_gravity mutual = {0};
-    gravity_found found;
+    gravity_found found = {0};
     vec3_buffer accelerations = {0};
     double_buffer potentials = {0};
     assert_ok(ALLOCATE(one_world, count, WHAT));
@@ -46,13 +58,25 @@ gravity_found evaluate_case(const gravity_case *chosen) {
                              .target_count = count - chosen->ghost_count,
                              .world_count = (u32)chosen->def.worlds,
                              .image_count = chosen->image_count,
-                             .method = chosen->def.gravity.method};
+                             .method = chosen->def.gravity.method,
+                             .tolerance = chosen->def.gravity.tolerance,
+                             .is_spline = chosen->def.gravity.kernel == TUMBLE_KERNEL_SPLINE};
     gravity_bodies on_device = upload_case(device, chosen, census.worlds);
     assert_ok(mutual_prepare(&mutual, device, &census));
+    if (chosen->list_room)
+        mutual.multipole->host_trees[0].list_room = chosen->list_room;
+    assert_ok(mutual_tune(&mutual, &on_device));
     assert_ok(mutual_queue_accelerations(&mutual, &on_device, accelerations));
     assert_ok(mutual_queue_potentials(&mutual, &on_device, potentials));
     assert_ok(buffer_read(accelerations.buffer, 0, count, found.accelerations));
     assert_ok(buffer_read(potentials.buffer, 0, count, found.potentials));
+    if (mutual.uses_multipoles && !chosen->wanted) {
+        u64 work;
+        tree built;
+        assert_ok(multipole_count_work(mutual.multipole, &mutual.roster, census.world_count - 1, &on_device, &work));
+        assert_ok(buffer_read(mutual.multipole->scratch.trees.buffer, census.world_count - 1, 1, &built));
+        found.work = (double)work / count, found.leaf_size = built.most_bodies[0];
+    }
     mutual_release(&mutual);
     device_close(device);
     free(one_world);
@@ -74,4 +98,24 @@ bodies tiled_sources(const gravity_case *chosen, u32 world) {
         tiled.softenings[i] = home->softenings[row];
     }
     return tiled;
+}
+
+tumble_world *read_world(const char *path, const tumble_world_def *def) {
+    tumble_world *world;
+    tumble_reader *reader;
+    tumble_chunk chunk = tumble_default_chunk();
+    assert_ok(tumble_world_create(def, &world));
+    assert_ok(tumble_reader_open(path, TUMBLE_FORMAT_AUTO, &reader));
+    do {
+        assert_ok(tumble_reader_next(reader, &chunk));
+        tumble_particles_def particles = tumble_default_particles();
+        particles.count = chunk.count;
+        particles.positions = chunk.positions;
+        particles.velocities = chunk.velocities;
+        particles.masses = chunk.masses;
+        particles.source_ids = chunk.source_ids;
+        assert_ok(tumble_add_particles(world, &particles, NULL));
+    } while (chunk.count);
+    tumble_reader_close(reader);
+    return world;
 }

@@ -36,6 +36,12 @@ static tumble_status require_room(void *context, uint64_t more) {
     return require_memory(self, scene_load_with(self->load, self->group, more), count, what);
 }
 
+static tumble_status make_room(void *context, uint64_t more) {
+    const builder *self = context;
+    TRY(require_room(context, more));
+    return self->group->is_grains ? TUMBLE_OK : tumble_reserve_particles(self->world, more);
+}
+
 static tumble_status add_chunk(void *context, const group_chunk *chunk) {
     builder *self = context;
     TRY(require_room(context, chunk->points.count));
@@ -67,7 +73,7 @@ static tumble_status add_group(builder *self, const scene_group *group) {
     self->group = group;
     if (group->source == SOURCE_POUR)
         return check_pour(group);
-    particle_sink sink = {require_room, add_chunk, self};
+    particle_sink sink = {make_room, add_chunk, self};
     TRY(group->source == SOURCE_FILL ? add_fill(self)
                                      : scene_stream_group(self->scene, group, tumble_count(self->world), sink));
     vec3 spin = vec3_load(group->spin);

@@ -12,6 +12,7 @@ tumble_world_def scene_world_def(const tumble_scene *scene, tumble_device_def de
     def.gravity.softening = scene->forces.softening;
     def.gravity.kernel = scene->kernel;
     def.gravity.method = scene->method;
+    def.gravity.tolerance = scene->tolerance;
     def.gravity.every = scene->gravity_every;
     return def;
 }

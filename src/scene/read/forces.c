@@ -1,14 +1,26 @@
 // The `gravity` and `damping` sections.
 #include "scene/read/read.h"
 
+// The direct method meets any tolerance. It may have one, so that --set can switch a scene's method.
+static tumble_status read_tolerance(tumble_scene *scene, node *mutual) {
+    scene->tolerance = TUMBLE_DEFAULT_TOLERANCE;
+    TRY(take_number_or_keep(mutual, "tolerance", POSITIVE, &scene->tolerance));
+    REQUIRE_AT(node_find(mutual, "tolerance"),
+               scene->tolerance >= TUMBLE_LEAST_TOLERANCE && scene->tolerance <= TUMBLE_MOST_TOLERANCE,
+               "must be from %g to %g, not %g; for exact forces use method: direct", TUMBLE_LEAST_TOLERANCE,
+               TUMBLE_MOST_TOLERANCE, scene->tolerance);
+    return TUMBLE_OK;
+}
+
 static tumble_status read_mutual(tumble_scene *scene, node *gravity) {
     node *mutual;
     int kernel, method;
-    TRY(take_map(gravity, "mutual", REQUIRED, "G softening kernel method every", &mutual));
+    TRY(take_map(gravity, "mutual", REQUIRED, "G softening kernel method tolerance every", &mutual));
     TRY(take_number_or_keep(mutual, "G", NOT_NEGATIVE, &scene->forces.G));
     TRY(scene_take_softening(mutual, "0", &scene->forces.softening, &scene->softening_from_files));
     TRY(take_choice(mutual, "kernel", "plummer", "plummer spline", &kernel));
-    TRY(take_choice(mutual, "method", "auto", "auto direct", &method));
+    TRY(take_choice(mutual, "method", "auto", "auto direct fmm", &method));
+    TRY(read_tolerance(scene, mutual));
     TRY(take_count(mutual, "every", "1", 1, TUMBLE_MAX_GRAVITY_EVERY, &scene->gravity_every));
     scene->mutual = true;
     scene->kernel = (tumble_softening_kernel)kernel;

@@ -13,8 +13,6 @@ static const struct planned_key {
     const char *parent, *key, *values, *but;
 } planned_keys[] = {
     {"", "worlds", .but = "1"},
-    {"gravity.mutual", "method", .values = "fmm"},
-    {"gravity.mutual", .key = "tolerance"},
     {"particles[]", .key = "radius"},
     {"particles[].list[]", .key = "radius"},
     {"particles[].list[]", .key = "spin"},

@@ -35,6 +35,7 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
     const tumble_scene *scene = run->scene;
     uint64_t step = tumble_steps_taken(run->world);
     TRY(run_write_rows(run));
+    TRY(run_sample_force_error(run));
     if (output_is_due(scene, scene->output.contacts, step))
         TRY(run_write_contacts(scene, run->world, &run->folder));
     if (output_is_due(scene, scene->output.snapshots, step)) {

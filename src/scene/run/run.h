@@ -16,12 +16,16 @@ typedef struct scene_run {
     double *marks, *earlier_marks;
     size_t mark_count;
     bool has_warned_of_overlap;
+    uint64_t next_sampling; // the step from which the force error is due again
     run_state state;
     tumble_run_report report;
 } scene_run;
 
 // Makes or restores the world and readies the folder. Nothing is written or deleted until all has been checked.
 tumble_status run_start(scene_run *run);
+
+// Samples the multipole method's error, if that is due (force_error.c).
+tumble_status run_sample_force_error(scene_run *run);
 
 // The log, the track and the probes (tables.c)
 

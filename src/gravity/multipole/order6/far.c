@@ -1,0 +1,3 @@
+#include "gravity/multipole/order6/far.kernels.h"
+
+#include "gravity/multipole/far_launches.h"

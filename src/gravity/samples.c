@@ -1,0 +1,88 @@
+#include "gravity/samples.h"
+
+#include "core/memory.h"
+#include "core/random.h"
+
+static const char *const WHAT = "sampling gravity's error";
+
+// The targets are cut into equal runs, and one is drawn from each.
+static u64 drawn_ordinal(u64 targets, u32 count, sample_set set, u32 draw) {
+    u64 first = targets * draw / count, end = targets * (draw + 1) / count;
+    return first + random_mix(((u64)set << 32 | draw) + 1) % (end - first);
+}
+
+static u32 *rows_of(const gravity_samples *samples, u32 world, sample_set set) {
+    return samples->rows + ((size_t)world * SAMPLE_SETS + set) * MOST_SAMPLES;
+}
+
+// Ordinals among a world's targets become rows.
+static void draw_rows(const gravity_samples *samples, const gravity_census *census, const u32 *targets,
+                      sample_set set) {
+    u32 seen[MULTIPOLE_MOST_WORLDS] = {0}, drawn[MULTIPOLE_MOST_WORLDS] = {0};
+    for (u32 world = 0; world < census->world_count; world++)
+        for (u32 draw = 0; draw < samples->counts[world]; draw++)
+            rows_of(samples, world, set)[draw] = (u32)drawn_ordinal(targets[world], samples->counts[world], set, draw);
+    for (u32 row = 0; row < census->target_count; row++) {
+        u32 world = census->worlds[row], *rows = rows_of(samples, world, set), ordinal = seen[world]++;
+        if (drawn[world] < samples->counts[world] && rows[drawn[world]] == ordinal)
+            rows[drawn[world]++] = row;
+    }
+}
+
+tumble_status samples_prepare(gravity_samples *samples, device *device, const gravity_census *census) {
+    u32 targets[MULTIPOLE_MOST_WORLDS] = {0};
+    samples_release(samples);
+    TRY(ALLOCATE(samples->counts, census->world_count, WHAT));
+    TRY(ALLOCATE(samples->rows, (size_t)census->world_count * SAMPLE_SETS * MOST_SAMPLES, WHAT));
+    for (u32 row = 0; row < census->target_count; row++)
+        targets[census->worlds[row]]++;
+    for (u32 world = 0; world < census->world_count; world++)
+        samples->counts[world] = MIN(targets[world], MOST_SAMPLES);
+    for (sample_set set = 0; set < SAMPLE_SETS; set++)
+        draw_rows(samples, census, targets, set);
+    TRY(RESERVE(device, samples->wanted, MOST_SAMPLES, WHAT));
+    return RESERVE(device, samples->results, MOST_SAMPLES, WHAT);
+}
+
+void samples_release(gravity_samples *samples) {
+    free(samples->counts);
+    free(samples->rows);
+    samples->counts = samples->rows = NULL;
+}
+
+tumble_status trial_start(gravity_trial *trial, const gravity_samples *samples, const listed_gravity *listed,
+                          sample_set set) {
+    u32 count = samples->counts[trial->world];
+    trial->bodies.wanted = samples->wanted, trial->bodies.wanted_count = count;
+    trial->results = samples->results;
+    TRY(buffer_write(samples->wanted.buffer, 0, count, rows_of(samples, trial->world, set)));
+    TRY(roster_queue_frames(trial->roster, &trial->bodies));
+    TRY(listed_queue(listed, trial->roster, &trial->bodies, (gravity_results){.values = {trial->results.buffer}}));
+    return buffer_read(trial->results.buffer, 0, count, trial->exact);
+}
+
+static int compare_errors(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// Forces that are not finite are the step's to report.
+static double relative_error(vec3 found, vec3 exact) {
+    vec3 miss = vec3_sub(found, exact);
+    double size = hypot(hypot(miss.x, miss.y), miss.z);
+    return size > 0 && isfinite(size) ? size / hypot(hypot(exact.x, exact.y), exact.z) : 0;
+}
+
+tumble_status trial_measure(const gravity_trial *trial, gravity_errors *errors) {
+    size_t count = trial->bodies.wanted_count;
+    vec3 found[MOST_SAMPLES];
+    double sorted[MOST_SAMPLES] = {0};
+    TRY(multipole_queue(trial->multipole, trial->roster, trial->world, &trial->bodies,
+                        (gravity_results){.values = {trial->results.buffer}}));
+    TRY(buffer_read(trial->results.buffer, 0, count, found));
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = relative_error(found[i], trial->exact[i]);
+    qsort(sorted, count, sizeof *sorted, compare_errors);
+    *errors = (gravity_errors){sorted[count / 2], sorted[count * 90 / 100], sorted[count * 94 / 100],
+                               sorted[count * 99 / 100], sorted[MAX(count, 1) - 1]};
+    return TUMBLE_OK;
+}

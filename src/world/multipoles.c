@@ -1,0 +1,70 @@
+#include "core/sized.h"
+#include "tumble/gravity.h"
+#include "world/world.h"
+
+tumble_status multipoles_check_def(const tumble_world_def *def) {
+    const tumble_gravity_def *gravity = &def->gravity;
+    REQUIRE(gravity->tolerance >= TUMBLE_LEAST_TOLERANCE && gravity->tolerance <= TUMBLE_MOST_TOLERANCE,
+            "gravity's tolerance must be from %g to %g, not %g", TUMBLE_LEAST_TOLERANCE, TUMBLE_MOST_TOLERANCE,
+            gravity->tolerance);
+    REQUIRE(gravity->method != TUMBLE_METHOD_FMM || def->worlds <= MULTIPOLE_MOST_WORLDS,
+            "the multipole method takes at most %d worlds, not %d", MULTIPOLE_MOST_WORLDS, def->worlds);
+    return TUMBLE_OK;
+}
+
+static bool are_in_use(const tumble_world *world) {
+    return world->has_mutual_gravity && world->mutual.uses_multipoles;
+}
+
+bool multipoles_are_tuned(const tumble_world *world) {
+    return are_in_use(world) && world->mutual.is_tuned && !(world->stale & DERIVED_LAYOUT);
+}
+
+static tumble_status show_bodies(tumble_world *world, gravity_bodies *bodies) {
+    TRY(granular_queue_positions(world));
+    TRY(box_send(world));
+    *bodies = world_gravity_bodies(world);
+    return box_queue_images(world, 0);
+}
+
+tumble_status multipoles_tune(tumble_world *world) {
+    gravity_bodies bodies;
+    if (!are_in_use(world) || world->mutual.is_tuned)
+        return TUMBLE_OK;
+    TRY(show_bodies(world, &bodies));
+    return mutual_tune(&world->mutual, &bodies);
+}
+
+static u64 tuning_steps(const tumble_world *world) {
+    return (u64)TUMBLE_TUNING_INTERVAL * world->held.every;
+}
+
+u64 multipoles_steps_left(const tumble_world *world) {
+    return are_in_use(world) ? tuning_steps(world) - world->clock.steps % tuning_steps(world) : UINT64_MAX;
+}
+
+// Forces are worked out again with the new tuning, as a restart would.
+void multipoles_after_steps(tumble_world *world, u64 steps) {
+    if (!are_in_use(world) || steps == 0 || world->clock.steps % tuning_steps(world))
+        return;
+    world->mutual.is_tuned = false;
+    world->stale |= AFTER_POSITIONS;
+}
+
+tumble_status tumble_measure_gravity(tumble_world *world, int32_t world_index, tumble_gravity_report *report) {
+    TRY(world_check_one(world, world_index, "gravity is measured in one world at a time"));
+    REQUIRE(world->has_mutual_gravity, "the world has no mutual gravity to measure");
+    TRY(world_refresh(world, DERIVED_ACCELERATION));
+    tumble_gravity_report found = {sizeof found, TUMBLE_METHOD_DIRECT, .tolerance = world->tolerance};
+    if (are_in_use(world)) {
+        gravity_bodies bodies;
+        gravity_errors errors;
+        TRY(show_bodies(world, &bodies));
+        TRY(mutual_measure(&world->mutual, &bodies, (u32)world_index, &errors));
+        found.method = TUMBLE_METHOD_FMM, found.order = (int32_t)multipole_order(world->mutual.multipole);
+        found.samples = world->mutual.samples.counts[world_index];
+        found.median_error = errors.median, found.error_90 = errors.at_90;
+        found.error_99 = errors.at_99, found.most_error = errors.most;
+    }
+    return sized_write(report, &found, "tumble_gravity_report");
+}
