@@ -48,6 +48,17 @@ static void set_scales(grain_settings *settings, const grain_conditions *conditi
     settings->per_torque = settings->per_force / (1024 * radius);
 }
 
+// Slabs repeat with the period, or else are about as thick as a collider.
+static void set_slabs(grain_solver *solver, const grain_conditions *conditions) {
+    grain_settings *settings = &solver->host_settings;
+    double per_length[3], thickness = fmax(solver->collider_width / 2, 2 * conditions->extremes.largest_radius);
+    for (int axis = 0; axis < 3; axis++) {
+        double period = vec3_component(settings->period, axis);
+        per_length[axis] = period > 0 ? SLABS / period : 1 / thickness;
+    }
+    settings->slabs_per_length = vec3_load(per_length);
+}
+
 static tumble_status place_clumps(grain_solver *held) {
     device *device = held->device;
     TRY(RESERVE(device, held->clumps, held->row_count, "clumps"));
@@ -121,6 +132,7 @@ tumble_status grains_configure(grain_solver *solver, const grain_conditions *con
     settings->is_batch = conditions->world_count > 1;
     settings->collider_count = conditions->collider_count;
     set_domain(settings, conditions);
+    set_slabs(solver, conditions);
     bool is_special = is_sheared(settings) || settings->orbit > 0 || pairs->kind.remembers_impacts;
     settings->steps_in_lanes = device_runs(solver->device, &grains_step_simd_kernel) && !is_special;
     solver->skin.steps_in_lanes = settings->steps_in_lanes;

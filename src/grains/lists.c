@@ -14,6 +14,10 @@ static u32 room_of(const buffer *buffer, u32 words) {
     return words ? (u32)MIN(buffer->capacity / words, UINT32_MAX) : UINT32_MAX;
 }
 
+static u32 slab_words_in_all(const grain_settings *settings) {
+    return 3 * SLABS * slab_words(settings->collider_count);
+}
+
 static tumble_status queue_ledger(void *context) {
     grain_solver *held = context;
     if (!held->ledger_words)
@@ -42,10 +46,11 @@ static tumble_status queue_lists(void *context) {
     u32 entry_room =
         MIN(room_of(held->wall_entries.buffer, 1), room_of(held->wall_history.buffer, settings->history_words));
     TRY(launch_grains_anchor_colliders(device, settings->collider_count, held->colliders));
+    TRY(launch_grains_fill_slabs(device, slab_words_in_all(settings), held->settings, held->colliders, held->slabs));
     return launch_grains_list_walls(
         device, held->count, held->settings, held->status, held->exact, held->places, held->velocities,
-        held->identities, held->anchors EACH(FROM_HELD, WALL_PARAMETERS, LEDGER_PARAMETERS), held->nodes,
-        held->wall_slots, held->first_side, room_of(held->near_walls.buffer, 1), entry_room);
+        held->identities, held->anchors EACH(FROM_HELD, WALL_PARAMETERS, LEDGER_PARAMETERS), held->nodes, held->slabs,
+        held->world_words, held->wall_slots, held->first_side, room_of(held->near_walls.buffer, 1), entry_room);
 }
 
 static tumble_status queue_rebuild(void *solver) {
@@ -76,6 +81,7 @@ static tumble_status reserve_lists(grain_solver *solver, size_t near_walls, size
     TRY(grains_reserve_grid(solver));
     if (!settings->collider_count)
         return TUMBLE_OK;
+    TRY(MAKE_ROOM(device, solver->slabs, slab_words_in_all(settings), WHAT));
     TRY(MAKE_ROOM(device, solver->wall_slots, count, WHAT));
     TRY(MAKE_ROOM(device, solver->near_walls, near_walls, WHAT));
     TRY(MAKE_ROOM(device, solver->wall_entries, wall_entries, WHAT));

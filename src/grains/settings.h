@@ -22,6 +22,7 @@ typedef struct grain_settings {
     vec3 origin, period; // 0 on an axis that is not periodic
     vec3 inverse_period;
     vec3 per_quantum; // see `coordinate`
+    vec3 slabs_per_length;
     either quantum[3];
 
     either time_step, elapsed; // the coming step, and the last: 0 at the start

@@ -9,6 +9,7 @@
 #include "grains/pairs.h"
 #include "grains/report.h"
 #include "grains/skin.h"
+#include "grains/slabs.h"
 #include "grains/wall_list.h"
 #include "tumble/domain.h"
 
@@ -44,15 +45,17 @@ typedef struct grain_conditions {
 } grain_conditions;
 
 // The names that kernels give their parameters are members here, so that launches take them with EACH(FROM_HELD, ...).
-// The world sets `row_pulls`, `dampings`, `colliders`, `triangles`, `nodes`, `body_loads` and `flow_planes`. Start from
-// zero but for the device.
+// The world sets `row_pulls`, `dampings`, `colliders`, `triangles`, `nodes`, `world_words`, `collider_width`,
+// `body_loads` and `flow_planes`. Start from zero but for the device.
 typedef struct grain_solver {
     device *device;
     EACH(HELD, SPHERE_PARAMETERS)
     EACH(HELD, WALL_PARAMETERS, LEDGER_PARAMETERS, CLUMP_PARAMETERS)
     tree_node_buffer nodes;
+    word_range_buffer world_words;
+    double collider_width; // a typical one, or 0
     u64_buffer body_loads;
-    u32_buffer wall_slots, bucket_starts, filed, starts, marks;
+    u32_buffer slabs, wall_slots, bucket_starts, filed, starts, marks;
     contact_record_buffer records;
     anchor_buffer filed_places; // these five for the step with no lists
     real4_buffer filed_velocities, spring_forces;

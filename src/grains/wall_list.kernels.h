@@ -2,6 +2,7 @@
 #pragma once
 
 #include "grains/ledger.h"
+#include "grains/slabs.h"
 #include "grains/wall_list.h"
 
 // Where a sphere may be seen from a collider before the lists are next built: a second image on each axis where it is
@@ -65,9 +66,12 @@ PORTABLE bool reaches_part(const walls *walls, const wall_search *search, u32 pa
 
 // Counts the features within reach and, given `entries`, lists them. A fixed sphere meets no wall.
 PORTABLE u32 search_walls(GLOBAL const grain_settings *settings, const walls *walls, GLOBAL const tree_node *nodes,
-                          u32 world, bool is_fixed, vec3 position, double reach, GLOBAL wall_entry *entries) {
+                          GLOBAL const u32 *slabs, word_range words, u32 world, bool is_fixed, vec3 position,
+                          double reach, GLOBAL wall_entry *entries) {
     u32 count = 0;
-    for (u32 number = 0; number < settings->collider_count; number++) {
+    slab_rows rows = slabs_at(settings, position);
+    for (u32 number = words.first * COLLIDERS_PER_WORD;
+         (number = next_in_slabs(slabs, rows, number, words.end)) < words.end * COLLIDERS_PER_WORD; number++) {
         GLOBAL const collider *collider = &walls->colliders[number];
         if (collider->world != world || (is_fixed && !collider_is_dynamic(collider)))
             continue;
@@ -106,8 +110,8 @@ PORTABLE u32 search_walls(GLOBAL const grain_settings *settings, const walls *wa
 // An item is a sphere. Room is handed out in whatever order they come, and no result depends on it.
 COSTLY_KERNEL(grains_list_walls, 256, IN(grain_settings, settings), OUT(grain_status, status), IN(exact_state, exact),
               IN(place, places), IN(real4, velocities), IN(identity, identities), OUT(anchor, anchors), WALL_PARAMETERS,
-              LEDGER_PARAMETERS, IN(tree_node, nodes), OUT(u32, wall_slots), VALUE(u32, first_side),
-              VALUE(u32, near_room), VALUE(u32, entry_room)) {
+              LEDGER_PARAMETERS, IN(tree_node, nodes), IN(u32, slabs), IN(word_range, world_words),
+              OUT(u32, wall_slots), VALUE(u32, first_side), VALUE(u32, near_room), VALUE(u32, entry_room)) {
     walls walls = {EACH(LISTED, WALL_PARAMETERS)};
     ledger ledger = {EACH(LISTED, LEDGER_PARAMETERS)};
     u32 seen = first_side * settings->stride + item, world = settings->is_batch ? identities[item].world : 0;
@@ -116,8 +120,8 @@ COSTLY_KERNEL(grains_list_walls, 256, IN(grain_settings, settings), OUT(grain_st
     double reach = places[seen].radius + settings->margin.wide + 2.002 * settings->leeway.wide;
     near_wall near = {item, 0, 0};
     for (GLOBAL wall_entry *entries = 0;; entries = wall_entries + near.first) { // to count, and then to list
-        near.count =
-            search_walls(settings, &walls, nodes, world, velocities[seen].w == 0, exact[item].position, reach, entries);
+        near.count = search_walls(settings, &walls, nodes, slabs, world_words[world], world, velocities[seen].w == 0,
+                                  exact[item].position, reach, entries);
         if (entries)
             break;
         if (near.count == 0)
@@ -139,6 +143,17 @@ COSTLY_KERNEL(grains_list_walls, 256, IN(grain_settings, settings), OUT(grain_st
         if (wall_entries[i].was_touching)
             recall_springs(&ledger, run.first, 1, wall_history + (u64)i * words, words);
     }
+}
+
+// An item is a word of a slab.
+COSTLY_KERNEL(grains_fill_slabs, 256, IN(grain_settings, settings), IN(collider, colliders), OUT(u32, slabs)) {
+    u32 words = slab_words(settings->collider_count), first = item % words * COLLIDERS_PER_WORD, bits = 0;
+    double radius = settings->levels[MAX(settings->level_count, 1U) - 1].radius;
+    double spare = 1.01 * (radius + settings->margin.wide + 2 * settings->leeway.wide);
+    for (u32 number = first; number < MIN(first + COLLIDERS_PER_WORD, settings->collider_count); number++)
+        if (reaches_slab(settings, colliders + number, (int)(item / words / SLABS), item / words % SLABS, spare))
+            bits |= 1U << (number - first);
+    slabs[item] = bits;
 }
 
 KERNEL(grains_anchor_colliders, OUT(collider, colliders)) {

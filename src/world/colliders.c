@@ -1,4 +1,5 @@
 // Keeping the device's table of colliders.
+#include "core/memory.h"
 #include "world/world.h"
 
 static bool turns(const body_table *table, const body_motion *motion) {
@@ -9,6 +10,26 @@ static bool turns(const body_table *table, const body_motion *motion) {
             1e-15)
             return true;
     return vec3_reach(motion->spin) > 0;
+}
+
+// What speeds the search for the colliders near a grain. The mean width is geometric, so that a vast one counts little.
+static tumble_status describe_layout(tumble_world *world) {
+    const body_table *table = &world->bodies;
+    grain_solver *solver = &world->granular.solver;
+    word_range *ranges;
+    double logarithms = 0, bounded = 0;
+    TRY(ALLOCATE(ranges, world->world_count, "colliders"));
+    for (u32 i = 0; i < table->collider_count; i++) {
+        const collider *own = table->colliders + i;
+        word_range *range = ranges + own->world;
+        *range = (word_range){range->end ? range->first : i / COLLIDERS_PER_WORD, i / COLLIDERS_PER_WORD + 1};
+        if (own->solid.kind != SOLID_PLANE)
+            logarithms += log(2 * vec3_reach(own->half_sides)), bounded++;
+    }
+    solver->collider_width = bounded > 0 ? exp(logarithms / bounded) : 0;
+    tumble_status status = UPLOAD(world->device, solver->world_words, ranges, world->world_count, "colliders");
+    free(ranges);
+    return status;
 }
 
 tumble_status bodies_refresh_colliders(tumble_world *world) {
@@ -30,6 +51,7 @@ tumble_status bodies_refresh_colliders(tumble_world *world) {
         own->first_feature = features;
         features += own->solid.kind == SOLID_MESH ? own->triangle_count : solid_face_count(own->solid);
     }
+    TRY(describe_layout(world));
     TRY(UPLOAD(device, solver->colliders, table->colliders, table->collider_count, "colliders"));
     TRY(UPLOAD(device, solver->triangles, table->triangles, table->triangle_count, "colliders"));
     TRY(UPLOAD(device, solver->nodes, table->nodes, table->node_count, "colliders"));
