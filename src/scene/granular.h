@@ -45,4 +45,4 @@ typedef struct region_source {
     uint64_t from, until, every; // steps of a pour
 } region_source;
 
-typedef enum probe_type { PROBE_FLOW, PROBE_REGION, PROBE_CLUSTERS } probe_type;
+typedef enum probe_type { PROBE_FLOW, PROBE_REGION, PROBE_CLUSTERS, PROBE_WHEEL } probe_type;

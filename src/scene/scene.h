@@ -94,6 +94,13 @@ typedef struct cadence {
     bool follows_end; // it is the default, which depends on the length of the run
 } cadence;
 
+typedef struct wheel_probe {
+    size_t copy;
+    vec3 hub, axis; // in the body's own axes
+    double radius;
+    double surface; // the bed's height, or NaN to measure it
+} wheel_probe;
+
 typedef struct scene_probe {
     const node *entry;
     const char *name;
@@ -104,6 +111,7 @@ typedef struct scene_probe {
     tumble_shape_def shape;        // of a region
     double gap;                    // within a cluster
     uint64_t largest;              // how many clusters get rows
+    wheel_probe wheel;
 } scene_probe;
 
 typedef struct scene_output {

@@ -20,7 +20,6 @@ FILES = {
     "twins.csv": "x,y,z,r\n9,0,0,1\n5,0,0,1\n5,0,0,1\n",
     "back.csv": "time,x,y,z\n1,0,0,0\n0,1,0,0\n",
 }
-LATER = "is not in this version"
 
 
 def from_file(name):
@@ -69,7 +68,7 @@ CASES = [
     (SCENE + FILL.replace("box: [1, 1, 1]", "heightfield: {}"), 7, "a height field encloses nothing"),
     (SCENE + NARROW.replace("[x]", "[x], orbit: 1"), 7, "y must be periodic too"),
     (SCENE.replace("restitution: 0.3", "restitution: {coefficient: 0.3}"), 4, "'reference_speed' is missing"),
-    (SCENE + "output: {probes: [{name: a, type: wheel}]}", 7, LATER),
+    (SCENE + "output: {probes: [{name: a, type: wheel, body: b}]}", 7, "no body or link is named 'b'"),
 ]
 
 

@@ -36,16 +36,18 @@ static tumble_status read_clusters(const tumble_scene *scene, node *entry, scene
 static tumble_status read_probe(tumble_scene *scene, node *entry, scene_probe *probe) {
     int type;
     probe->entry = entry;
-    TRY(keys_expect(entry, "name type every interval position normal shape orientation gap largest"));
+    TRY(keys_expect(entry, "name type every interval position normal shape orientation gap largest body radius axis surface"));
     TRY(scene_take_name(entry, &probe->name));
     REQUIRE_AT(node_find(entry, "name"), *probe->name != '.' && !strchr(probe->name, '/'),
                "names a file, so it cannot hold a slash or start with a dot");
-    TRY(take_choice(entry, "type", REQUIRED, "flow region clusters", &type));
+    TRY(take_choice(entry, "type", REQUIRED, "flow region clusters wheel", &type));
     probe->type = (probe_type)type;
     TRY(scene_take_cadence(scene, entry, scene->output.log, &probe->when));
     if (probe->type == PROBE_CLUSTERS)
         return read_clusters(scene, entry, probe);
     TRY(scene_require_grains(scene, entry->parent));
+    if (probe->type == PROBE_WHEEL)
+        return scene_read_wheel_probe(scene, entry, &probe->wheel);
     return probe->type == PROBE_FLOW ? read_flow(entry, probe) : read_region(scene, entry, &probe->shape);
 }
 

@@ -16,7 +16,6 @@ static const struct planned_key {
     {"particles[]", .key = "radius"},
     {"particles[].list[]", .key = "radius"},
     {"particles[].list[]", .key = "spin"},
-    {"output.probes[]", "type", .values = "wheel"},
 };
 
 static const struct planned_key *find_planned(const node *map, const char *key) {

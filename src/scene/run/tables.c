@@ -52,17 +52,24 @@ static const char *header_of(const tumble_scene *scene, size_t table, header_tex
     if (table < FIRST_PROBE_TABLE)
         return headers[table];
     static const char *const of_probes[] = {
-        [PROBE_FLOW] = flow_header, [PROBE_REGION] = region_header, [PROBE_CLUSTERS] = clusters_header};
+        [PROBE_FLOW] = flow_header, [PROBE_REGION] = region_header, [PROBE_CLUSTERS] = clusters_header, [PROBE_WHEEL] = wheel_header};
     return of_probes[probe_of(scene, table)->type];
 }
 
-// The probes' marks come first, then the track's.
+// The probes' marks come first, then the track's, and then the longer ones of `wheel` probes.
+static size_t wheel_marks_before(const tumble_scene *scene, size_t probe) {
+    size_t count = FLOW_MARKS * scene->output.probe_count + track_mark_count(scene);
+    for (size_t i = 0; i < probe; i++)
+        count += scene->output.probes[i].type == PROBE_WHEEL ? WHEEL_MARKS : 0;
+    return count;
+}
+
 tumble_status run_prepare_tables(scene_run *run, bool from_checkpoint) {
     const tumble_scene *scene = run->scene;
     TRY(ALLOCATE(run->tables, MAX_TABLES, "a run's tables"));
     for (size_t table = 0; table < MAX_TABLES; table++)
         run->tables[table].file = -1;
-    run->mark_count = FLOW_MARKS * scene->output.probe_count + track_mark_count(scene);
+    run->mark_count = wheel_marks_before(scene, scene->output.probe_count);
     TRY(ALLOCATE(run->marks, run->mark_count, "a run's tables"));
     TRY(ALLOCATE(run->earlier_marks, run->mark_count, "a run's tables"));
     if (!from_checkpoint)
@@ -136,6 +143,9 @@ static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
     if (table == TRACK_TABLE)
         return write_track_rows(stream, scene, run->world, run->marks + FLOW_MARKS * scene->output.probe_count);
     const scene_probe *probe = probe_of(scene, table);
+    if (probe->type == PROBE_WHEEL)
+        return write_wheel_row(stream, scene, &probe->wheel, run->world,
+                               run->marks + wheel_marks_before(scene, table - FIRST_PROBE_TABLE));
     if (probe->type == PROBE_FLOW)
         return write_flow_row(stream, probe, run->world, run->marks + FLOW_MARKS * (table - FIRST_PROBE_TABLE));
     if (probe->type == PROBE_CLUSTERS)

@@ -9,8 +9,6 @@
 const char track_header[] = TABLE_START "name,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz,fx,fy,fz,tx,ty,tz\n";
 const char joints_header[] = TABLE_START "name,position,speed,effort\n";
 
-enum { MARKS_A_BODY = 6 };
-
 static size_t count_tracked(const tumble_scene *scene) {
     size_t count = 0;
     for (size_t i = 0; i < scene->output.tracked_count; i++)
@@ -36,6 +34,11 @@ static void take_mean(double mean[3], const double total[3], double mark[3], dou
     }
 }
 
+void average_contacts(tumble_body_state *state, double *marks, double interval) {
+    take_mean(state->force, state->impulse, marks, interval);
+    take_mean(state->torque, state->angular_impulse, marks + 3, interval);
+}
+
 static void write_state(FILE *stream, const tumble_body_state *state) {
     write_csv_numbers(stream, state->position, 3);
     write_csv_numbers(stream, state->orientation, 4);
@@ -53,8 +56,7 @@ static void write_states(FILE *stream, const tumble_scene *scene, const tumble_w
     for (size_t i = 0; i < scene->output.tracked_count; i++) {
         const tracked_bodies *tracked = &scene->output.tracked[i];
         for (size_t copy = 0; copy < tracked->copies.count; copy++, state++, marks += MARKS_A_BODY) {
-            take_mean(state->force, state->impulse, marks, interval);
-            take_mean(state->torque, state->angular_impulse, marks + 3, interval);
+            average_contacts(state, marks, interval);
             write_row_start(stream, world);
             (void)fputc(',', stream);
             if (tracked->link) {
