@@ -15,6 +15,8 @@ tumble_status domain_check_width(const tumble_domain_def *domain, double diamete
 
 tumble_status domain_check_contents(const tumble_world *world, const tumble_domain_def *domain) {
     REQUIRE(domain->orbit == 0 || !world->dynamics.dynamic_count, "dynamic bodies cannot be in an orbiting domain");
+    REQUIRE(domain->strain_rate == 0 || !coupling_is_on(world),
+            "dynamic bodies cannot be among grains in a domain with a strain rate; shear them with a lid instead");
     return TUMBLE_OK;
 }
 
