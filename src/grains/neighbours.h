@@ -40,6 +40,27 @@ typedef struct pass_kind {
     bool observes;
 } pass_kind;
 
+enum { SIFTED_SLOTS = 32 };
+
+// A bit for each of a list's first slots that neither touches nor did, in a plain world with no cohesion.
+PORTABLE u32 find_idle_slots(const spheres *all, GLOBAL const u32 *list, u32 count, place own) {
+    u32 idle = 0;
+    UNROLL_BY_4
+    for (u32 i = 0; i < MIN(count, (u32)SIFTED_SLOTS); i++) {
+        u32 entry = list[i * BUNDLE];
+        place other = all->places[all->now + (entry & ENTRY_SPHERE)];
+        real reach = (own.radius + other.radius) * (real)1.0001F; // however the step rounds
+        real square = real3_square_plus(separation(all->settings, no_sliding_image(), other, own), 0);
+        idle |= (u32)(square > reach * reach && !(entry & ENTRY_TOUCHING)) << i;
+    }
+    return idle;
+}
+
+PORTABLE u32 idle_run_from(u32 idle, u32 slot) {
+    u32 rest = slot < SIFTED_SLOTS ? idle >> slot : 0;
+    return count_bits(rest & ~(rest + 1));
+}
+
 PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind kind, u32 sphere, sphere_state own) {
     GLOBAL const grain_settings *settings = all->settings;
     u32 listed = all->anchors[sphere].neighbours, count = listed & ~NEAR_WALL, words = history_words_of(kind.law);
@@ -50,8 +71,19 @@ PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind k
     real margin = kind.law.has_cohesion ? REAL_OF(settings->margin) : 0, elapsed = REAL_OF(settings->elapsed);
     pair_constants pair = *constants_of(all, own.spin.tag, own.spin.tag & TAG_MATERIAL);
 
+    // A warp pays for the law at every slot in which any of its spheres touches. Rolling's is costly enough that each
+    // had better skip its idle slots, or else a skin for a few fast grains slows a whole bed at rest.
+    bool sifts = kind.is_plain && kind.law.has_rolling && !kind.law.has_cohesion && !kind.observes;
+    u32 idle = sifts ? find_idle_slots(all, slot, count, own.place) : 0;
     u32 following = count ? *slot : 0;
     for (u32 i = 0; i < count; i++, slot += BUNDLE) {
+        if (sifts) {
+            u32 run = idle_run_from(idle, i);
+            i += run, slot += run * BUNDLE, history += run * words * BUNDLE;
+            if (i >= count)
+                break;
+            following = *slot;
+        }
         u32 entry = following, other = entry & ENTRY_SPHERE;
         following = i + 1 < count ? slot[BUNDLE] : 0; // a step ahead, as the rest waits on it
         bool was_touching = entry & ENTRY_TOUCHING;
