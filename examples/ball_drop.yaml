@@ -1,5 +1,6 @@
-# A ball strikes loose beads at the speed of a fall from 0.05 m. With H its whole fall and mu their friction, it should
-# stop at a depth of 0.14 / mu x sqrt(its density / the bed's) x D^(2/3) x H^(1/3), which is about 18 mm here.
+# A ball strikes loose beads at the speed of a fall from 0.05 m. With H its whole fall and mu their bulk friction of
+# 0.35, the law of impact craters stops it at a depth of
+# 0.14 / mu x sqrt(its density / the bed's) x D^(2/3) x H^(1/3), which is 17 mm here.
 time: {step: 8.0e-6, end: 0.12}
 domain: {min: [-0.04, -0.04, 0], max: [0.04, 0.04, 1], periodic: [x, y]}
 gravity: {uniform: [0, 0, -9.81]}

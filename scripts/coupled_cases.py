@@ -100,8 +100,8 @@ def wheel(runner: Runner) -> None:
 
 
 def ball_drop(runner: Runner) -> None:
-    diameter, friction = 0.0254, 0.3
-    width, depth = (0.15, 0.15) if runner.is_full else (0.08, 0.045)
+    diameter, friction = 0.0254, 0.354  # the beads' bulk friction, by LAMMPS
+    width, depth = (0.12, 0.13) if runner.is_full else (0.08, 0.045)
     half = width / 2
     domain = f"domain={{min: [{-half}, {-half}, 0], max: [{half}, {half}, 1], periodic: [x, y]}}"
     fill = [f"grains.beads.fill.shape.box=[{width}, {width}, {depth}]", f"grains.beads.position=[0, 0, {depth / 2}]"]
@@ -122,7 +122,7 @@ def ball_drop(runner: Runner) -> None:
             f"materials.ball.density={density}",
             f"bodies.ball.position=[0, 0, {surface + diameter / 2 + lead}]",
             f"bodies.ball.velocity=[0, 0, {-math.sqrt(2 * GRAVITY * (drop - lead))}]",
-            "time.end=0.2",
+            "time.end=0.16",
         )
         sunk = surface + diameter / 2 - float(read(run / "track.csv")[-1]["z"])
         law = 0.14 / friction * math.sqrt(density / bed_density) * diameter ** (2 / 3) * (drop + sunk) ** (1 / 3)

@@ -154,6 +154,7 @@ tumble_status tumble_set_solver(tumble_world *world, const tumble_solver_def *de
 tumble_status tumble_get_solver_every(tumble_world *world, uint64_t *every);
 
 // The longest body step, `every` times the time step, at which bodies buried in the grains added so far are stable.
+// Halve it for one that is joined to another as heavy, if more than a quarter of it may be touched.
 tumble_status tumble_stable_body_step(tumble_world *world, double *body_step);
 
 // Device memory, in bytes, for bodies with this many shapes and joints when they lie in a close pile.

@@ -21,7 +21,8 @@ static const table_layout INTERVAL = {
 static const table_layout FORECASTS = {"/dynamics/forecasts",
                                        sizeof(saved_body),
                                        {DOUBLES(saved_body, forecast.force), DOUBLES(saved_body, forecast.torque),
-                                        DOUBLES(saved_body, forecast.last_force), WORDS(saved_body, forecast.flags),
+                                        DOUBLES(saved_body, forecast.last_force),
+                                        DOUBLES(saved_body, forecast.last_torque), WORDS(saved_body, forecast.flags),
                                         DOUBLES(saved_body, start.position), DOUBLES(saved_body, start.orientation),
                                         DOUBLES(saved_body, start.velocity), DOUBLES(saved_body, start.spin)}};
 

@@ -50,6 +50,12 @@ PORTABLE bool collider_is_dynamic(GLOBAL const collider *own) {
     return own->inverse_mass > 0;
 }
 
+// How many of a grain's leeways it may move before the grains near it must be listed again. Few are near a dynamic
+// body, so a thick skin there costs little and saves rebuilding the lists of a whole bed.
+PORTABLE double collider_leeways(GLOBAL const collider *own) {
+    return collider_is_dynamic(own) ? 3 : 1;
+}
+
 // Only a sphere's is allowed for.
 PORTABLE double collider_curvature(GLOBAL const collider *own) {
     return own->solid.kind == SOLID_SPHERE ? 1 / own->solid.size.x : 0;

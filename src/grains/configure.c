@@ -136,6 +136,7 @@ tumble_status grains_configure(grain_solver *solver, const grain_conditions *con
     bool is_special = is_sheared(settings) || settings->orbit > 0 || pairs->kind.remembers_impacts;
     settings->steps_in_lanes = device_runs(solver->device, &grains_step_simd_kernel) && !is_special;
     solver->skin.steps_in_lanes = settings->steps_in_lanes;
+    solver->skin.is_rolling_on_gpu = solver->device->info.is_gpu && pairs->kind.has_rolling;
     solver->is_plain =
         pairs->has_one_pair && !is_special && level_of(settings, 1.000001 * conditions->extremes.largest_radius) == 0;
     TRY(grains_retune(solver, conditions));

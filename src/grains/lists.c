@@ -25,8 +25,10 @@ static tumble_status queue_ledger(void *context) {
     u32 room = MIN(room_of(held->ledger_keys.buffer, 1), room_of(held->ledger_springs.buffer, held->ledger_words));
     TRY(launch_grains_count_contacts(held->device, held->count + 1 EACH(FROM_HELD, LISTS), held->starts));
     TRY(device_scan(held->device, &held->scan, held->starts, held->count + 1));
-    return launch_grains_write_ledger(held->device, held->count EACH(FROM_HELD, LISTS, LEDGER_PARAMETERS), held->starts,
-                                      held->identities, held->history, held->status, room);
+    bool is_wide = held->device->info.is_gpu && held->ledger_words >= ROLLING_WORDS;
+    u32 lane_bits = is_wide && held->count < 1U << 28 ? 3 : 0;
+    return launch_grains_write_ledger(held->device, held->count << lane_bits EACH(FROM_HELD, LISTS, LEDGER_PARAMETERS),
+                                      held->starts, held->identities, held->history, held->status, room, lane_bits);
 }
 
 static tumble_status queue_lists(void *context) {

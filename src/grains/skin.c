@@ -7,6 +7,8 @@ static const double SKINS[] = {0.02, 0.04, 0.07, 0.1, 0.14, 0.2, 0.28, 0.38, THI
 static double cost_of_a_step(const skin_tuner *tuner, double skin) {
     double volume = pow(1 + skin, 3), scan = tuner->steps_in_lanes ? 0.13 : 0.4;
     double rebuild = tuner->steps_in_lanes ? 12 + 6 * volume : 2 + 2 * volume;
+    if (tuner->is_rolling_on_gpu) // where the step is bound by fetching springs, which lie by slot
+        scan = 1, rebuild = 3 + 2.5 * volume;
     return 1 - scan + scan * volume + rebuild / fmax(1, ceil(skin / 2 / tuner->pace));
 }
 

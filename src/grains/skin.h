@@ -11,7 +11,7 @@ typedef struct skin_tuner {
     u64 age;       // of the lists, in steps
     double travel; // of the fastest things since spheres were sorted
     u32 rebuilds;  // likewise
-    bool steps_in_lanes;
+    bool steps_in_lanes, is_rolling_on_gpu;
 } skin_tuner;
 
 #define THICKEST_SKIN 0.5

@@ -12,10 +12,15 @@ typedef struct views {
     u32 axes; // a bit for each that has a second
 } views;
 
+// How much nearer to each other it and a sphere may come before the lists are next built.
+PORTABLE double skin_of(GLOBAL const grain_settings *settings, GLOBAL const collider *collider) {
+    return (1 + collider_leeways(collider)) * settings->leeway.wide;
+}
+
 PORTABLE views views_of(GLOBAL const grain_settings *settings, GLOBAL const collider *collider, vec3 position) {
     vec3 window = window_of(settings, collider), first = vec3_sub(position, shift_into(settings, window, position));
     vec3 offset = vec3_sub(first, window);
-    double skin = 2 * settings->leeway.wide;
+    double skin = skin_of(settings, collider);
     vec3 outward =
         vec3_add(first, vec3_of(copysign(skin, offset.x), copysign(skin, offset.y), copysign(skin, offset.z)));
     vec3 jump = shift_into(settings, window, outward);
@@ -67,7 +72,7 @@ PORTABLE bool reaches_part(const walls *walls, const wall_search *search, u32 pa
 // Counts the features within reach and, given `entries`, lists them. A fixed sphere meets no wall.
 PORTABLE u32 search_walls(GLOBAL const grain_settings *settings, const walls *walls, GLOBAL const tree_node *nodes,
                           GLOBAL const u32 *slabs, word_range words, u32 world, bool is_fixed, vec3 position,
-                          double reach, GLOBAL wall_entry *entries) {
+                          double radius, GLOBAL wall_entry *entries) {
     u32 count = 0;
     slab_rows rows = slabs_at(settings, position);
     for (u32 number = words.first * COLLIDERS_PER_WORD;
@@ -75,6 +80,7 @@ PORTABLE u32 search_walls(GLOBAL const grain_settings *settings, const walls *wa
         GLOBAL const collider *collider = &walls->colliders[number];
         if (collider->world != world || (is_fixed && !collider_is_dynamic(collider)))
             continue;
+        double reach = radius + 1.001 * skin_of(settings, collider);
         views views = views_of(settings, collider, position);
         vec3 from_centre = vec3_sub(views.first, collider->centre);
         if (!views.axes && (!collider->solid.is_inside || collider->solid.kind == SOLID_MESH) &&
@@ -117,11 +123,11 @@ COSTLY_KERNEL(grains_list_walls, 256, IN(grain_settings, settings), OUT(grain_st
     u32 seen = first_side * settings->stride + item, world = settings->is_batch ? identities[item].world : 0;
     if (places[seen].radius < 0)
         return;
-    double reach = places[seen].radius + settings->margin.wide + 2.002 * settings->leeway.wide;
+    double radius = places[seen].radius + settings->margin.wide;
     near_wall near = {item, 0, 0};
     for (GLOBAL wall_entry *entries = 0;; entries = wall_entries + near.first) { // to count, and then to list
         near.count = search_walls(settings, &walls, nodes, slabs, world_words[world], world, velocities[seen].w == 0,
-                                  exact[item].position, reach, entries);
+                                  exact[item].position, radius, entries);
         if (entries)
             break;
         if (near.count == 0)
@@ -148,10 +154,10 @@ COSTLY_KERNEL(grains_list_walls, 256, IN(grain_settings, settings), OUT(grain_st
 // An item is a word of a slab.
 COSTLY_KERNEL(grains_fill_slabs, 256, IN(grain_settings, settings), IN(collider, colliders), OUT(u32, slabs)) {
     u32 words = slab_words(settings->collider_count), first = item % words * COLLIDERS_PER_WORD, bits = 0;
-    double radius = settings->levels[MAX(settings->level_count, 1U) - 1].radius;
-    double spare = 1.01 * (radius + settings->margin.wide + 2 * settings->leeway.wide);
+    double radius = settings->levels[MAX(settings->level_count, 1U) - 1].radius + settings->margin.wide;
     for (u32 number = first; number < MIN(first + COLLIDERS_PER_WORD, settings->collider_count); number++)
-        if (reaches_slab(settings, colliders + number, (int)(item / words / SLABS), item / words % SLABS, spare))
+        if (reaches_slab(settings, colliders + number, (int)(item / words / SLABS), item / words % SLABS,
+                         1.01 * (radius + skin_of(settings, colliders + number))))
             bits |= 1U << (number - first);
     slabs[item] = bits;
 }

@@ -102,7 +102,7 @@ COSTLY_KERNEL(grains_touch_walls, 128, SPHERE_PARAMETERS, WALL_PARAMETERS, OUT(u
 // Once colliders have moved for the next step. An item is one of them.
 KERNEL(grains_watch_colliders, SPHERE_PARAMETERS, IN(collider, colliders)) {
     spheres all = SPHERES_IN_PASS(halt_pass(halt));
-    real displacement = (real)collider_displacement(&colliders[item]);
+    real displacement = (real)(collider_displacement(&colliders[item]) / collider_leeways(&colliders[item]));
     if (displacement > REAL_OF(settings->leeway))
         mark_stale(&all, displacement);
 }

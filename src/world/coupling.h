@@ -14,6 +14,7 @@ typedef struct coupling {
     rigid_state_buffer starts; // of the interval
 
     bool has_chosen; // whether `every` suits the next interval too
+    u32 steps_unfitted;
     rigid_body_buffer loaded;
     outside_pull_buffer pulls;
     replay replay;

@@ -1,8 +1,8 @@
 // Dynamic bodies among grains.
 //
-// In each grain step a body is kicked and drifted as a grain is, with its joints and contacts stood in for by the force
-// that they gave last time. At the end of an interval the rigid solver takes it again from the start, under the mean of
-// all else that it felt, and so corrects that forecast. Whatever changes a velocity in between is part of that mean.
+// In each grain step a body is kicked and drifted as a grain is, with its joints and contacts stood in for by the trend
+// of the force that they gave. At the end of an interval the rigid solver takes it again from the start, under the mean
+// of all else that it felt, and so corrects that forecast. Whatever changes a velocity in between is part of that mean.
 #pragma once
 
 #include "grains/settings.h"
@@ -13,8 +13,8 @@
 enum { INTERVAL_IS_BEGUN = 1, VELOCITY_IS_BEHIND = 2, SPIN_IS_BEHIND = 4 };
 
 typedef struct body_forecast {
-    vec3 force, torque; // that its joints and contacts are expected to give
-    vec3 last_force;    // that they gave, blows included
+    vec3 force, torque;           // that its joints and contacts are expected to give
+    vec3 last_force, last_torque; // that they gave, blows included
     u32 flags, unused;
 } body_forecast;
 
@@ -94,7 +94,7 @@ COSTLY_KERNEL(follow_bodies, 512, IN(rigid_state, states), IN(pose, offsets), IN
     rigid_state state = states[own->body];
     pose whole = {state.position, state.orientation};
     collider_place(own, pose_then(whole, offsets[item]), state.position, state.velocity, state.spin);
-    double displacement = watches ? collider_displacement(own) : 0;
+    double displacement = watches ? collider_displacement(own) / collider_leeways(own) : 0;
     for (u32 side = 0; side < 2 && displacement > settings->leeway.wide; side++)
         atomic_max_u32(status->moved + side, MAX(bits_of_float((float)displacement), 1U));
 }
@@ -136,17 +136,22 @@ KERNEL(correct_bodies, IN(rigid_body, loaded), IN(rigid_state, ends), IN(u32, ta
     if (!(body->traits & BODY_IS_DYNAMIC))
         return;
     body_forecast old = forecasts[item];
-    body_forecast next = {vec3_of(0, 0, 0), vec3_of(0, 0, 0), vec3_of(0, 0, 0), old.flags & ~INTERVAL_IS_BEGUN, 0};
+    vec3 none = vec3_of(0, 0, 0);
+    body_forecast next = {none, none, none, none, old.flags & ~INTERVAL_IS_BEGUN, 0};
     rigid_state end = ends[item];
     double expected = size_of_load(body, old.force, old.torque);
     if (taken[item] || shares[item] || body->traits & BODY_IS_JOINTED || end.is_asleep) {
-        load_between(body, states[item], end, interval, &next.last_force, &next.torque);
-        next.last_force = vec3_add(next.last_force, old.force), next.torque = vec3_add(next.torque, old.torque);
+        load_between(body, states[item], end, interval, &next.last_force, &next.last_torque);
+        next.last_force = vec3_add(next.last_force, old.force),
+        next.last_torque = vec3_add(next.last_torque, old.torque);
+        // Their trend is carried on, since a force that lags would feed a light body's swing with a heavy one.
+        next.force = vec3_sub(vec3_scale(next.last_force, 2), old.last_force);
+        next.torque = vec3_sub(vec3_scale(next.last_torque, 2), old.last_torque);
         // Much more than it had, or has to bear, is a blow, which will not come again.
-        double size = size_of_load(body, next.last_force, next.torque);
+        double size = size_of_load(body, next.force, next.torque);
         double most = 2 * expected + size_of_load(body, body->force, body->torque),
                share = size > most ? most / size : 1;
-        next.force = vec3_scale(next.last_force, share), next.torque = vec3_scale(next.torque, share);
+        next.force = vec3_scale(next.force, share), next.torque = vec3_scale(next.torque, share);
         states[item] = end;
     } else if (expected > 0) {
         states[item] = end;

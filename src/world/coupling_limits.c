@@ -5,7 +5,9 @@
 static const double COVER = 0.65; // the share of a surface that the grains which touch it hide
 // The grains behind a contact give way too, at the pace of a body step.
 static const double BED_SOFTNESS = 0.5;
-// A forecast and its correction are stable until the body swings this far in an interval, in radians.
+// A forecast and its correction are stable until the body swings this far in an interval, in radians. One that is
+// joined to another as heavy may swing half as far, which it does if a quarter of it is touched, or at a chosen
+// `every`.
 static const double LONGEST_SWING = PI;
 
 // So that the usual spacings of outputs fall on body steps.

@@ -4,6 +4,8 @@
 
 static const char *const WHAT = "bodies among grains";
 
+enum { STEPS_BETWEEN_FITTINGS = 16 }; // of the solver's room to its needs, which takes three reads
+
 bool coupling_is_on(const tumble_world *world) {
     return world->granular.has_grains && world->dynamics.dynamic_count;
 }
@@ -113,7 +115,10 @@ static tumble_status step_bodies(tumble_world *world) {
                           (stage){queue_body_step, world}, 1, &outcome));
         dynamics_note_motion(world, outcome);
         own->phase = outcome.passes ? 0 : own->phase;
-        TRY(outcome.reason == HALT_NON_FINITE ? explain_blow_up(world) : dynamics_make_room(world, outcome));
+        if (outcome.reason == HALT_NON_FINITE)
+            return explain_blow_up(world);
+        if (outcome.reason || ++own->steps_unfitted % STEPS_BETWEEN_FITTINGS == 0)
+            TRY(dynamics_make_room(world, outcome));
     }
     return TUMBLE_OK;
 }

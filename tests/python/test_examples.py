@@ -310,3 +310,30 @@ def test_lander(run):
     w, x, y, z = (hull["q" + part][0] for part in "wxyz")
     along_legs = np.array([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)])
     assert read_table(result.folder / "joints.csv")["effort"][-4:].sum() == pytest.approx(weight @ along_legs, rel=0.03)
+
+
+def test_wheel(run):
+    coarse = ("grains.soil.radius={min: 0.02, max: 0.028}", "materials.default.young=1.5e7", "time.step=1.5e-4")
+    probe = read_table(run(*coarse, "time.end=3.5").folder / "probes/wheel.csv")
+    slow, fast = probe[10:25], probe[26:]
+    assert (slow["slip"], fast["slip"]) == (pytest.approx(0.05, abs=1e-5), pytest.approx(0.2, abs=1e-5))
+    assert probe["load"][10:].mean() == pytest.approx(480, rel=0.01)
+    assert 0 < fast["pull"].mean() * fast["speed"][0] < fast["torque"].mean() * np.pi / 12
+
+
+def test_shear_cell(run):
+    result = run("grains.sand.radius={min: 0.003, max: 0.0045}", "materials.default.young=1e6", "time.end=1.6")
+    lid = table(result, "track", "lid")[15:]
+    inertia = (lid["vz"][-1] - lid["vz"][0]) / (lid["time"][-1] - lid["time"][0])
+    assert lid["fz"][1:].mean() == pytest.approx(4.8 + inertia, rel=0.001)
+    assert -lid["fx"].mean() / 4.8 == pytest.approx(0.365, rel=0.2)  # LAMMPS's, from docs/validation.md
+
+
+def test_ball_drop(run):
+    softer = ("materials.default.young=3e6", "materials.default.restitution=0.6", "time.step=6e-5")
+    result = run("grains.beads.radius={min: 0.0025, max: 0.0035}", "grains.beads.fill.settle=false", *softer)
+    ball, mass = table(result, "track", "ball"), group(result.end, "ball")["mass"][0]
+    assert 0.02 < ball["z"][-1] < 0.05
+    assert abs(ball["vz"][-1]) < 0.02
+    impulse = ball["fz"][1:] @ np.diff(ball["time"])
+    assert impulse == pytest.approx(mass * (0.99 + ball["vz"][-1] + 9.81 * 0.12), rel=1e-3)

@@ -36,7 +36,8 @@ static tumble_status read_clusters(const tumble_scene *scene, node *entry, scene
 static tumble_status read_probe(tumble_scene *scene, node *entry, scene_probe *probe) {
     int type;
     probe->entry = entry;
-    TRY(keys_expect(entry, "name type every interval position normal shape orientation gap largest body radius axis surface"));
+    TRY(keys_expect(entry,
+                    "name type every interval position normal shape orientation gap largest body radius axis surface"));
     TRY(scene_take_name(entry, &probe->name));
     REQUIRE_AT(node_find(entry, "name"), *probe->name != '.' && !strchr(probe->name, '/'),
                "names a file, so it cannot hold a slash or start with a dot");

@@ -51,8 +51,10 @@ static const char *header_of(const tumble_scene *scene, size_t table, header_tex
     const char *const headers[FIRST_PROBE_TABLE] = {header_of_log(scene, room), joints_header, track_header};
     if (table < FIRST_PROBE_TABLE)
         return headers[table];
-    static const char *const of_probes[] = {
-        [PROBE_FLOW] = flow_header, [PROBE_REGION] = region_header, [PROBE_CLUSTERS] = clusters_header, [PROBE_WHEEL] = wheel_header};
+    static const char *const of_probes[] = {[PROBE_FLOW] = flow_header,
+                                            [PROBE_REGION] = region_header,
+                                            [PROBE_CLUSTERS] = clusters_header,
+                                            [PROBE_WHEEL] = wheel_header};
     return of_probes[probe_of(scene, table)->type];
 }
 
