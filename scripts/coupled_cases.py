@@ -89,14 +89,16 @@ def wong_reece(slip: float, sinkage: float, friction: float) -> float:
 def wheel(runner: Runner) -> None:
     small = Runner(runner.command, runner.folder, is_full=False)
     friction, _ = bulk_friction(small, "materials.default.rolling_friction=0.3")
-    probe = read(runner.run("wheel", *(FULL_WHEEL if runner.is_full else ())) / "probes/wheel.csv")
     print(f"The soil's bulk friction is {friction:.3f}.")
-    print("| Slip | Load, N | Sinkage, mm | Pull / load | Wong and Reece |")
-    for end in (2.5, 4.5, 6.5, 8.5, 10.5):
-        pitch = between(probe, end - 1.5, end)  # from one grouser to the next
-        slip, load, sinkage, pull = (mean(pitch, key) for key in ("slip", "load", "sinkage", "pull"))
-        expected = wong_reece(slip, sinkage, friction)
-        print(f"| {slip:.2f} | {load:.1f} | {1e3 * sinkage:.0f} | {pull / load:.3f} | {expected:.3f} |")
+    smooth = "bodies.wheel.shape={cylinder: {radius: 0.25, length: 0.25}, orientation: [1, 1, 0, 0]}"
+    for title, rim in (("With grousers", ()), ("Smooth", (smooth,))):
+        probe = read(runner.run("wheel", *rim, *(FULL_WHEEL if runner.is_full else ())) / "probes/wheel.csv")
+        print(f"{title}:\n| Slip | Load, N | Sinkage, mm | Pull / load | Wong and Reece |")
+        for end in (2.5, 4.5, 6.5, 8.5, 10.5):
+            pitch = between(probe, end - 1.5, end)  # from one grouser to the next
+            slip, load, sinkage, pull = (mean(pitch, key) for key in ("slip", "load", "sinkage", "pull"))
+            expected = wong_reece(slip, sinkage, friction)
+            print(f"| {slip:.2f} | {load:.1f} | {1e3 * sinkage:.0f} | {pull / load:.2f} | {expected:.2f} |")
 
 
 def ball_drop(runner: Runner) -> None:

@@ -54,6 +54,9 @@ static void warn_of_idle_keys(const tumble_scene *scene, const node *entry) {
             is_idle = scene->contact.model != TUMBLE_CONTACT_HERTZ;
         if (strcmp(value->key, "restitution") == 0)
             is_idle = !uses_restitution(&scene->contact);
+        if (scene->has_dynamics &&
+            words_find("friction rolling_friction twisting_friction restitution", value->key) >= 0)
+            is_idle = false; // bodies use them on each other
         if (is_idle)
             scene_notify(scene, TUMBLE_WARNING, value, "has no effect under the %s contact model%s", model_name(scene),
                          !is_spring && *value->key == 'r' ? " once contact.damping is given" : "");
