@@ -100,8 +100,8 @@ PORTABLE void await_earlier_kernels(void) {
 #endif
 }
 
-#define GPU_KERNEL(qualifiers, index, name, ...)                                            \
-    KERNEL_BODY(name, __VA_ARGS__);                                                         \
+#define GPU_KERNEL(BODY, qualifiers, index, name, ...)                                      \
+    BODY(name, __VA_ARGS__);                                                                \
     qualifiers KERNEL_ENTRY(name)(u32 item_count, u32 launch,                               \
                                   GLOBAL halt_state * state EACH(PARAMETER, __VA_ARGS__)) { \
         halt_line halt = {state, launch};                                                   \
@@ -109,19 +109,19 @@ PORTABLE void await_earlier_kernels(void) {
         if ((index) < item_count && halt_allows(halt))                                      \
             name##_body((index), halt EACH(PASS, __VA_ARGS__));                             \
     }                                                                                       \
-    KERNEL_BODY(name, __VA_ARGS__)
+    BODY(name, __VA_ARGS__)
 
 #if defined(TUMBLE_OPENCL_C)
 
-#define COSTLY_KERNEL(name, items_per_task, ...) GPU_KERNEL(__kernel void, (u32)get_global_id(0), name, __VA_ARGS__)
+#include "device/opencl/entry.h"
 
 #elif defined(__CUDACC__)
 
 #define CUDA_ENTRY extern "C" __attribute__((visibility("default"))) __global__ void
 #define CUDA_INDEX (blockIdx.x * blockDim.x + threadIdx.x)
-#define COSTLY_KERNEL(name, items_per_task, ...) GPU_KERNEL(CUDA_ENTRY, CUDA_INDEX, name, __VA_ARGS__)
+#define COSTLY_KERNEL(name, items_per_task, ...) GPU_KERNEL(KERNEL_BODY, CUDA_ENTRY, CUDA_INDEX, name, __VA_ARGS__)
 // `bounds` is __launch_bounds__(...). The item count must be whole blocks.
-#define TWIN(name, bounds, ...) GPU_KERNEL(CUDA_ENTRY bounds, CUDA_INDEX, name, __VA_ARGS__)
+#define TWIN(name, bounds, ...) GPU_KERNEL(KERNEL_BODY, CUDA_ENTRY bounds, CUDA_INDEX, name, __VA_ARGS__)
 // Its body starts while earlier kernels still run, and calls await_earlier_kernels itself. Until then it may read only
 // what was written before the last copy or zeroing. It heeds neither halts nor the item count.
 #define EARLY_TWIN(name, bounds, ...)                                                                        \
