@@ -5,6 +5,13 @@ add_library(tumble_unsealed SHARED)
 target_link_libraries(tumble_unsealed PRIVATE tumble_objects PUBLIC tumble_internals)
 add_kernels(tumble_unsealed ${CMAKE_CURRENT_SOURCE_DIR})
 
+# GNU ld takes longer to link a test than most take to compile.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=gold HAS_GOLD)
+if(HAS_GOLD)
+  add_link_options(-fuse-ld=gold)
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
@@ -40,4 +47,8 @@ foreach(source ${test_sources})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
       ENVIRONMENT "TUMBLE_SHARED=${PROJECT_SOURCE_DIR}/../shared;OMP_WAIT_POLICY=passive")
   endforeach()
+  # Side by side, two would each compile the kernels that the driver has not yet cached.
+  if(per_backend)
+    set_tests_properties(${program}.opencl PROPERTIES RESOURCE_LOCK opencl)
+  endif()
 endforeach()
