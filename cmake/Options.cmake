@@ -61,6 +61,8 @@ endif()
 if(TUMBLE_SANITIZE)
   list(APPEND c_flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  # Warnings are left to the plain build, so GCC need not spend time tracing tokens through macros.
+  list(APPEND c_flags -w $<$<C_COMPILER_ID:GNU>:-ftrack-macro-expansion=0>)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_flags}>")
 add_compile_definitions(_GNU_SOURCE)
