@@ -5,6 +5,8 @@ cd "$(dirname "$0")/.."
 
 tools=${VENV:-build/venv}/bin
 failed=()
+# Huge pages spare the analyser most of its page faults.
+export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 
 sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
@@ -27,10 +29,11 @@ without_counts() { sed '/^[0-9]* warnings\? generated\.$/d'; }
 
 # The analyser spends most of its time on functions with more paths than it can ever follow. This gives each a third of
 # the usual budget; ANALYSER_NODES=225000 restores it.
+# With __SCE__, clang's immintrin.h declares only the instruction sets that are switched on.
 lint_c() {
-    local budget=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYSER_NODES:-75000}")
+    local options=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYSER_NODES:-75000}" -D__SCE__)
     compiled_c_files |
-        xargs -d '\n' -P "${JOBS:-2}" -n 4 clang-tidy-14 -p build --quiet "${budget[@]/#/--extra-arg=}" 2>&1 |
+        xargs -d '\n' -P "${JOBS:-2}" -n 4 clang-tidy-14 -p build --quiet "${options[@]/#/--extra-arg=}" 2>&1 |
         without_counts
 }
 
