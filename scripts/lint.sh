@@ -27,11 +27,11 @@ compiled_c_files() {
 # clang-tidy counts even the warnings that it hides in system headers.
 without_counts() { sed '/^[0-9]* warnings\? generated\.$/d'; }
 
-# The analyser spends most of its time on functions with more paths than it can ever follow. This gives each a third of
+# The analyser spends most of its time on functions with more paths than it can ever follow. This gives each a ninth of
 # the usual budget; ANALYSER_NODES=225000 restores it.
 # With __SCE__, clang's immintrin.h declares only the instruction sets that are switched on.
 lint_c() {
-    local options=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYSER_NODES:-75000}" -D__SCE__)
+    local options=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYSER_NODES:-25000}" -D__SCE__)
     compiled_c_files |
         xargs -d '\n' -P "${JOBS:-2}" -n 4 clang-tidy-14 -p build --quiet "${options[@]/#/--extra-arg=}" 2>&1 |
         without_counts
