@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ERROR_SAMPLES = 128, CHUNK = 4096 };
+enum { ERROR_SAMPLES = 128, CHUNK = 65536 };
 
 // A run of the multipole method spans one tuning, unless that would take minutes.
 enum { MOST_TUNED_COUNT = 1 << 24, STEPS_BEYOND = 2 };

@@ -106,16 +106,36 @@ static tumble_status queue_rise(const evaluation *run) {
                                   held->families, held->parents, held->cells);
 }
 
-static tumble_status queue_lists(const evaluation *run) {
+// The branches' fields are not yet in use, and have room for the parts.
+static tumble_status queue_lists_by_crews(const evaluation *run, u32 level) {
     const multipole_scratch *held = &run->held;
-    bool has_twin = device_runs(run->device, &multipole_list_by_warp_kernel);
-    TRY(buffer_zero(held->lists.buffer, 0, LIST_PLACES * sizeof(u32) / held->lists.buffer->element_bytes));
-    for (u32 level = run->tree->level_count - 1; level > 0; level--) {
-        u32 room = room_of(run->tree, level);
-        TRY((has_twin ? launch_multipole_list_by_warp : launch_multipole_list)(
-            run->device, (has_twin ? warp_items(room) : room)EACH(FROM_HELD, TREE_PARAMETERS), held->marks, level,
-            held->lists));
-    }
+    u32_buffer parts = {held->fields.buffer};
+    u32 room = room_of(run->tree, level);
+    TRY(launch_multipole_list_part(run->device, room * LIST_CREW EACH(FROM_HELD, TREE_PARAMETERS), held->marks, level,
+                                   held->lists, parts, false));
+    TRY(launch_multipole_place_parts(run->device, room, held->trees, held->world, held->marks, level, held->lists,
+                                     parts));
+    return launch_multipole_list_part(run->device, room * LIST_CREW EACH(FROM_HELD, TREE_PARAMETERS), held->marks,
+                                      level, held->lists, parts, true);
+}
+
+static tumble_status queue_level_lists(const evaluation *run, u32 level) {
+    enum { BRANCHES_TO_FILL_A_GPU = 65536 };
+    const multipole_scratch *held = &run->held;
+    u32 room = room_of(run->tree, level);
+    if (device_runs(run->device, &multipole_list_by_warp_kernel))
+        return launch_multipole_list_by_warp(run->device, warp_items(room) EACH(FROM_HELD, TREE_PARAMETERS),
+                                             held->marks, level, held->lists);
+    if (run->device->info.backend != TUMBLE_BACKEND_CPU && room < BRANCHES_TO_FILL_A_GPU)
+        return queue_lists_by_crews(run, level);
+    return launch_multipole_list(run->device, room EACH(FROM_HELD, TREE_PARAMETERS), held->marks, level, held->lists);
+}
+
+static tumble_status queue_lists(const evaluation *run) {
+    buffer *lists = run->held.lists.buffer;
+    TRY(buffer_zero(lists, 0, LIST_PLACES * sizeof(u32) / lists->element_bytes));
+    for (u32 level = run->tree->level_count - 1; level > 0; level--)
+        TRY(queue_level_lists(run, level));
     return TUMBLE_OK;
 }
 

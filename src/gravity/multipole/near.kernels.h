@@ -28,6 +28,43 @@ COSTLY_KERNEL(multipole_list, 16, LIST_PARAMETERS) {
         lists[start + i] = in_hand[i];
 }
 
+// The higher levels have few branches and long walks, which would leave a GPU idle. There a crew of items shares each
+// branch's opening, and walks twice: `parts` first gets their lengths, and then gives them their places.
+enum { LIST_CREW = 32 };
+
+COSTLY_KERNEL(multipole_list_part, 16, LIST_PARAMETERS, OUT(u32, parts), VALUE(u32, writes)) {
+    tree_view view = VIEW_OF_TREE;
+    u32 number = tree_of(&view)->first[level] + item / LIST_CREW, length = 0;
+    if (number >= tree_of(&view)->ends[level] || !(marks[number] & MARK_WANTED) || (writes && !parts[item]))
+        return;
+    pending stack[WALK_DEPTH];
+    walk walk = start_walk(&view, lists, number, (i32)level);
+    u32 each = DIVIDE_UP(walk.opening.length, LIST_CREW), start = writes ? parts[item] : 0;
+    walk.place = MIN(item % LIST_CREW * each, walk.opening.length);
+    walk.opening.length = MIN(walk.place + each, walk.opening.length);
+    for (meeting met; walk_to(&view, lists, &walk, stack, VERDICT_BIT(VERDICT_OPEN_TARGET), &met); length++)
+        if (writes)
+            lists[start + length] = met.entry;
+    parts[item] = length;
+}
+
+// An item is the room for a branch of this level.
+KERNEL(multipole_place_parts, IN(tree, trees), VALUE(u32, world), IN(u32, marks), VALUE(u32, level), OUT(u32, lists),
+       OUT(u32, parts)) {
+    u32 number = trees[world].first[level] + item, length = 0;
+    GLOBAL u32 *own = parts + item * LIST_CREW;
+    if (number >= trees[world].ends[level] || !(marks[number] & MARK_WANTED))
+        return;
+    for (u32 i = 0; i < LIST_CREW; i++)
+        length += own[i];
+    u32 start = reserve_list(trees + world, lists, number, level, length);
+    for (u32 i = 0; i < LIST_CREW; i++) {
+        length = own[i];
+        own[i] = length ? start : 0;
+        start += start ? length : 0;
+    }
+}
+
 COSTLY_KERNEL(multipole_near, 16, NEAR_PARAMETERS) {
     tree_view view = VIEW_OF_TREE;
     result_view to = VIEW_OF_RESULTS;
