@@ -123,6 +123,8 @@ COSTLY_KERNEL(grains_step_clumps, 128, SPHERE_PARAMETERS, CLUMP_PARAMETERS, VALU
         clumps[item] = *own;
     } else {
         all.next = all.now;
+        if (velocities[all.now + view.places[0]].w == 0) // being wrapped into a sheared domain must not set it moving
+            clumps[item].velocity = own->velocity = vec3_of(0, 0, 0);
     }
     move_members(&all, &view, moves);
 }

@@ -101,11 +101,12 @@ tumble_status box_remove_departed(tumble_world *world, u32 first_row) {
 
 tumble_status box_admit(tumble_world *world, u32 first_row) {
     const particles *particles = &world->particles;
-    if (!particles->point_masses || !domain_is_bounded(&world->granular.domain))
+    if (!(particles->point_masses || box_slides(world)) || !domain_is_bounded(&world->granular.domain))
         return TUMBLE_OK;
     TRY(box_send(world));
     TRY(launch_box_wrap(world->device, particles->owned - first_row, world->box.settings, particles->position,
-                        particles->velocity, particles->form, particles->form.buffer != NULL, first_row));
+                        particles->velocity, particles->form, particles->form.buffer != NULL, particles->material,
+                        first_row));
     tumble_status status = box_remove_departed(world, first_row);
     return status == TUMBLE_BAD_INPUT ? TUMBLE_OK
                                       : status; // a constant that grains lack may be given before the next step

@@ -24,7 +24,8 @@ tumble_status box_send(tumble_world *world);
 // For the time `ahead` steps after the start of the pass.
 tumble_status box_queue_images(tumble_world *world, double ahead);
 
-// Wraps or removes the particles from `first_row` on that were put outside.
+// Wraps or removes the particles from `first_row` on that were put outside. Under shear it wraps grains too, since
+// that changes their velocities.
 tumble_status box_admit(tumble_world *world, u32 first_row);
 
 // Whether particles can leave. The host then looks after every step, so that gravity loses them at a set one.

@@ -4,14 +4,14 @@
 #include "grains/rows.h"
 #include "world/box_settings.h"
 
-// An item is a row, from `first_row` on.
-KERNEL(box_wrap, IN(box_settings, box), OUT(vec3, positions), OUT(vec3, velocities), FORMS, VALUE(u32, first_row)) {
+// An item is a row, from `first_row` on. Until a grain takes a step, the table's velocity is the one that is shown.
+KERNEL(box_wrap, IN(box_settings, box), OUT(vec3, positions), OUT(vec3, velocities), FORMS, IN(u32, materials),
+       VALUE(u32, first_row)) {
     u32 row = first_row + item;
-    if (IS_GRAIN(row))
-        return;
-    vec3 position = positions[row];
-    velocities[row] = wrap_particle(box, 0, &position, velocities[row]);
+    vec3 position = positions[row], velocity = wrap_particle(box, 0, &position, velocities[row]);
     positions[row] = position;
+    if (!(IS_GRAIN(row) && materials[row] & MATERIAL_FIXED))
+        velocities[row] = velocity;
 }
 
 KERNEL(box_mark_departed, IN(box_settings, box), IN(vec3, positions), FORMS, OUT(u32, marks), OUT(u32, departures),

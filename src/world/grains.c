@@ -130,6 +130,8 @@ static tumble_status admit(tumble_world *world, arrivals *new, tumble_id *first_
     TRY(particles_add(world, &rows, first_id));
     world->granular.extremes = new->extremes;
     world->materials.uses[new->material] = new->use;
+    if (box_slides(world))
+        TRY(box_admit(world, world->particles.owned - (u32)def->count));
     return new->has_outsiders ? granular_count_departures(world) : TUMBLE_OK;
 }
 

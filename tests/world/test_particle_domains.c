@@ -17,6 +17,47 @@ static void particles_wrap_with_the_shear(void **state) {
     tumble_world_destroy(world);
 }
 
+// A sphere and a clump, then a fixed one of each, all one box above the domain in y.
+static void add_outsiders(tumble_world *world) {
+    const double members[] = {-0.05, 0, 0, 0.1, 0.05, 0, 0, 0.1};
+    int32_t clump;
+    assert_ok(tumble_add_clump(world, members, 2, &clump));
+    for (int i = 0; i < 4; i++) {
+        tumble_grains_def def = tumble_default_grains();
+        def.count = 1, def.radii = (double[]){0.1}, def.fixed = i >= 2, def.clump = i % 2 ? clump : TUMBLE_NO_CLUMP;
+        def.positions = (double[]){1, 2.5, i};
+        def.velocities = (double[]){i < 2 ? 3 : 0, 0, 0};
+        assert_ok(tumble_add_grains(world, &def, NULL));
+    }
+}
+
+static void grains_put_outside_wrap_with_the_shear(void **state) {
+    (void)state;
+    tumble_domain_def domain = periodic_domain(vec3_of(0, 0, 0), vec3_of(4, 2, 0), "xy");
+    domain.strain_rate = 0.25;
+    for (int domain_is_first = 0; domain_is_first < 2; domain_is_first++) {
+        tumble_world *world = grain_world(TUMBLE_PRECISION_MIXED, 1, 1e-4, soft_material());
+        if (domain_is_first)
+            assert_ok(tumble_set_domain(world, &domain));
+        add_outsiders(world);
+        (void)diagnostics_of(world);
+        assert_ok(tumble_set_domain(world, &domain));
+        for (int steps = 0; steps < 2; steps++) {
+            assert_ok(tumble_step(world, steps));
+            for (tumble_id id = 0; id < 4; id++) {
+                double speed = id < 2 ? 2.5 : 0;
+                assert_vec3_near(position_of(world, id), vec3_of(1 + speed * tumble_time(world), 0.5, id), 1e-9);
+                assert_vec3_near(velocity_of(world, id), vec3_of(speed, 0, 0), 1e-6);
+            }
+        }
+        assert_ok(tumble_set_positions(world, tumble_range(0, 2), (double[]){1, -1.5, 0, 1, -1.5, 1}));
+        assert_ok(tumble_set_velocities(world, tumble_range(1, 1), (double[]){7, 0, 0}));
+        assert_vec3_near(velocity_of(world, 0), vec3_of(3, 0, 0), 1e-6);
+        assert_vec3_near(velocity_of(world, 1), vec3_of(7, 0, 0), 1e-6);
+        tumble_world_destroy(world);
+    }
+}
+
 static tumble_world *leaking_world(bool has_grain) {
     tumble_world_def def = gravity_def(TUMBLE_PRECISION_DOUBLE, 0);
     tumble_domain_def domain = tumble_default_domain();
@@ -142,6 +183,7 @@ static void a_patch_of_particles_restarts_exactly(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(particles_wrap_with_the_shear),
+        cmocka_unit_test(grains_put_outside_wrap_with_the_shear),
         cmocka_unit_test(a_particle_that_leaves_is_removed_and_stops_pulling),
         cmocka_unit_test(images_pull_as_a_plain_sum_says),
         cmocka_unit_test(a_patch_of_particles_restarts_exactly),
