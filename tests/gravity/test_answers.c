@@ -1,6 +1,7 @@
 // Gravity against known answers: public snapshots, orbits with closed forms, and cases that have tripped other engines.
 #include "core/memory.h"
 #include "support/gravity.h"
+#include "support/worlds.h"
 
 static bool is_on_gpu(void) {
     tumble_world_def def = test_world_def();
@@ -211,6 +212,19 @@ TEST_EVERY_WAY(a_mass_a_billion_away_spoils_nothing, 3) {
     free_bodies(&line);
 }
 
+// With no softening there is no length at all to scale by.
+static void a_lone_mass_feels_nothing(void **state) {
+    (void)state;
+    tumble_world_def def = multipole_def(1e-3, 0);
+    for (def.gravity.method = 0; def.gravity.method <= TUMBLE_METHOD_FMM; def.gravity.method++) {
+        tumble_world *world = empty_world(def);
+        add_body(world, "star", vec3_of(1, 2, 3), vec3_of(1, 0, 0), 5);
+        assert_ok(tumble_step(world, 2));
+        assert_true(vec3_reach(acceleration_of(world, 0)) == 0 && potential_of(world, 0) == 0);
+        tumble_world_destroy(world);
+    }
+}
+
 TEST_EVERY_WAY(a_pair_uses_the_larger_softening, 2) {
     bodies pair = on_the_axis((const double[]){0, 0.4}, 2, count);
     pair.masses[1] = 3;
@@ -317,6 +331,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_figure_eight_has_its_period_and_energy),
         cmocka_unit_test(two_softened_masses_at_one_point_both_pull),
         cmocka_unit_test(a_mass_a_billion_away_spoils_nothing),
+        cmocka_unit_test(a_lone_mass_feels_nothing),
         cmocka_unit_test(a_pair_uses_the_larger_softening),
         cmocka_unit_test(momentum_holds_with_a_softening_for_each_body),
         cmocka_unit_test(moving_or_rescaling_a_cluster_changes_nothing),

@@ -42,8 +42,9 @@ KERNEL(multipole_begin, OUT(tree, trees), VALUE(u32, world), IN(frame, frames), 
     GLOBAL tree *own = trees + world;
     own->middle = frames[world].middle;
     own->scale = ldexp(1.0, length_shift(frames[world]));
-    own->pull_factor = unscaled(1, frames[world], own->span, laws[world], false);
-    own->depth_factor = unscaled(1, frames[world], own->span, laws[world], true);
+    // A lone body has no length to scale by, and its sum of 0 must not meet an infinite factor.
+    own->pull_factor = fmin(unscaled(1, frames[world], own->span, laws[world], false), 0x1p1023);
+    own->depth_factor = fmin(unscaled(1, frames[world], own->span, laws[world], true), 0x1p1023);
     own->common_softening = laws[world].softening;
     choose_levels(own, tallies);
 }
