@@ -8,7 +8,8 @@
 extern "C" {
 #endif
 
-// The multipole method is tuned to its tolerance at every so many evaluations, and when bodies are added or moved.
+// The multipole method is tuned to its tolerance at every so many evaluations, when bodies are added or moved, and
+// when its errors are found to have grown.
 enum { TUMBLE_TUNING_INTERVAL = 128 };
 
 // Errors are of the mutual acceleration, relative to its size. They are all 0 for the direct method.

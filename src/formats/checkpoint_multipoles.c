@@ -2,8 +2,9 @@
 #include "formats/checkpoint_table.h"
 
 static const table_layout TOLERANCE = {"/multipoles/tolerance", sizeof(double), {{0, 1, FIELD_DOUBLES}}};
-static const table_layout TUNINGS = {
-    "/multipoles/tunings", sizeof(multipole_tuning), {DOUBLES(multipole_tuning, allowance), WORDS(multipole_tuning, class_bits)}};
+static const table_layout TUNINGS = {"/multipoles/tunings",
+                                     sizeof(multipole_tuning),
+                                     {DOUBLES(multipole_tuning, allowance), WORDS(multipole_tuning, class_bits)}};
 
 tumble_status checkpoint_write_multipoles(checkpoint_file *file, const tumble_world *world) {
     if (!world->has_mutual_gravity)
@@ -19,7 +20,8 @@ tumble_status checkpoint_write_multipoles(checkpoint_file *file, const tumble_wo
 }
 
 // Another kind of device may choose the direct method, and has no use for them.
-static tumble_status take_tunings(checkpoint_file *file, tumble_world *world, const multipole_tuning *tunings, size_t count) {
+static tumble_status take_tunings(checkpoint_file *file, tumble_world *world, const multipole_tuning *tunings,
+                                  size_t count) {
     REQUIRE(count == world->world_count, "%s: %s does not suit the world", file->path, TUNINGS.dataset);
     TRY(checkpoint_blame(file, world_refresh(world, DERIVED_LAYOUT)));
     for (u32 i = 0; i < count; i++) {
@@ -43,6 +45,7 @@ tumble_status checkpoint_read_multipoles(checkpoint_file *file, tumble_world *wo
     TRY(checkpoint_read_row(file, &TOLERANCE, &def.gravity.tolerance));
     TRY(checkpoint_blame(file, multipoles_check_def(&def)));
     world->tolerance = def.gravity.tolerance;
+    world->mutual.is_tuned = false;
     world->stale |= DERIVED_LAYOUT;
     if (!hdf5_has(file->file, TUNINGS.dataset))
         return TUMBLE_OK;

@@ -11,7 +11,7 @@ static bool chooses_multipoles(const tumble_device_info *device, tumble_precisio
 
 tumble_status mutual_prepare(mutual_gravity *mutual, device *device, const gravity_census *census) {
     const gravity_roster *roster = &mutual->roster;
-    mutual->is_tuned = false;
+    mutual->is_tuned &= mutual->uses_multipoles;
     TRY(roster_prepare(&mutual->roster, device, census));
     TRY(listed_prepare(&mutual->listed, roster));
     mutual->size =
@@ -39,6 +39,15 @@ tumble_status mutual_tune(mutual_gravity *mutual, const gravity_bodies *bodies) 
         TRY(tuning_search(&trial, mutual->size.tolerance));
     }
     mutual->is_tuned = true;
+    return TUMBLE_OK;
+}
+
+tumble_status mutual_check_tuning(mutual_gravity *mutual, const gravity_bodies *bodies) {
+    for (u32 world = 0; world < mutual->roster.world_count && mutual->is_tuned; world++) {
+        gravity_trial trial = {&mutual->roster, mutual->multipole, world, .bodies = *bodies};
+        TRY(trial_start(&trial, &mutual->samples, &mutual->listed, SAMPLES_TO_TUNE));
+        TRY(tuning_check(&trial, mutual->size.tolerance, &mutual->is_tuned));
+    }
     return TUMBLE_OK;
 }
 

@@ -8,7 +8,7 @@
 // Start from zero.
 typedef struct mutual_gravity {
     bool uses_multipoles;
-    bool is_tuned; // The trees' tunings are state while this holds. Whoever moves bodies by hand clears it.
+    bool is_tuned; // The trees' tunings are state while this holds. Whoever changes bodies by hand clears it.
     gravity_size size;
     gravity_roster roster;
     direct_gravity direct;
@@ -23,6 +23,9 @@ void mutual_release(mutual_gravity *mutual);
 
 // Tunes the multipole method to its tolerance, if that is due. It waits for the device.
 tumble_status mutual_tune(mutual_gravity *mutual, const gravity_bodies *bodies);
+
+// Makes a tuning due if the errors have grown to the tolerance since the last.
+tumble_status mutual_check_tuning(mutual_gravity *mutual, const gravity_bodies *bodies);
 
 // These only queue work, and write the targets' results by row. A potential is per unit mass.
 tumble_status mutual_queue_accelerations(const mutual_gravity *mutual, const gravity_bodies *bodies,

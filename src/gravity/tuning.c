@@ -73,3 +73,11 @@ tumble_status tuning_search(const gravity_trial *trial, double tolerance) {
     }
     return multipole_set_tuning(trial->multipole, trial->world, best.tuning);
 }
+
+// A search leaves the 90th percentile well under this, so that the sample's scatter seldom starts another.
+tumble_status tuning_check(const gravity_trial *trial, double tolerance, bool *holds) {
+    gravity_errors errors;
+    TRY(trial_measure(trial, &errors));
+    *holds = errors.at_90 <= 0.95 * tolerance;
+    return TUMBLE_OK;
+}

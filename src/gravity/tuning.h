@@ -9,3 +9,6 @@
 
 // Leaves the tuning that it finds in force.
 tumble_status tuning_search(const gravity_trial *trial, double tolerance);
+
+// Whether the tuning in force still keeps the tolerance.
+tumble_status tuning_check(const gravity_trial *trial, double tolerance, bool *holds);

@@ -114,7 +114,7 @@ static tumble_status set(tumble_world *world, particle_column number, unsigned o
         status = blocks_forget_steps(world, bodies, rows);
     if (!status && bodies.count) {
         world->stale |= outdates;
-        world->mutual.is_tuned &= number != PARTICLE_position;
+        world->mutual.is_tuned &= number != PARTICLE_position && number != PARTICLE_softening;
         status = transfer(world->particles.columns[number], bodies, rows, NULL, values);
     }
     free(rows);

@@ -37,14 +37,16 @@ static tumble_status queue_opening(tumble_world *world) {
 static tumble_status find_next_tick(tumble_world *world) {
     blocks *own = &world->blocks;
     u32 populations[TUMBLE_MAX_BLOCK_LEVELS], level_count = (u32)own->def.levels, deepest = level_count - 1;
+    u32 last = last_tick(own);
     TRY(buffer_read(own->populations.buffer, 0, level_count, populations));
     while (deepest && !populations[deepest])
         deepest--;
+    own->deepest = MAX(own->deepest, deepest);
     own->tick = (own->tick | (ticks_of(deepest, level_count) - 1)) + 1;
     own->due_count = 0;
     for (u32 level = level_due_at(own->tick, level_count); level < level_count; level++)
         own->due_count += populations[level];
-    own->due_count = own->tick == last_tick(own) ? world->particles.owned : own->due_count;
+    own->due_count = own->tick == last ? world->particles.owned : own->due_count;
     return TUMBLE_OK;
 }
 
@@ -69,7 +71,7 @@ static tumble_status queue_sub_step(void *context) {
 tumble_status blocks_take_step(tumble_world *world, outcome *outcome) {
     blocks *own = &world->blocks;
     *outcome = (struct outcome){0};
-    own->tick = 0, own->due_count = world->particles.owned;
+    own->tick = own->deepest = 0, own->due_count = world->particles.owned;
     TRY(make_room(world));
     TRY(buffer_zero(own->populations.buffer, 0, TUMBLE_MAX_BLOCK_LEVELS));
     TRY(queue_opening(world));

@@ -12,6 +12,7 @@ typedef struct blocks {
 
     // Scratch, within a whole step.
     u32 tick;
+    u32 deepest;   // of the levels that have been used
     u32 due_count; // of the rows whose steps end at the tick
     block_start_buffer starts;
     u32_buffer levels, marks, due, populations;

@@ -24,7 +24,6 @@ tumble_status tumble_set_gravitational_constant(tumble_world *world, int32_t wor
     TRY(check_amount(G, "G"));
     for (u32 i = range.first; i < range.end; i++)
         world->settings[i].G = G;
-    world->mutual.is_tuned = false; // with no G there were no errors to tune by
     held_note_new_law(world);
     return TUMBLE_OK;
 }

@@ -176,6 +176,7 @@ static tumble_status mark_and_remove(tumble_world *world, tumble_selection grain
     }
     for (u32 row = 0; row < world->particles.owned; row++)
         (*marks)[row] /= chosen;
+    world->mutual.is_tuned = false;
     return granular_remove(world, *marks);
 }
 

@@ -17,7 +17,7 @@ static bool are_in_use(const tumble_world *world) {
 }
 
 bool multipoles_are_tuned(const tumble_world *world) {
-    return are_in_use(world) && world->mutual.is_tuned && !(world->stale & DERIVED_LAYOUT);
+    return are_in_use(world) && world->mutual.is_tuned;
 }
 
 static tumble_status show_bodies(tumble_world *world, gravity_bodies *bodies) {
@@ -27,28 +27,47 @@ static tumble_status show_bodies(tumble_world *world, gravity_bodies *bodies) {
     return box_queue_images(world, 0);
 }
 
+// Relative errors do not depend on G, so a tuning takes it as 1 and outlasts any change of it, even from 0.
+static tumble_status show_bodies_to_tune(tumble_world *world, gravity_bodies *bodies) {
+    gravity_law laws[MULTIPOLE_MOST_WORLDS];
+    for (u32 i = 0; i < world->world_count; i++)
+        laws[i] = (gravity_law){1, world->settings[i].softening};
+    TRY(UPLOAD(world->device, world->tuning_laws, laws, world->world_count, "mutual gravity"));
+    TRY(show_bodies(world, bodies));
+    bodies->laws = world->tuning_laws;
+    return TUMBLE_OK;
+}
+
 tumble_status multipoles_tune(tumble_world *world) {
     gravity_bodies bodies;
     if (!are_in_use(world) || world->mutual.is_tuned)
         return TUMBLE_OK;
-    TRY(show_bodies(world, &bodies));
+    TRY(show_bodies_to_tune(world, &bodies));
     return mutual_tune(&world->mutual, &bodies);
 }
 
-static u64 tuning_steps(const tumble_world *world) {
-    return (u64)TUMBLE_TUNING_INTERVAL * world->held.every;
+enum { CHECKING_INTERVAL = TUMBLE_TUNING_INTERVAL / 4 }; // evaluations
+
+// Block steps are taken one at a time, and the last counts as many evaluations as its deepest level had steps.
+static u64 checking_steps(const tumble_world *world) {
+    u32 deepest = world->blocks.def.levels > 1 ? world->blocks.deepest : 0;
+    return (u64)MAX(CHECKING_INTERVAL >> deepest, 1) * world->held.every;
 }
 
 u64 multipoles_steps_left(const tumble_world *world) {
-    return are_in_use(world) ? tuning_steps(world) - world->clock.steps % tuning_steps(world) : UINT64_MAX;
+    return are_in_use(world) ? checking_steps(world) - world->clock.steps % checking_steps(world) : UINT64_MAX;
 }
 
-// Forces are worked out again with the new tuning, as a restart would.
-void multipoles_after_steps(tumble_world *world, u64 steps) {
-    if (!are_in_use(world) || steps == 0 || world->clock.steps % tuning_steps(world))
-        return;
-    world->mutual.is_tuned = false;
-    world->stale |= AFTER_POSITIONS;
+// Forces are worked out again with a new tuning, as a restart would.
+tumble_status multipoles_after_steps(tumble_world *world, u64 steps) {
+    gravity_bodies bodies;
+    if (!are_in_use(world) || steps == 0 || world->clock.steps % checking_steps(world))
+        return TUMBLE_OK;
+    world->mutual.is_tuned &= world->clock.steps % ((u64)TUMBLE_TUNING_INTERVAL * world->held.every) != 0;
+    TRY(show_bodies_to_tune(world, &bodies));
+    TRY(mutual_check_tuning(&world->mutual, &bodies));
+    world->stale |= world->mutual.is_tuned ? 0 : AFTER_POSITIONS;
+    return TUMBLE_OK;
 }
 
 tumble_status tumble_measure_gravity(tumble_world *world, int32_t world_index, tumble_gravity_report *report) {

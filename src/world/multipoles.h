@@ -1,4 +1,5 @@
-// When the multipole method is tuned: before the first forces after a change, and at fixed steps.
+// When the multipole method is tuned: before the first forces after a change by hand, at fixed steps, and when a check
+// between those finds that its errors have grown.
 #pragma once
 
 #include "core/portable.h"
@@ -11,4 +12,4 @@ tumble_status multipoles_tune(tumble_world *world);
 bool multipoles_are_tuned(const tumble_world *world);
 
 u64 multipoles_steps_left(const tumble_world *world);
-void multipoles_after_steps(tumble_world *world, u64 steps);
+tumble_status multipoles_after_steps(tumble_world *world, u64 steps);

@@ -111,6 +111,7 @@ tumble_status particles_append(tumble_world *world, size_t count, const void *co
     particles->owned += (u32)count;
     particles->last_id = count ? ids[count - 1] + 1 : particles->last_id;
     world->next_id = MAX(world->next_id, particles->last_id);
+    world->mutual.is_tuned = false;
     world->stale |= AFTER_MEMBERS | DERIVED_GRAINS | DERIVED_BODY_MOTION;
     return TUMBLE_OK;
 }

@@ -84,7 +84,7 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
         TRY(take_steps(world, batch, &outcome));
         TRY(coupling_step_if_due(world));
         TRY(held_after_steps(world, outcome.passes));
-        multipoles_after_steps(world, outcome.passes);
+        TRY(multipoles_after_steps(world, outcome.passes));
         steps -= outcome.passes;
         if (grains->has_grains && (steps == 0 || grains->domain.remove_outside))
             TRY(granular_look(world));

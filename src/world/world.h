@@ -129,7 +129,7 @@ struct tumble_world {
     attractors attractors;
     mutual_gravity mutual;
     bool has_own_softenings;
-    gravity_law_buffer laws;
+    gravity_law_buffer laws, tuning_laws;
     step_settings_buffer step_settings;
     fixed_field_buffer device_fields;
     double_buffer rows, device_totals; // scratch for reductions

@@ -2,9 +2,10 @@
 
 import re
 
+import h5py
 import numpy as np
 import pytest
-from runs import CLUSTER, CPU, rows, settings, write_scene
+from runs import CLUSTER, CPU, column, rows, settings, write_scene
 
 FMM = "gravity.mutual.method=fmm"
 
@@ -28,6 +29,41 @@ def test_a_run_warns_where_rounding_sets_the_error(tumble, tmp_path):
     write_scene(tmp_path, CLUSTER, particles=[{"name": "line", "list": line}], events=[])
     changes = settings(FMM, "gravity.mutual.tolerance=1e-6", "time.steps=0")
     assert "against a tolerance of 1e-06" in tumble("run", "s.yaml", *CPU, *changes).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "energy"),
+    [("galaxy_20K.bin", -195.60513), ("model3_child_compact.tipsy", -827.12890), ("king_soft.bin", -64.931100)],
+)
+def test_the_default_method_gives_a_snapshot_its_potential_energy(tumble, tmp_path, shared, name, energy):
+    group = {"name": "stars", "file": str(shared(f"data/snapshots/{name}"))}
+    write_scene(tmp_path, CLUSTER, particles=[group], events=[], output={"log": {"every": 1}})
+    tumble("run", "s.yaml", *CPU, *settings("gravity.mutual.softening=0.01", "time.steps=0"))
+    assert column(tmp_path / "s.out/log.csv", "potential") == [pytest.approx(energy, rel=1e-6)]
+
+
+def test_the_tolerance_holds_through_a_collapse_in_a_few_block_steps(tumble, tmp_path):
+    cloud = {"name": "cloud", "generate": {"model": "cold_sphere", "count": 2000}}
+    time = {"step": 0.25, "end": 1.5, "blocks": 5}
+    write_scene(tmp_path, CLUSTER, particles=[cloud], time=time, events=[], output={"log": {"every": 6}})
+    summary = tumble("run", "s.yaml", *CPU, *settings(FMM)).stdout
+    assert float(re.search(r"within (\S+) of direct sums", summary)[1]) < 1e-3
+
+
+def test_a_tuning_outlasts_a_ramp_of_g_and_departures(tumble, tmp_path):
+    def run(folder, steps, *options):
+        changes = settings(FMM, "particles.stars.generate.count=1500", f"time.steps={steps}")
+        tumble("run", "s.yaml", *CPU, "--output", folder, *changes, *options)
+        with h5py.File(tmp_path / folder / "checkpoint.h5") as file:
+            return file["multipoles/tunings"][()].tobytes()
+
+    domain = {"min": [-2, -2, -2], "max": [2, 2, 2], "outside": "remove"}
+    stars = {**CLUSTER["particles"][0], "velocity": [3, 0, 0]}
+    write_scene(tmp_path, CLUSTER, domain=domain, particles=[stars], events=CLUSTER["events"][:1])
+    assert run("parts", 0) == run("parts", 15, "--resume") == run("parts", 21, "--resume") == run("whole", 21)
+    log = rows(tmp_path / "whole/log.csv")
+    assert log == rows(tmp_path / "parts/log.csv")
+    assert int(log[-1]["count"]) < int(log[0]["count"])
 
 
 @pytest.mark.parametrize("value", ["0.1", "1e-9"])

@@ -9,9 +9,8 @@ enum { MULTIPOLE_MOST_WORLDS = 256 }; // each has launches of its own
 
 typedef struct multipole_gravity multipole_gravity;
 
-// Makes it, if it is NULL. Tunings must then be set.
-tumble_status multipole_prepare(multipole_gravity **multipole, const gravity_roster *roster,
-                                const gravity_census *census);
+// Makes it, if it is NULL, and tunings must then be set. Otherwise it keeps them, and its number of worlds.
+tumble_status multipole_prepare(multipole_gravity **place, const gravity_roster *roster, const gravity_census *census);
 void multipole_destroy(multipole_gravity *multipole); // NULL is allowed
 
 // One world's. The roster's frames must have been queued.

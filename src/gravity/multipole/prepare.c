@@ -113,8 +113,10 @@ tumble_status multipole_prepare(multipole_gravity **place, const gravity_roster 
     if (!*place)
         TRY(ALLOCATE(*place, 1, WHAT));
     multipole_gravity *multipole = *place;
-    free(multipole->host_trees);
-    TRY(ALLOCATE(multipole->host_trees, census->world_count, WHAT));
+    if (!multipole->host_trees)
+        TRY(ALLOCATE(multipole->host_trees, census->world_count, WHAT));
+    for (u32 world = 0; world < census->world_count; world++)
+        multipole->host_trees[world] = (tree){.tuning = multipole->host_trees[world].tuning};
     multipole->expansions = expansions_for(census->tolerance);
     survey_softenings(multipole->host_trees, census);
     needs most = {0};
