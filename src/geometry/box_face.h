@@ -23,6 +23,13 @@ typedef struct rectangle {
     real3 centre, along, across;
 } rectangle;
 
+// Component by component: for AVX-512, PoCL's LLVM 15 mixes up whole vectors of doubles that are chosen by branches.
+PORTABLE real3 one_of(bool is_first, real3 first, bool is_second, real3 second, real3 third) {
+    real3 other =
+        real3_of(is_second ? second.x : third.x, is_second ? second.y : third.y, is_second ? second.z : third.z);
+    return real3_of(is_first ? first.x : other.x, is_first ? first.y : other.y, is_first ? first.z : other.z);
+}
+
 // The face that looks most nearly against a direction, along which the box's axes have the components `rise`.
 PORTABLE rectangle box_face_against(const posed_box *box, real3 rise) {
     real3 size = real3_abs(rise);
@@ -31,17 +38,8 @@ PORTABLE rectangle box_face_against(const posed_box *box, real3 rise) {
     // The bias settles the tie of a box that stands on its edge.
     bool is_z = size.z * (real)1.01 >= real_larger(size.x, size.y), is_y = !is_z && size.y * (real)1.01 >= size.x;
     real side = -real_sign(is_z ? rise.z : is_y ? rise.y : rise.x);
-    rectangle face = {real3_add_scaled(box->centre,
-                                       is_z   ? z
-                                       : is_y ? y
-                                              : x,
-                                       side),
-                      is_z   ? x
-                      : is_y ? z
-                             : y,
-                      is_z   ? y
-                      : is_y ? x
-                             : z};
+    rectangle face = {real3_add_scaled(box->centre, one_of(is_z, z, is_y, y, x), side), one_of(is_z, x, is_y, z, y),
+                      one_of(is_z, y, is_y, x, z)};
     return face;
 }
 
