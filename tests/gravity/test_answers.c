@@ -3,13 +3,6 @@
 #include "support/gravity.h"
 #include "support/worlds.h"
 
-static bool is_on_gpu(void) {
-    tumble_world_def def = test_world_def();
-    tumble_device_info info = {.size = sizeof info};
-    assert_ok(tumble_choose_device(&def.device, &info));
-    return info.is_gpu;
-}
-
 typedef struct snapshot_answer {
     const char *name;
     uint64_t count;

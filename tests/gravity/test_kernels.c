@@ -18,6 +18,12 @@ static size_t large_count(void) {
     return count + 77;
 }
 
+static tumble_world_def direct_def(tumble_precision precision, double softening) {
+    tumble_world_def def = gravity_def(precision, softening);
+    def.gravity.method = TUMBLE_METHOD_DIRECT;
+    return def;
+}
+
 static void check_world(const bodies *bodies, const tumble_world_def *def, const exact_force *exact, size_t samples) {
     tumble_world *world = world_of(def, bodies);
     vec3 *accelerations = accelerations_of(world);
@@ -38,7 +44,7 @@ static void check_world(const bodies *bodies, const tumble_world_def *def, const
 }
 
 static void check_every_kernel(const bodies *bodies, tumble_softening_kernel kernel, double softening) {
-    tumble_world_def def = gravity_def(TUMBLE_PRECISION_MIXED, softening);
+    tumble_world_def def = direct_def(TUMBLE_PRECISION_MIXED, softening);
     def.gravity.kernel = kernel;
     def.gravity.G = 0.7;
     exact_force exact[SAMPLES];
@@ -82,7 +88,7 @@ static void many_launches_add_up(void **state) {
     }
     // A CPU has time only for the cheapest case that it splits: its twins in double, with an even number of strips.
     enum { STRIPS = 66, COUNT = STRIPS * STRIP_TILES(true) * TILE_SIZE - 5 };
-    tumble_world_def def = gravity_def(TUMBLE_PRECISION_DOUBLE, 0);
+    tumble_world_def def = direct_def(TUMBLE_PRECISION_DOUBLE, 0);
     tumble_device_info info = {.size = sizeof info};
     assert_ok(tumble_choose_device(&def.device, &info));
     u32 rows = gravity_choose_shape(&info, def.precision, COUNT, COUNT).paired_rows;
@@ -203,7 +209,7 @@ CLUSTER_TEST(bodies_on_a_line_or_at_one_point_work) {
 // The solver alone, as a world split between devices would call it.
 static void ghosts_pull_and_are_left_alone(void **state) {
     (void)state;
-    tumble_world_def def = gravity_def(TUMBLE_PRECISION_MIXED, 0.01);
+    tumble_world_def def = direct_def(TUMBLE_PRECISION_MIXED, 0.01);
     u32 owned = (u32)large_count(), count = owned + 500, *worlds;
     bodies cluster = random_cluster(count, 9);
     cluster.masses[0] = cluster.masses[count - 1] = 0;

@@ -91,7 +91,8 @@ static void auto_takes_multipoles_for_many_sources(void **state) {
     (void)state;
     assert_int_equal(method_for(1000, 1000), TUMBLE_METHOD_DIRECT);
     assert_int_equal(method_for(150000, 10), TUMBLE_METHOD_DIRECT);
-    assert_int_equal(method_for(150000, 150000), TUMBLE_METHOD_FMM);
+    size_t many = is_on_gpu() ? 300000 : 150000;
+    assert_int_equal(method_for(many, many), TUMBLE_METHOD_FMM);
 }
 
 static tumble_world *small_world(int32_t threads, uint64_t every, int32_t levels) {

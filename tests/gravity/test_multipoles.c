@@ -186,9 +186,10 @@ static void a_sheared_box_sums_its_images(void **state) {
     free_bodies(&box);
 }
 
+// So many are wanted that direct sums would be slower.
 static void a_row_gets_the_same_bits_whatever_else_is_wanted(void **state) {
     (void)state;
-    bodies cluster = random_cluster(30000, 8);
+    bodies cluster = random_cluster(is_on_gpu() ? 240000 : 30000, 8);
     u32 *wanted, count = (u32)cluster.count * 2 / 3;
     assert_ok(ALLOCATE(wanted, count, "a test"));
     for (u32 i = 0; i < count; i++)

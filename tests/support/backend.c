@@ -24,3 +24,10 @@ tumble_world_def test_world_def(void) {
     def.device = chosen;
     return def;
 }
+
+bool is_on_gpu(void) {
+    tumble_world_def def = test_world_def();
+    tumble_device_info info = {.size = sizeof info};
+    assert_ok(tumble_choose_device(&def.device, &info));
+    return info.is_gpu;
+}

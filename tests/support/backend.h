@@ -10,3 +10,5 @@ void choose_test_backend(int argc, char **argv);
 
 // The default world on the chosen back end.
 tumble_world_def test_world_def(void);
+
+bool is_on_gpu(void);

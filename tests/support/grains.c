@@ -139,13 +139,6 @@ double stable_step_of(tumble_world *world) {
     return step;
 }
 
-bool is_on_gpu(void) {
-    tumble_world_def def = test_world_def();
-    tumble_device_info info = {.size = sizeof info};
-    assert_ok(tumble_choose_device(&def.device, &info));
-    return info.is_gpu;
-}
-
 double mass_of_sphere(const tumble_material_def *material, double radius) {
     return 4 * PI / 3 * pow(radius, 3) * material->density;
 }

@@ -40,7 +40,6 @@ size_t contact_count_of(tumble_world *world);
 tumble_contact contact_of(tumble_world *world, tumble_id first); // fails unless it is first in just one
 tumble_diagnostics diagnostics_in(tumble_world *world, size_t world_index);
 double stable_step_of(tumble_world *world);
-bool is_on_gpu(void);
 
 double mass_of_sphere(const tumble_material_def *material, double radius);
 double hertz_modulus(const tumble_material_def *material); // of two bodies of it

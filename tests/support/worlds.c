@@ -59,10 +59,7 @@ tumble_field_def field_of(tumble_field_model model, double mass, double scale_ra
 }
 
 size_t crowd_size(void) {
-    tumble_world_def def = test_world_def();
-    tumble_device_info info = {.size = sizeof info};
-    assert_ok(tumble_choose_device(&def.device, &info));
-    return info.is_gpu ? 20011 : 2203;
+    return is_on_gpu() ? 20011 : 2203;
 }
 
 tumble_world *busy_world(tumble_world_def def, size_t count) {
