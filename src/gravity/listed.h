@@ -6,7 +6,7 @@
 // Scratch only. Start from zero.
 typedef struct listed_gravity {
     u32 shares, targets_per_launch;
-    vec3_buffer partial;
+    vec3_buffer partial, own_partial; // the first may be borrowed
 } listed_gravity;
 
 // Accelerations or potentials, by row or by place in the list of wanted rows.
@@ -15,7 +15,8 @@ typedef struct gravity_results {
     bool are_potentials, are_by_row;
 } gravity_results;
 
-tumble_status listed_prepare(listed_gravity *listed, const gravity_roster *roster);
+// `idle` may be NULL. It is other scratch, which is used if it is large enough.
+tumble_status listed_prepare(listed_gravity *listed, const gravity_roster *roster, buffer *idle);
 u64 listed_bytes(const tumble_device_info *device, u32 most_sources, u64 targets);
 
 // The roster's frames must have been queued.

@@ -13,14 +13,16 @@ tumble_status mutual_prepare(mutual_gravity *mutual, device *device, const gravi
     const gravity_roster *roster = &mutual->roster;
     mutual->is_tuned &= mutual->uses_multipoles;
     TRY(roster_prepare(&mutual->roster, device, census));
-    TRY(listed_prepare(&mutual->listed, roster));
     mutual->size =
         (gravity_size){roster->most_sources, roster->most_bodies, census->image_count + 1.0, census->tolerance};
     mutual->uses_multipoles = chooses_multipoles(&device->info, device->precision, census, mutual->size);
-    if (!mutual->uses_multipoles)
+    if (!mutual->uses_multipoles) {
+        TRY(listed_prepare(&mutual->listed, roster, NULL));
         return direct_prepare(&mutual->direct, device, census);
+    }
     TRY(samples_prepare(&mutual->samples, device, census));
-    return multipole_prepare(&mutual->multipole, roster, census);
+    TRY(multipole_prepare(&mutual->multipole, roster, census));
+    return listed_prepare(&mutual->listed, roster, multipole_idle_scratch(mutual->multipole));
 }
 
 void mutual_release(mutual_gravity *mutual) {

@@ -13,6 +13,9 @@ typedef struct multipole_gravity multipole_gravity;
 tumble_status multipole_prepare(multipole_gravity **place, const gravity_roster *roster, const gravity_census *census);
 void multipole_destroy(multipole_gravity *multipole); // NULL is allowed
 
+// Others may use it between evaluations, until it is next prepared.
+buffer *multipole_idle_scratch(const multipole_gravity *multipole);
+
 // One world's. The roster's frames must have been queued.
 tumble_status multipole_queue(const multipole_gravity *multipole, const gravity_roster *roster, u32 world,
                               const gravity_bodies *bodies, gravity_results results);

@@ -141,6 +141,10 @@ void multipole_destroy(multipole_gravity *multipole) {
     free(multipole);
 }
 
+buffer *multipole_idle_scratch(const multipole_gravity *multipole) {
+    return multipole->sort.spare_keys.buffer;
+}
+
 tumble_status multipole_set_tuning(multipole_gravity *multipole, u32 world, multipole_tuning tuning) {
     multipole->host_trees[world].tuning = tuning;
     return buffer_write(multipole->scratch.trees.buffer, world, 1, &multipole->host_trees[world]);
