@@ -48,10 +48,10 @@ tumble_status multipoles_tune(tumble_world *world) {
 
 enum { CHECKING_INTERVAL = TUMBLE_TUNING_INTERVAL / 4 }; // evaluations
 
-// Block steps are taken one at a time, and the last counts as many evaluations as its deepest level had steps.
+// Block steps are taken one at a time, and the deeper the last one went, the more has changed within it.
 static u64 checking_steps(const tumble_world *world) {
     u32 deepest = world->blocks.def.levels > 1 ? world->blocks.deepest : 0;
-    return (u64)MAX(CHECKING_INTERVAL >> deepest, 1) * world->held.every;
+    return MAX((u64)CHECKING_INTERVAL >> 2 * deepest, 1) * world->held.every;
 }
 
 u64 multipoles_steps_left(const tumble_world *world) {

@@ -22,7 +22,8 @@ tumble_status run_sample_force_error(scene_run *run) {
     if (found.error_90 > limit && report->force_error <= limit)
         scene_notify(scene, TUMBLE_WARNING, node_find(node_find(scene->root, "gravity"), "mutual"),
                      "at step %llu a tenth of the sampled forces were off by over %.2e, against a tolerance of %g; "
-                     "where pulls nearly cancel, try precision: double or method: direct",
+                     "if the shape is changing fast, lower the tolerance; where pulls nearly cancel, try precision: "
+                     "double or method: direct",
                      (unsigned long long)step, found.error_90, found.tolerance);
     report->force_samplings++;
     report->force_error = fmax(report->force_error, found.error_90), report->tolerance = found.tolerance;
