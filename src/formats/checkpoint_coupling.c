@@ -22,7 +22,8 @@ static const table_layout FORECASTS = {"/dynamics/forecasts",
                                        sizeof(saved_body),
                                        {DOUBLES(saved_body, forecast.force), DOUBLES(saved_body, forecast.torque),
                                         DOUBLES(saved_body, forecast.last_force),
-                                        DOUBLES(saved_body, forecast.last_torque), WORDS(saved_body, forecast.flags),
+                                        DOUBLES(saved_body, forecast.last_torque), DOUBLES(saved_body, forecast.lag),
+                                        DOUBLES(saved_body, forecast.lag_turn), WORDS(saved_body, forecast.flags),
                                         DOUBLES(saved_body, start.position), DOUBLES(saved_body, start.orientation),
                                         DOUBLES(saved_body, start.velocity), DOUBLES(saved_body, start.spin)}};
 

@@ -115,6 +115,7 @@ tumble_status tumble_set_body_pose(tumble_world *world, tumble_id id, const doub
         own = pose_then(own, record->principal);
         record->state.position = own.position, record->state.orientation = own.orientation;
         world->stale |= coupling_is_on(world) ? AFTER_COLLIDERS : 0;
+        TRY(coupling_note_placed(world, body));
         return dynamics_send_body(world, body);
     }
     body_motion now = motion_now(world, body);

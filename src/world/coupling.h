@@ -33,6 +33,7 @@ tumble_status coupling_step_if_due(tumble_world *world);
 tumble_status coupling_end_interval(tumble_world *world);
 // After a body was given a velocity or spin for this very step. `flags` are those that it loses.
 tumble_status coupling_note_set(tumble_world *world, size_t body, u32 flags);
+tumble_status coupling_note_placed(tumble_world *world, size_t body); // after it was given a pose
 void coupling_release(tumble_world *world);
 
 // coupling_view.c

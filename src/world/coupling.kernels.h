@@ -3,6 +3,9 @@
 // In each grain step a body is kicked and drifted as a grain is, with its joints and contacts stood in for by the trend
 // of the force that they gave. At the end of an interval the rigid solver takes it again from the start, under the mean
 // of all else that it felt, and so corrects that forecast. Whatever changes a velocity in between is part of that mean.
+//
+// A blow from another body or a joint is not forecast, so its correction is a leap, which would press the body into the
+// grains and throw them off. They are therefore shown a pose that lags by that leap, and catches up slowly.
 #pragma once
 
 #include "grains/settings.h"
@@ -12,9 +15,13 @@
 // Without its flag, a velocity or spin is that of now, and not of half a grain step ago.
 enum { INTERVAL_IS_BEGUN = 1, VELOCITY_IS_BEHIND = 2, SPIN_IS_BEHIND = 4 };
 
+// A lag falls by e in this many intervals, and so adds no more than that share of the blow to the body's speed.
+#define CATCHING_UP_INTERVALS 16
+
 typedef struct body_forecast {
     vec3 force, torque;           // that its joints and contacts are expected to give
     vec3 last_force, last_torque; // that they gave, blows included
+    vec3 lag, lag_turn;           // from its pose to the one that grains meet
     u32 flags, unused;
 } body_forecast;
 
@@ -62,7 +69,7 @@ PORTABLE rigid_state drift_body(GLOBAL const rigid_body *body, rigid_state state
 
 // An item is a body.
 COSTLY_KERNEL(forecast_bodies, 512, IN(rigid_body, bodies), IN(outside_pull, pulls), IN(double, loads),
-              IN(grain_settings, settings), OUT(body_forecast, forecasts), OUT(rigid_state, starts),
+              IN(grain_settings, settings), VALUE(u32, every), OUT(body_forecast, forecasts), OUT(rigid_state, starts),
               OUT(rigid_state, states)) {
     GLOBAL const rigid_body *body = bodies + item;
     if (!(body->traits & BODY_IS_DYNAMIC))
@@ -81,18 +88,23 @@ COSTLY_KERNEL(forecast_bodies, 512, IN(rigid_body, bodies), IN(outside_pull, pul
     state = push_body_for(body, state, forecast.force, forecast.torque, step);
     states[item] = state = drift_body(body, state_with_imposed(body, state), step);
     forecasts[item].flags = INTERVAL_IS_BEGUN | VELOCITY_IS_BEHIND | SPIN_IS_BEHIND;
+    double kept = 1 - 1.0 / (CATCHING_UP_INTERVALS * every);
+    forecasts[item].lag = vec3_scale(forecast.lag, kept),
+    forecasts[item].lag_turn = vec3_scale(forecast.lag_turn, kept);
     if (!is_finite_state(state))
         halt_raise(halt, HALT_NON_FINITE, 0);
 }
 
 // An item is a collider. If `watches`, one that has outrun the grains' lists flags them, for either side.
-COSTLY_KERNEL(follow_bodies, 512, IN(rigid_state, states), IN(pose, offsets), IN(grain_settings, settings),
-              VALUE(u32, watches), OUT(collider, colliders), OUT(grain_status, status)) {
+COSTLY_KERNEL(follow_bodies, 512, IN(rigid_state, states), IN(body_forecast, forecasts), IN(pose, offsets),
+              IN(grain_settings, settings), VALUE(u32, watches), OUT(collider, colliders), OUT(grain_status, status)) {
     GLOBAL collider *own = colliders + item;
     if (!collider_is_dynamic(own))
         return;
     rigid_state state = states[own->body];
-    pose whole = {state.position, state.orientation};
+    vec3 turn = forecasts[own->body].lag_turn;
+    pose whole = {vec3_add(state.position, forecasts[own->body].lag),
+                  vec3_reach(turn) > 0 ? turned_by(state.orientation, turn, 1) : state.orientation};
     collider_place(own, pose_then(whole, offsets[item]), state.position, state.velocity, state.spin);
     double displacement = watches ? collider_displacement(own) / collider_leeways(own) : 0;
     for (u32 side = 0; side < 2 && displacement > settings->leeway.wide; side++)
@@ -129,6 +141,23 @@ PORTABLE double size_of_load(GLOBAL const rigid_body *body, vec3 force, vec3 tor
     return vec3_length(force) + vec3_length(torque) / body->reach;
 }
 
+// Adds to the lag the part of a correction that a load of `most` could not have caused.
+PORTABLE body_forecast with_leap(GLOBAL const rigid_body *body, body_forecast forecast, rigid_state from,
+                                 rigid_state to, double most, double interval) {
+    vec3 shift = vec3_sub(from.position, to.position);
+    vec3 turn = quaternion_to_rotation(quaternion_product(from.orientation, quaternion_inverse(to.orientation)));
+    double size =
+        size_of_load(body, vec3_scale(shift, body->mass), angular_momentum_of(body->moments, to.orientation, turn)) *
+        2 / (interval * interval);
+    if (!(size > most))
+        return forecast;
+    double share = 1 - most / size;
+    forecast.lag = vec3_add_scaled(forecast.lag, shift, share);
+    forecast.lag_turn =
+        quaternion_to_rotation(turned_by(quaternion_from_rotation(vec3_scale(turn, share)), forecast.lag_turn, 1));
+    return forecast;
+}
+
 // An item is a body, which the solver has taken to `ends`. One that nothing held keeps its finer forecast.
 KERNEL(correct_bodies, IN(rigid_body, loaded), IN(rigid_state, ends), IN(u32, taken), IN(u32, shares),
        VALUE(double, interval), OUT(body_forecast, forecasts), OUT(rigid_state, states)) {
@@ -137,7 +166,9 @@ KERNEL(correct_bodies, IN(rigid_body, loaded), IN(rigid_state, ends), IN(u32, ta
         return;
     body_forecast old = forecasts[item];
     vec3 none = vec3_of(0, 0, 0);
-    body_forecast next = {none, none, none, none, old.flags & ~INTERVAL_IS_BEGUN, 0};
+    body_forecast next = {none, none, none, none, none, none, old.flags & ~INTERVAL_IS_BEGUN, 0};
+    if (vec3_reach(old.lag) / body->reach + vec3_reach(old.lag_turn) > 1e-12) // else it has caught up
+        next.lag = old.lag, next.lag_turn = old.lag_turn;
     rigid_state end = ends[item];
     double expected = size_of_load(body, old.force, old.torque);
     if (taken[item] || shares[item] || body->traits & BODY_IS_JOINTED || end.is_asleep) {
@@ -152,6 +183,7 @@ KERNEL(correct_bodies, IN(rigid_body, loaded), IN(rigid_state, ends), IN(u32, ta
         double most = 2 * expected + size_of_load(body, body->force, body->torque),
                share = size > most ? most / size : 1;
         next.force = vec3_scale(next.force, share), next.torque = vec3_scale(next.torque, share);
+        next = with_leap(body, next, states[item], end, most, interval);
         states[item] = end;
     } else if (expected > 0) {
         states[item] = end;

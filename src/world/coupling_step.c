@@ -13,8 +13,9 @@ bool coupling_is_on(const tumble_world *world) {
 static tumble_status queue_following(tumble_world *world, bool watches) {
     const grain_solver *grains = &world->granular.solver;
     const rigid_solver *solver = &world->dynamics.solver;
-    return launch_follow_bodies(world->device, solver->shape_count, solver->states, solver->offsets, grains->settings,
-                                watches && grains->count, grains->colliders, grains->status);
+    return launch_follow_bodies(world->device, solver->shape_count, solver->states, world->coupling.forecasts,
+                                solver->offsets, grains->settings, watches && grains->count, grains->colliders,
+                                grains->status);
 }
 
 tumble_status coupling_refresh(tumble_world *world) {
@@ -38,7 +39,7 @@ tumble_status coupling_limit_steps(tumble_world *world, u64 *steps) {
         u32 before = own->every;
         TRY(coupling_choose_every(world, &own->every));
         if (own->every != before)
-            replay_release(world->device, &own->replay);
+            device_forget_replays(world->device);
         own->has_chosen = true;
     }
     *steps = MIN(*steps, own->every - own->phase);
@@ -53,7 +54,8 @@ tumble_status coupling_queue_forecast(tumble_world *world) {
     if (world->field_count)
         TRY(dynamics_queue_pulls(world));
     TRY(launch_forecast_bodies(world->device, solver->body_count, solver->bodies, solver->pulls, world->bodies.loads,
-                               world->granular.solver.settings, own->forecasts, own->starts, solver->states));
+                               world->granular.solver.settings, own->every, own->forecasts, own->starts,
+                               solver->states));
     return queue_following(world, true);
 }
 
@@ -136,14 +138,24 @@ tumble_status coupling_end_interval(tumble_world *world) {
     return granular_look(world);
 }
 
-tumble_status coupling_note_set(tumble_world *world, size_t body, u32 flags) {
+static tumble_status amend_forecast(tumble_world *world, size_t body, u32 lost_flags, bool loses_lag) {
     buffer *forecasts = world->coupling.forecasts.buffer;
     body_forecast forecast;
     if (!forecasts || body >= forecasts->capacity)
         return TUMBLE_OK;
     TRY(buffer_read(forecasts, body, 1, &forecast));
-    forecast.flags &= ~flags;
+    forecast.flags &= ~lost_flags;
+    if (loses_lag)
+        forecast.lag = forecast.lag_turn = vec3_of(0, 0, 0);
     return buffer_write(forecasts, body, 1, &forecast);
+}
+
+tumble_status coupling_note_set(tumble_world *world, size_t body, u32 flags) {
+    return amend_forecast(world, body, flags, false);
+}
+
+tumble_status coupling_note_placed(tumble_world *world, size_t body) {
+    return amend_forecast(world, body, 0, true);
 }
 
 void coupling_release(tumble_world *world) {
