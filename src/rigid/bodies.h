@@ -12,6 +12,7 @@ enum {
     BODY_IS_JOINTED = 8,
     BODY_HAS_BELT = 16,
     BODY_IS_PRESCRIBED = 32,
+    BODY_IS_ADRIFT = 64, // its world has no wall, no joint to the ground and no prescribed motion
 };
 
 typedef struct rigid_body {

@@ -1,5 +1,6 @@
 // The dynamic bodies' part of a grain step, and their own step at the end of an interval.
 #include "core/memory.h"
+#include "world/balance.h"
 #include "world/world.h"
 
 static const char *const WHAT = "bodies among grains";
@@ -28,6 +29,7 @@ tumble_status coupling_refresh(tumble_world *world) {
     TRY(RESERVE(world->device, own->starts, count, WHAT));
     TRY(MAKE_ROOM(world->device, own->loaded, count, WHAT));
     TRY(MAKE_ROOM(world->device, own->pulls, count, WHAT));
+    TRY(balance_refresh_bodies(world));
     return queue_following(world, false);
 }
 
@@ -94,6 +96,7 @@ static tumble_status queue_body_step(void *context) {
     TRY(dynamics_queue_walls(world, again.states));
     TRY(rigid_queue_step(&again));
     TRY(queue_correction(world));
+    TRY(balance_queue_bodies(world, interval_of(world)));
     return queue_following(world, true);
 }
 

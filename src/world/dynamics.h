@@ -63,7 +63,7 @@ typedef struct dynamics {
     rigid_solver solver;
     size_t taken_bodies, taken_joints;   // the first so many records are on the device
     bool has_new_bodies, has_new_joints; // there, since they were last all fetched
-    bool may_have_sleepers, has_blown_up;
+    bool may_have_sleepers, has_blown_up, has_bodies_adrift;
     size_t first_new_motor, end_new_motor; // among the joints
 
     u32 wall_count; // that move, appear or vanish

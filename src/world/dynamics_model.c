@@ -93,6 +93,25 @@ static void model_joints(const tumble_world *world, rigid_model *model) {
     }
 }
 
+static tumble_status mark_bodies_adrift(tumble_world *world, rigid_model *model) {
+    dynamics *own = &world->dynamics;
+    const body_table *table = &world->bodies;
+    bool *is_held; // by world
+    TRY(ALLOCATE(is_held, world->world_count, WHAT));
+    for (u32 i = 0; i < table->count; i++)
+        is_held[table->bodies[i].world] |=
+            body_is_dynamic(table, i) ? body_is_prescribed(own->bodies + i) : !own->bodies[i].is_removed;
+    for (const joint_record *joint = own->joints; joint < own->joints + own->joint_count; joint++)
+        if (MAX(joint->bodies[0], joint->bodies[1]) == NO_BODY)
+            is_held[table->bodies[MIN(joint->bodies[0], joint->bodies[1])].world] = true;
+    own->has_bodies_adrift = false;
+    for (u32 i = 0; i < table->count; i++)
+        if (body_is_dynamic(table, i) && !is_held[table->bodies[i].world])
+            model->bodies[i].traits |= BODY_IS_ADRIFT, own->has_bodies_adrift = true;
+    free(is_held);
+    return TUMBLE_OK;
+}
+
 // All that were set since the last step go in one copy.
 tumble_status dynamics_refresh_motors(tumble_world *world) {
     dynamics *own = &world->dynamics;
@@ -139,6 +158,7 @@ static tumble_status hand_over(tumble_world *world, rigid_model *model, u32 **sc
     model_bodies(world, model);
     TRY(model_shapes(world, model));
     model_joints(world, model);
+    TRY(mark_bodies_adrift(world, model));
     TRY(order_bodies(world, *scratch));
     TRY(rigid_take_model(&own->solver, model));
     if (own->loose_contacts)

@@ -1,5 +1,6 @@
 // Deriving, on demand, everything that is not state.
 #include "core/memory.h"
+#include "world/balance.h"
 #include "world/world.h"
 
 // Host copies of the columns that the layout depends on.
@@ -18,6 +19,7 @@ static tumble_status lay_out(tumble_world *world, labels *labels) {
     if (!world->has_mutual_gravity)
         return TUMBLE_OK;
     TRY(attractors_refresh(world));
+    TRY(balance_refresh_pulls(world));
     gravity_census census = {.masses = labels->masses,
                              .softenings = labels->softenings,
                              .worlds = labels->worlds,
@@ -98,11 +100,12 @@ tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows
 tumble_status world_queue_mutual_gravity_at(tumble_world *world, vec3_buffer positions) {
     gravity_bodies bodies = world_gravity_bodies(world);
     bodies.positions = positions;
-    return mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration);
+    TRY(mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration));
+    return balance_queue_pulls(world);
 }
 
 tumble_status world_queue_mutual_gravity(tumble_world *world) {
-    return world_queue_mutual_gravity_on(world, (u32_buffer){0}, 0);
+    return world->has_mutual_gravity ? world_queue_mutual_gravity_at(world, world->particles.position) : TUMBLE_OK;
 }
 
 tumble_status world_queue_accelerations(tumble_world *world, bool kicks) {

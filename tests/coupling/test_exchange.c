@@ -178,6 +178,63 @@ static void a_bouncing_body_never_seems_to_gain_energy(void **state) {
     tumble_world_destroy(world);
 }
 
+// The tray is stopped, and the grain that it carries then rebounds from it. It may be any way
+// through an interval, which is several times as long as that rebound.
+static void a_blow_to_a_body_throws_its_grains_no_harder_than_it_should(void **state) {
+    (void)state;
+    const double speed = 2, radius = 0.005, step = 5e-5;
+    tumble_material_def material = soft_material(), dead = material;
+    material.young = 1e7, material.restitution = 0.8;
+    for (int early = 0; early < 8; early++) {
+        bool is_hinged = early % 2; // so that it turns, and a limit stops it
+        double gap = speed * step * (109 + 5 * early);
+        tumble_world *world = grain_world(TUMBLE_PRECISION_MIXED, 1, step, material);
+        tumble_shape_def box = brick_shape(is_hinged ? 3 : 0.1, 0.1, 0.05);
+        tumble_body_def def = body_at(&box, vec3_of(0, 0, gap + 0.025));
+        def.mass = 10, def.velocity[2] = is_hinged ? 0 : -speed, def.spin[1] = is_hinged ? speed : 0;
+        tumble_id tray = place_body(world, def);
+        if (is_hinged) {
+            tumble_joint_def hinge =
+                joint_between(TUMBLE_JOINT_HINGE, TUMBLE_GROUND, tray, vec3_load(def.position), vec3_of(0, 1, 0));
+            hinge.coordinates[0].limits[0] = -1, hinge.coordinates[0].limits[1] = gap;
+            place_joint(world, hinge);
+        } else {
+            dead.name = "dead", dead.young = material.young, dead.restitution = 0.1;
+            assert_ok(tumble_set_material(world, &dead));
+            add_floor(world, 0, "dead");
+        }
+        tumble_id rider = add_grain(
+            world, (grain){vec3_of(is_hinged, 0, gap + 0.05 + 1.01 * radius), vec3_of(0, 0, -speed), .radius = radius});
+        set_every(world, 50, false);
+        assert_ok(tumble_step(world, 300));
+        body_view after = view_of(world, tray);
+        double recoil = is_hinged ? -after.spin.y : after.velocity.z;
+        assert_near(velocity_of(world, rider).z, recoil + material.restitution * (speed + recoil), 0.125 * speed);
+        assert_ok(tumble_set_body_pose(world, tray, (double[]){0, 0, 1}, (double[]){1, 0, 0, 0}));
+        add_grain(world, (grain){vec3_of(is_hinged, 0, 1.025 + 0.9 * radius), .radius = radius});
+        assert_relative(diagnostics_of(world).max_overlap, 0.1 * radius, 1e-3);
+        tumble_world_destroy(world);
+    }
+}
+
+// Pushed so gently that each sub-step adds only a few of a float's last digits to their speed.
+static void slow_jointed_bodies_keep_their_momentum(void **state) {
+    (void)state;
+    tumble_world *world = empty_for_crowds(TUMBLE_PRECISION_MIXED, 1, 1);
+    tumble_shape_def box = brick_shape(1, 1, 1);
+    for (int i = 0; i < 2; i++) {
+        tumble_body_def def = body_at(&box, vec3_of(2 * i, 0, 0));
+        def.mass = i ? 1 : 7, def.velocity[0] = 1, def.force[0] = i ? -0.1 : 0.1;
+        place_body(world, def);
+    }
+    place_joint(world, joint_between(TUMBLE_JOINT_SLIDER, 0, 1, vec3_of(1, 0, 0), vec3_of(1, 0, 0)));
+    add_grain(world, (grain){vec3_of(0, 9, 0), .radius = 0.01});
+    assert_ok(tumble_step(world, 1000));
+    assert_relative(diagnostics_of(world).momentum[0], 8, 1e-6);
+    assert_relative(1 - view_of(world, 1).velocity.x, 0.1 * tumble_time(world), 0.1);
+    tumble_world_destroy(world);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(momentum_holds_at_every_step_of_an_interval),
@@ -186,6 +243,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_floor_carries_a_body_at_rest_on_grains),
         cmocka_unit_test(grains_fall_into_a_concave_body_and_load_it),
         cmocka_unit_test(a_bouncing_body_never_seems_to_gain_energy),
+        cmocka_unit_test(a_blow_to_a_body_throws_its_grains_no_harder_than_it_should),
+        cmocka_unit_test(slow_jointed_bodies_keep_their_momentum),
     };
     return run_on_backend(argc, argv, tests);
 }

@@ -310,6 +310,10 @@ def test_lander(run):
     w, x, y, z = (hull["q" + part][0] for part in "wxyz")
     along_legs = np.array([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)])
     assert read_table(result.folder / "joints.csv")["effort"][-4:].sum() == pytest.approx(weight @ along_legs, rel=0.03)
+    momenta = vectors(result.log, "p")
+    assert abs(momenta - momenta[0]).max() < 1e-5 * result.end["mass"] @ np.linalg.norm(
+        vectors(result.end, "v"), axis=1
+    )
 
 
 def test_wheel(run):

@@ -101,6 +101,35 @@ static void particles_grains_and_bodies_keep_their_momentum(void **state) {
     }
 }
 
+// Particles show their pulls to every digit. The grain is far off, so that its own hardly counts, and must not suffer.
+static void pulls_cancel_to_more_digits_than_they_have(void **state) {
+    (void)state;
+    enum { PARTICLES = 50 };
+    const double far = 1e9;
+    for (uint64_t every = 1; every <= 7; every += 6) {
+        tumble_world_def def = gravity_def(TUMBLE_PRECISION_MIXED, 0);
+        def.gravity.every = every;
+        tumble_world *world = empty_world(def);
+        tumble_material_def material = soft_material();
+        assert_ok(tumble_set_material(world, &material));
+        random_stream random = random_start(5, 0);
+        double masses[PARTICLES], mass = 0, sizes = 0;
+        for (int i = 0; i < PARTICLES; i++) {
+            mass += masses[i] = 1 + random_uniform(&random);
+            add_body(world, NULL, random_direction(&random), vec3_of(0, 0, 0), masses[i]);
+        }
+        tumble_id lone = add_grain(world, (grain){vec3_of(far, 0, 0), .radius = 1, .mass = 1});
+        vec3 net = vec3_of(0, 0, 0);
+        for (tumble_id id = 0; id < PARTICLES; id++) {
+            net = vec3_add_scaled(net, acceleration_of(world, id), masses[id]);
+            sizes += masses[id] * vec3_length(acceleration_of(world, id));
+        }
+        assert_below(vec3_length(net), 1e-14 * sizes);
+        assert_relative(acceleration_of(world, lone).x, -mass / (far * far), 1e-5);
+        tumble_world_destroy(world);
+    }
+}
+
 static void all_three_go_on_bit_for_bit_from_any_step(void **state) {
     (void)state;
     tumble_id bodies[3];
@@ -123,6 +152,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sphere_holds_at_six_hours_and_fails_at_two),
         cmocka_unit_test(particles_grains_and_bodies_keep_their_momentum),
+        cmocka_unit_test(pulls_cancel_to_more_digits_than_they_have),
         cmocka_unit_test(all_three_go_on_bit_for_bit_from_any_step),
     };
     return run_on_backend(argc, argv, tests);
