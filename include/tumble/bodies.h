@@ -88,6 +88,10 @@ uint64_t tumble_body_count(const tumble_world *world);
 tumble_status tumble_get_body_ids(const tumble_world *world, tumble_id *ids);
 const char *tumble_body_name(const tumble_world *world, tumble_id id); // NULL if there is no such body
 
+// Likewise, without the walls.
+uint64_t tumble_dynamic_body_count(const tumble_world *world);
+tumble_status tumble_get_dynamic_body_ids(const tumble_world *world, tumble_id *ids);
+
 typedef struct tumble_body_state {
     size_t size; // the caller sets this to sizeof(tumble_body_state)
     double position[3], orientation[4];

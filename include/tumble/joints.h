@@ -103,7 +103,10 @@ tumble_status tumble_add_joint(tumble_world *world, const tumble_joint_def *def,
 // A joint that mimicked it goes free.
 tumble_status tumble_remove_joint(tumble_world *world, tumble_joint_id id);
 
+// `ids` gets them in rising order.
 uint64_t tumble_joint_count(const tumble_world *world);
+tumble_status tumble_get_joint_ids(const tumble_world *world, tumble_joint_id *ids);
+const char *tumble_joint_name(const tumble_world *world, tumble_joint_id id); // NULL if there is no such joint
 
 // `coordinate` is 0 or 1.
 tumble_status tumble_set_motor(tumble_world *world, tumble_joint_id id, int32_t coordinate, const tumble_motor *motor);

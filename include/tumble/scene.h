@@ -2,7 +2,7 @@
 #ifndef TUMBLE_SCENE_H
 #define TUMBLE_SCENE_H
 
-#include "world.h"
+#include "robots.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,6 +19,9 @@ typedef enum tumble_notice_kind {
 // Called on the thread that is loading, building, stepping or running the scene. The message lasts for the call.
 typedef void tumble_notice_callback(tumble_notice_kind kind, const char *message, void *context);
 
+// Called now and then while a fill settles. Returning false ends the build with TUMBLE_INTERRUPTED.
+typedef bool tumble_settling_callback(void *context);
+
 typedef struct tumble_scene_def {
     size_t size;
     const char *path;            // names the scene in messages; relative paths inside start from its folder
@@ -27,7 +30,8 @@ typedef struct tumble_scene_def {
     size_t setting_count;
     tumble_notice_callback *notice; // may be NULL; the scene keeps it, and its context
     void *notice_context;
-    bool skip_settling; // leave fills as they are placed, for a quick look at the world
+    bool skip_settling;                 // leave fills as they are placed, for a quick look at the world
+    tumble_settling_callback *settling; // may be NULL; it is kept too, and is given `notice_context`
 } tumble_scene_def;
 
 static inline tumble_scene_def tumble_default_scene(const char *path) {
@@ -54,6 +58,13 @@ tumble_status tumble_scene_build(const tumble_scene *scene, const tumble_device_
 
 // As tumble_step on a world built from the scene, or restored from a save of one, with its events and pours.
 tumble_status tumble_scene_step(const tumble_scene *scene, tumble_world *world, uint64_t steps);
+
+// Robots are numbered from 0 in the scene's order; NULL past the last.
+const char *tumble_scene_robot_name(const tumble_scene *scene, size_t index);
+
+// One of those, in a world built from the scene. `placed` is good for as long as the scene lasts.
+tumble_status tumble_scene_find_robot(const tumble_scene *scene, const tumble_world *world, const char *name,
+                                      tumble_placed_robot *placed);
 
 typedef struct tumble_scene_report {
     size_t size;           // the caller sets this to sizeof(tumble_scene_report)
@@ -107,6 +118,9 @@ typedef struct tumble_run_def {
     tumble_earlier_results earlier_results;
     tumble_run_callback *progress; // may be NULL
     void *context;
+    // NULL, or the place of the caller's world, which is then run and left as the run ends. It must be built from the
+    // scene, with no step taken and nothing added or removed, unless a checkpoint is resumed: that replaces it.
+    tumble_world **world;
 } tumble_run_def;
 
 static inline tumble_run_def tumble_default_run(const char *output) {

@@ -133,6 +133,7 @@ struct tumble_scene {
     char *text;
     const char *folder; // where relative paths start
     tumble_notice_callback *notice;
+    tumble_settling_callback *settling;
     void *notice_context;
     bool skips_settling;
     bool skips_assets; // so it can be compared with another scene, but not built

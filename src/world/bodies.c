@@ -268,6 +268,18 @@ tumble_status tumble_get_body_ids(const tumble_world *world, tumble_id *ids) {
     return TUMBLE_OK;
 }
 
+uint64_t tumble_dynamic_body_count(const tumble_world *world) {
+    return world ? world->dynamics.dynamic_count : 0;
+}
+
+tumble_status tumble_get_dynamic_body_ids(const tumble_world *world, tumble_id *ids) {
+    REQUIRE(world && (ids || !tumble_dynamic_body_count(world)), "the world, or the place for the ids, is NULL");
+    for (size_t i = 0; ids && i < world->bodies.count; i++)
+        if (body_is_dynamic(&world->bodies, i))
+            *ids++ = world->bodies.bodies[i].id;
+    return TUMBLE_OK;
+}
+
 const char *tumble_body_name(const tumble_world *world, tumble_id id) {
     size_t number;
     return world && has_body(world, id, &number) ? world->bodies.names.names[number] : NULL;

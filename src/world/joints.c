@@ -138,6 +138,20 @@ uint64_t tumble_joint_count(const tumble_world *world) {
     return world ? world->dynamics.joint_count - world->dynamics.removed_joints : 0;
 }
 
+tumble_status tumble_get_joint_ids(const tumble_world *world, tumble_joint_id *ids) {
+    REQUIRE(world && (ids || !tumble_joint_count(world)), "the world, or the place for the ids, is NULL");
+    for (size_t i = 0; ids && i < world->dynamics.joint_count; i++)
+        if (!world->dynamics.joints[i].is_removed)
+            *ids++ = world->dynamics.joints[i].id;
+    return TUMBLE_OK;
+}
+
+const char *tumble_joint_name(const tumble_world *world, tumble_joint_id id) {
+    size_t number;
+    return world && dynamics_has_joint(&world->dynamics, id, &number) ? world->dynamics.joint_names.names[number]
+                                                                      : NULL;
+}
+
 tumble_status tumble_set_motor(tumble_world *world, tumble_joint_id id, int32_t coordinate, const tumble_motor *motor) {
     size_t number;
     TRY(find_joint(world, id, &number));

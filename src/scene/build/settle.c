@@ -128,6 +128,8 @@ static tumble_status come_to_rest(settling *self) {
     double fall_speed = sqrt(2 * self->pull * self->height), top_speed = speed_unit;
     uint64_t steps = (uint64_t)ceil(0.5 * time_unit / tumble_time_step(self->world)), count = tumble_count(self->world);
     for (int quiet_looks = 0; quiet_looks < 2;) {
+        if (self->scene->settling && !self->scene->settling(self->scene->notice_context))
+            return FAIL(TUMBLE_INTERRUPTED, "stopped while settling");
         tumble_damping_def drag = tumble_default_damping();
         drag.linear = drag.angular = fmin(1 / time_unit, drag_share * self->pull / top_speed);
         TRY(tumble_set_damping(self->world, TUMBLE_ALL_WORLDS, &drag));

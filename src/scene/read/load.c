@@ -102,6 +102,7 @@ static tumble_status parse(tumble_scene *scene, const tumble_scene_def *def) {
 
 static tumble_status load(tumble_scene *scene, const tumble_scene_def *def) {
     scene->notice = def->notice;
+    scene->settling = def->settling;
     scene->notice_context = def->notice_context;
     scene->skips_settling = def->skip_settling;
     TRY(parse(scene, def));

@@ -108,6 +108,10 @@ static void tidy_after_failure(scene_run *run, pacing *pace, tumble_status statu
 
 static tumble_status start_and_run(scene_run *run) {
     TRY(run_start(run));
+    if (run->def.world && *run->def.world != run->world) {
+        tumble_world_destroy(*run->def.world);
+        *run->def.world = run->world;
+    }
     tumble_run_report *report = &run->report;
     report->step = report->first_step = tumble_steps_taken(run->world);
     report->count = tumble_count(run->world) + run->scene->dynamic_copies;
@@ -135,7 +139,8 @@ tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, t
     tumble_status status = start_and_run(&run);
     run_close_tables(&run);
     folder_release(&run.folder);
-    tumble_world_destroy(run.world);
+    if (!run.def.world || *run.def.world != run.world)
+        tumble_world_destroy(run.world);
     tumble_scene_destroy(run.continued);
     if (report)
         (void)sized_write(report, &run.report, "tumble_run_report");

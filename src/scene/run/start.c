@@ -80,10 +80,26 @@ static tumble_status warn_of_long_step(const tumble_scene *scene, tumble_world *
     return scene_warn_of_long_interval(scene, world);
 }
 
+// Outputs name things by the scene, so they could not describe others.
+static tumble_status adopt(scene_run *run, tumble_world *world) {
+    const tumble_scene *scene = run->scene;
+    REQUIRE(world, "the world to run is NULL");
+    REQUIRE(tumble_steps_taken(world) == 0, "results start at step 0, but the world is at step %" PRIu64,
+            tumble_steps_taken(world));
+    REQUIRE(tumble_time_step(world) == scene->time_step, "the world's time step is no longer the scene's");
+    REQUIRE(tumble_body_count(world) == scene->body_copies && tumble_joint_count(world) == scene->joint_copies,
+            "the world's bodies and joints are not the scene's, so its results cannot describe them");
+    for (uint32_t i = 0; i < tumble_group_count(world); i++)
+        REQUIRE(scene_find_group(scene, tumble_group_name(world, i)),
+                "the group \"%s\" is not the scene's, so its results cannot describe it", tumble_group_name(world, i));
+    run->world = world;
+    return TUMBLE_OK;
+}
+
 static tumble_status build(scene_run *run) {
     const tumble_scene *scene = run->scene;
     tumble_diagnostics totals = {.size = sizeof totals};
-    TRY(tumble_scene_build(scene, &run->def.device, &run->world));
+    TRY(run->def.world ? adopt(run, *run->def.world) : tumble_scene_build(scene, &run->def.device, &run->world));
     TRY(scene_check_start(scene, run->world));
     if (scene_has_grains(scene))
         TRY(warn_of_long_step(scene, run->world));
