@@ -13,11 +13,13 @@ export PYTHON
 # CMake reads this only for a new build folder. It is expanded late, so that it sees what set-up has installed.
 CONFIGURE = $(if $(shell command -v ninja),CMAKE_GENERATOR=Ninja) cmake $(CMAKE_FLAGS) --preset
 VENV := build/venv
+PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 # The tests import few of the thousands of modules that pip would compile.
-PIP_INSTALL := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --requirement
+PIP_INSTALL := $(PIP) install --no-compile --requirement
 
 .NOTPARALLEL:
-.PHONY: all run test lint sanitize install clean build-tests build-sanitized python-tools setup-build setup-test setup-lint
+.PHONY: all run test lint sanitize install clean build-tests build-sanitized python-package python-tools \
+	setup-build setup-test setup-lint
 
 all:
 	$(CONFIGURE) release
@@ -26,7 +28,7 @@ all:
 run: setup-build all
 	build/bin/tumble run examples/disc_galaxy.yaml --output build/disc_galaxy.out --overwrite
 
-test: build-tests $(VENV)/test.stamp
+test: build-tests python-package
 	ctest --preset release --parallel $(TEST_JOBS)
 	TUMBLE_COMMAND=$(abspath build/bin/tumble) $(VENV)/bin/python -m pytest -n $(TEST_JOBS) tests/python
 
@@ -49,6 +51,13 @@ build-tests: setup-test
 build-sanitized: setup-test
 	$(CONFIGURE) sanitize
 	cmake --build --preset sanitize --parallel $(JOBS)
+
+# Packs the library that is already built, and installs that wheel for the tests.
+python-package: build-tests $(VENV)/test.stamp
+	rm -rf build/wheel
+	PATH=$(abspath $(VENV))/bin:$$PATH $(PIP) wheel --no-build-isolation --no-deps --wheel-dir build/wheel \
+		--config-settings=cmake.define.TUMBLE_BUILD=$(abspath build) .
+	$(PIP) install --no-deps --force-reinstall build/wheel/*.whl
 
 python-tools: $(VENV)/lint.stamp
 

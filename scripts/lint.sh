@@ -41,8 +41,11 @@ lint_c_examples() { clang-tidy-14 --quiet examples/*.c -- -std=c11 -Iinclude 2>&
 
 lint_python() { "$tools/ruff" check . && "$tools/ruff" format --check .; }
 
-# Tests need no annotations.
-check_python_types() { sources '*.py' ':!tests' | xargs --no-run-if-empty "$tools/mypy"; }
+# Tests need no annotations. The package's bindings are generated, so they are first put where mypy looks.
+check_python_types() {
+    "$tools/python" python/tools/bindings.py python/tumble/c.py &&
+        sources '*.py' ':!tests' | xargs --no-run-if-empty "$tools/mypy"
+}
 
 for name in check_c_format lint_c lint_c_examples lint_python check_python_types; do
     check "$name"
