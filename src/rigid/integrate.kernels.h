@@ -165,6 +165,9 @@ COSTLY_KERNEL(rigid_finish_bodies, 1024, IN(rigid_body, bodies), IN(outside_pull
             load.force = vec3_scale(
                 vec3_sub(vec3_scale(vec3_sub(after.velocity, before.velocity), 1 / step), acceleration), body->mass);
             load.torque = vec3_sub(vec3_scale(gained, 1 / step), vec3_add(body->torque, pulls[item].torque));
+        } else if (!REAL_IS_DOUBLE &&
+                   !(body->traits & BODY_IS_JOINTED)) { // a float rounds a weak pull one way for long
+            after.velocity = vec3_add_scaled(before.velocity, acceleration, step);
         }
         after.velocity = vec3_scale(after.velocity, pulls[item].velocity_kept);
         after.spin = vec3_scale(after.spin, pulls[item].spin_kept);

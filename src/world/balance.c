@@ -49,13 +49,15 @@ tumble_status balance_refresh_bodies(tumble_world *world) {
     return balances_bodies(world) ? reserve(world, world->dynamics.dynamic_count) : TUMBLE_OK;
 }
 
-tumble_status balance_queue_bodies(tumble_world *world, double interval) {
+tumble_status balance_queue_rigid_step(tumble_world *world, rigid_solver *solver) {
     const dynamics *own = &world->dynamics;
     if (!balances_bodies(world))
-        return TUMBLE_OK;
-#define BODIES (u32) own->dynamic_count, own->order, own->solver.bodies, world->coupling.forecasts, own->solver.states
-    TRY(launch_body_balance_terms(world->device, BODIES, world->rows));
+        return rigid_queue_step(solver);
+#define BODIES world->device, (u32)own->dynamic_count, own->order, solver->bodies, solver->states
+    TRY(launch_note_free_velocities(BODIES, solver->pulls, solver->step, world->rows));
+    TRY(rigid_queue_step(solver));
+    TRY(launch_body_balance_terms(BODIES, solver->colouring.taken, solver->shares, solver->step, world->rows));
     TRY(queue_sums(world, &own->by_world));
-    return launch_balance_bodies(world->device, BODIES, world->device_totals, interval);
+    return launch_balance_bodies(BODIES, solver->colouring.taken, solver->shares, solver->step, world->device_totals);
 #undef BODIES
 }

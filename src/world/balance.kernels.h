@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grains/rows.h"
-#include "world/body_forecast.h"
+#include "rigid/bodies.h"
 
 // Sums by world: of forces, and of masses times the sizes by which the net force is shared out.
 enum { BALANCE_FORCE = 0, BALANCE_SIZE = 3, BALANCE_COLUMNS = 4 };
@@ -28,26 +28,34 @@ KERNEL(balance_pulls, IN(u32, worlds), IN(double, sums), OUT(vec3, pulls)) {
     pulls[item] = vec3_sub(pulls[item], share_of_excess(sums, worlds[item], vec3_length(pulls[item])));
 }
 
-// The solver's rounding goes as the speed, and a body that nothing held has none.
-PORTABLE double rounded_speed(GLOBAL const rigid_body *body, GLOBAL const body_forecast *forecast,
-                              GLOBAL const rigid_state *state) {
-    return body->traits & BODY_IS_ADRIFT && vec3_reach(forecast->last_force) > 0 ? vec3_length(state->velocity) : 0;
+#define SOLVED_BODIES IN(u32, order), IN(rigid_body, bodies), OUT(rigid_state, states)
+#define HOLDS IN(u32, taken), IN(u32, shares)
+
+// An item is a place among the dynamic bodies in their order by world, here and below. Until the step is over, its
+// terms hold the velocity that it would get if nothing held it.
+KERNEL(note_free_velocities, SOLVED_BODIES, IN(outside_pull, pulls), VALUE(double, step), OUT(double, rows)) {
+    u32 body = order[item];
+    vec3 unheld = vec3_add_scaled(states[body].velocity, acceleration_of_body(bodies + body, pulls + body), step);
+    vec3_store(rows + (u64)item * BALANCE_COLUMNS + BALANCE_FORCE, vec3_scale(unheld, pulls[body].velocity_kept));
 }
 
-#define CORRECTED_BODIES IN(u32, order), IN(rigid_body, bodies), IN(body_forecast, forecasts), OUT(rigid_state, states)
+// The solver's rounding goes as the speed, and a body that nothing held has none.
+PORTABLE double rounded_speed(u32 traits, u32 contacts, vec3 velocity) {
+    return traits & BODY_IS_ADRIFT && (contacts || traits & BODY_IS_JOINTED) ? vec3_length(velocity) : 0;
+}
 
-// An item is a place among the dynamic bodies in their order by world, here and below.
-KERNEL(body_balance_terms, CORRECTED_BODIES, OUT(double, rows)) {
+KERNEL(body_balance_terms, SOLVED_BODIES, HOLDS, VALUE(double, step), OUT(double, rows)) {
     u32 body = order[item];
     GLOBAL double *terms = rows + (u64)item * BALANCE_COLUMNS;
-    vec3_store(terms + BALANCE_FORCE, forecasts[body].last_force);
-    terms[BALANCE_SIZE] = rounded_speed(bodies + body, forecasts + body, states + body) * bodies[body].mass;
+    vec3 velocity = states[body].velocity, gained = vec3_sub(velocity, vec3_load(terms + BALANCE_FORCE));
+    vec3_store(terms + BALANCE_FORCE, vec3_scale(gained, bodies[body].mass / step));
+    terms[BALANCE_SIZE] = rounded_speed(bodies[body].traits, taken[body] | shares[body], velocity) * bodies[body].mass;
 }
 
-KERNEL(balance_bodies, CORRECTED_BODIES, IN(double, sums), VALUE(double, interval)) {
+KERNEL(balance_bodies, SOLVED_BODIES, HOLDS, VALUE(double, step), IN(double, sums)) {
     u32 body = order[item];
-    double speed = rounded_speed(bodies + body, forecasts + body, states + body);
+    vec3 velocity = states[body].velocity;
+    double speed = rounded_speed(bodies[body].traits, taken[body] | shares[body], velocity);
     if (speed > 0)
-        states[body].velocity =
-            vec3_add_scaled(states[body].velocity, share_of_excess(sums, bodies[body].world, speed), -interval);
+        states[body].velocity = vec3_add_scaled(velocity, share_of_excess(sums, bodies[body].world, speed), -step);
 }

@@ -29,7 +29,6 @@ tumble_status coupling_refresh(tumble_world *world) {
     TRY(RESERVE(world->device, own->starts, count, WHAT));
     TRY(MAKE_ROOM(world->device, own->loaded, count, WHAT));
     TRY(MAKE_ROOM(world->device, own->pulls, count, WHAT));
-    TRY(balance_refresh_bodies(world));
     return queue_following(world, false);
 }
 
@@ -94,9 +93,8 @@ static tumble_status queue_body_step(void *context) {
                            interval_of(world), own->loaded, own->pulls, own->starts));
     again.bodies = own->loaded, again.pulls = own->pulls, again.states = own->starts, again.step = interval_of(world);
     TRY(dynamics_queue_walls(world, again.states));
-    TRY(rigid_queue_step(&again));
+    TRY(balance_queue_rigid_step(world, &again));
     TRY(queue_correction(world));
-    TRY(balance_queue_bodies(world, interval_of(world)));
     return queue_following(world, true);
 }
 

@@ -1,6 +1,7 @@
 // The bodies' part of a step.
 #include "core/memory.h"
 #include "core/sized.h"
+#include "world/balance.h"
 #include "world/world.h"
 
 static const char *const WHAT = "rigid bodies";
@@ -58,6 +59,7 @@ tumble_status dynamics_refresh_conditions(tumble_world *world) {
     solver->step = world->clock.time_step, solver->may_sleep = may_sleep;
     solver->substeps = (u32)settings->substeps, solver->iterations = (u32)settings->iterations;
     TRY(send_dampings(world));
+    TRY(balance_refresh_bodies(world));
     if (world->has_mutual_gravity)
         TRY(RESERVE(world->device, world->held.on_bodies, solver->body_count, WHAT));
     return dynamics_queue_pulls(world);
@@ -138,7 +140,7 @@ tumble_status dynamics_queue_step(tumble_world *world) {
     TRY(queue_walls(world));
     if (world->field_count)
         TRY(dynamics_queue_pulls(world));
-    return rigid_queue_step(&world->dynamics.solver);
+    return balance_queue_rigid_step(world, &world->dynamics.solver);
 }
 
 // If it fails, scratch may be missing, so the solver must take everything again before it goes on.

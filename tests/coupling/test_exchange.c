@@ -218,21 +218,26 @@ static void a_blow_to_a_body_throws_its_grains_no_harder_than_it_should(void **s
 }
 
 // Pushed so gently that each sub-step adds only a few of a float's last digits to their speed.
-static void slow_jointed_bodies_keep_their_momentum(void **state) {
+static void slow_bodies_keep_their_momentum(void **state) {
     (void)state;
-    tumble_world *world = empty_for_crowds(TUMBLE_PRECISION_MIXED, 1, 1);
-    tumble_shape_def box = brick_shape(1, 1, 1);
-    for (int i = 0; i < 2; i++) {
-        tumble_body_def def = body_at(&box, vec3_of(2 * i, 0, 0));
-        def.mass = i ? 1 : 7, def.velocity[0] = 1, def.force[0] = i ? -0.1 : 0.1;
-        place_body(world, def);
+    for (int kind = 0; kind < 4; kind++) {
+        bool is_jointed = kind % 2, has_grains = kind / 2;
+        tumble_world *world = empty_for_crowds(TUMBLE_PRECISION_MIXED, 1, 1);
+        tumble_shape_def box = brick_shape(1, 1, 1);
+        for (int i = 0; i < 2; i++) {
+            tumble_body_def def = body_at(&box, vec3_of(3 * i, 0, 0));
+            def.mass = i ? 1 : 7, def.velocity[0] = 1, def.force[0] = i ? -0.1 : 0.1;
+            place_body(world, def);
+        }
+        if (is_jointed)
+            place_joint(world, joint_between(TUMBLE_JOINT_SLIDER, 0, 1, vec3_of(1, 0, 0), vec3_of(1, 0, 0)));
+        if (has_grains)
+            add_grain(world, (grain){vec3_of(0, 9, 0), .radius = 0.01});
+        assert_ok(tumble_step(world, 200));
+        assert_relative(diagnostics_of(world).momentum[0], 8, 1e-6);
+        assert_relative(1 - view_of(world, 1).velocity.x, 0.1 * tumble_time(world), is_jointed ? 0.1 : 1e-9);
+        tumble_world_destroy(world);
     }
-    place_joint(world, joint_between(TUMBLE_JOINT_SLIDER, 0, 1, vec3_of(1, 0, 0), vec3_of(1, 0, 0)));
-    add_grain(world, (grain){vec3_of(0, 9, 0), .radius = 0.01});
-    assert_ok(tumble_step(world, 1000));
-    assert_relative(diagnostics_of(world).momentum[0], 8, 1e-6);
-    assert_relative(1 - view_of(world, 1).velocity.x, 0.1 * tumble_time(world), 0.1);
-    tumble_world_destroy(world);
 }
 
 int main(int argc, char **argv) {
@@ -244,7 +249,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(grains_fall_into_a_concave_body_and_load_it),
         cmocka_unit_test(a_bouncing_body_never_seems_to_gain_energy),
         cmocka_unit_test(a_blow_to_a_body_throws_its_grains_no_harder_than_it_should),
-        cmocka_unit_test(slow_jointed_bodies_keep_their_momentum),
+        cmocka_unit_test(slow_bodies_keep_their_momentum),
     };
     return run_on_backend(argc, argv, tests);
 }
