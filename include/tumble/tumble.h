@@ -2,6 +2,8 @@
 #ifndef TUMBLE_TUMBLE_H
 #define TUMBLE_TUMBLE_H
 
+#include "arrays.h"
+#include "batches.h"
 #include "blocks.h"
 #include "bodies.h"
 #include "clusters.h"

@@ -48,6 +48,11 @@ typedef struct backend {
     tumble_status (*sort)(device *device, void *scratch, size_t *scratch_bytes, u64 *keys, u64 *spare_keys, u32 *values,
                           u32 *spare_values, u32 count, u32 key_bits);
     tumble_status (*scan)(device *device, void *scratch, size_t *scratch_bytes, u32 *values, u32 count);
+
+    // For sharing memory with callers; see foreign.h.
+    bool (*can_address)(const device *device, const void *memory);
+    void *(*stream)(const device *device);
+    void (*release_foreign)(void *memory);
 } backend;
 
 extern const backend cpu_backend, cuda_backend, opencl_backend;

@@ -14,8 +14,9 @@ typedef enum halt_reason { HALT_NONE, HALT_STALE, HALT_OVERFLOW, HALT_NON_FINITE
 typedef struct halt_state {
     u32 raised_by; // the launch that may still finish, or 0 when there is no halt
     u32 reason;
-    u32 needed; // for an overflow, the largest room asked for
-    u32 passes; // completed in this batch
+    u32 needed;               // for an overflow, the largest room asked for
+    u32 passes;               // completed in this batch
+    u32 defers, has_deferred; // see halt_at_non_finite
 } halt_state;
 
 // A kernel's body knows this as `halt`.
@@ -33,6 +34,16 @@ PORTABLE void halt_raise(halt_line halt, halt_reason reason, u32 needed) {
     atomic_max_u32(&halt.state->raised_by, halt.launch);
     atomic_max_u32(&halt.state->reason, reason);
     atomic_max_u32(&halt.state->needed, needed);
+}
+
+// A stage that defers these finishes its pass first, so that a batch's other worlds lose nothing. The kernel must then
+// keep the value from those that cannot take it, and this says whether it must.
+PORTABLE bool halt_at_non_finite(halt_line halt) {
+    if (halt.state->defers)
+        atomic_raise_u32(&halt.state->has_deferred, 1);
+    else
+        halt_raise(halt, HALT_NON_FINITE, 0);
+    return halt.state->defers;
 }
 
 // How many passes ran before this one, in a call of device_repeat that asks for no more than PASSES_PER_LOOK.

@@ -53,6 +53,17 @@ tumble_status device_repeat(device *device, replay *replay, stage stage, u64 pas
     return TUMBLE_OK;
 }
 
+tumble_status device_repeat_deferring(device *device, replay *replay, stage stage, u64 passes, outcome *outcome) {
+    TRY(launch_defer_halts(device, 1, true));
+    TRY(device_repeat(device, replay, stage, MIN(passes, PASSES_PER_LOOK), outcome));
+    outcome->passes += outcome->reason == HALT_NON_FINITE;
+    return TUMBLE_OK;
+}
+
+tumble_status device_queue_deferred_halt(device *device) {
+    return launch_raise_deferred_halt(device, 1, HALT_NON_FINITE);
+}
+
 tumble_status device_when(device *device, u32_buffer flag, stage conditional) {
     if (device->is_recording)
         return device->backend->record_when(device, flag.buffer->memory.handle, conditional);

@@ -30,6 +30,11 @@ typedef struct outcome {
 // what overflowed and go on. With no `replay` nothing is recorded.
 tumble_status device_repeat(device *device, replay *replay, stage stage, u64 passes, outcome *outcome);
 
+// As that, for up to PASSES_PER_LOOK passes of a stage that ends with the second. A pass that meets a value that is not
+// finite is finished, and counted; see halt_at_non_finite.
+tumble_status device_repeat_deferring(device *device, replay *replay, stage stage, u64 passes, outcome *outcome);
+tumble_status device_queue_deferred_halt(device *device);
+
 // Without the wait, on a device where nothing halts or asks for its pass.
 tumble_status device_queue_passes(device *device, replay *replay, stage stage, u32 passes);
 

@@ -158,6 +158,7 @@ static tumble_status write_world(hdf5_file *file, tumble_world *world, double *s
     TRY(checkpoint_write_grains(&parts, world));
     TRY(checkpoint_write_held(&parts, world));
     TRY(checkpoint_write_multipoles(&parts, world));
+    TRY(checkpoint_write_batch(&parts, world));
     u64 digest = parts.digest + digest_of_names(world);
     TRY(write_header(file, world));
     TRY(write_forces(file, world, scratch, &digest));
@@ -352,6 +353,7 @@ static tumble_status read_world(loader *loader, const tumble_device_def *device)
     TRY(checkpoint_read_coupling(&loader->in, loader->world));
     TRY(checkpoint_read_held(&loader->in, loader->world)); // after all that would outdate it
     TRY(checkpoint_read_multipoles(&loader->in, loader->world));
+    TRY(checkpoint_read_batch(&loader->in, loader->world));
     TRY(read_attachments(loader));
     return check_digest(loader);
 }

@@ -62,3 +62,5 @@ tumble_status checkpoint_write_held(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_read_held(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_write_multipoles(checkpoint_file *file, const tumble_world *world);
 tumble_status checkpoint_read_multipoles(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_write_batch(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_read_batch(checkpoint_file *file, tumble_world *world);

@@ -110,8 +110,10 @@ bool grains_can_retune(const grain_solver *solver, const grain_conditions *condi
 tumble_status grains_retune(grain_solver *solver, const grain_conditions *conditions) {
     const pair_table *pairs = &conditions->pairs;
     set_scales(&solver->host_settings, conditions);
+    solver->host_settings.pairs_per_world = pairs->is_by_world ? pairs->material_count * pairs->material_count : 0;
+    size_t tables = pairs->is_by_world ? conditions->world_count : 1;
     TRY(UPLOAD_REALS(solver->device, solver->pairs, &pairs->values->stiffness,
-                     (size_t)pairs->material_count * pairs->material_count, "pairs of materials"));
+                     tables * pairs->material_count * pairs->material_count, "pairs of materials"));
     solver->has_new_settings = true;
     return grains_send_settings(solver);
 }

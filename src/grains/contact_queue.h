@@ -35,9 +35,8 @@ typedef union spring_lanes {
 PORTABLE void gather_constants(const spheres *all, const u32 *own, const u32 *other, pair_lanes *pair) {
     u32 places[LANES];
     for (u32 lane = 0; lane < LANES; lane++)
-        places[lane] = (u32)(constants_of(all, all->spins[all->now + own[lane]].tag,
-                                          all->spins[all->now + (other[lane] & ENTRY_SPHERE)].tag & TAG_MATERIAL) -
-                             all->pairs);
+        places[lane] = (u32)(constants_of(all, own[lane], all->spins[all->now + own[lane]].tag) - all->pairs) +
+                       (all->spins[all->now + (other[lane] & ENTRY_SPHERE)].tag & TAG_MATERIAL);
     for (size_t part = 0; part < PUSH_CONSTANT_COUNT; part += 4) {
         lanes4 four = lanes4_gather_shifted((const real *)all->pairs + part, PAIR_CONSTANT_COUNT, places, 0);
         pair->all[part] = four.xyz.x, pair->all[part + 1] = four.xyz.y, pair->all[part + 2] = four.xyz.z,
@@ -107,7 +106,7 @@ PORTABLE void push_contacts(const spheres *all, law_kind law, bool is_plain, spa
 PORTABLE void push_queue(const spheres *all, law_kind law, bool is_plain, span_work *work) {
     pair_lanes pair;
     u32 tag = all->spins[all->now + work->first].tag;
-    const real *only = (const real *)constants_of(all, tag, tag & TAG_MATERIAL);
+    const real *only = (const real *)(constants_of(all, work->first, tag) + (tag & TAG_MATERIAL));
     for (u32 i = 0; i < PUSH_CONSTANT_COUNT && is_plain; i++)
         pair.all[i] = lanes_all(only[i]);
     for (u32 at = 0; at < work->count; at += LANES)

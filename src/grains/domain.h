@@ -153,7 +153,7 @@ PORTABLE arrival drift(const spheres *all, halt_line halt, u32 sphere, u32 spher
     arrival found = {to, 0, false};
     if (!is_within(settings, to)) {
         if (!vec3_is_finite(to)) {
-            halt_raise(halt, HALT_NON_FINITE, 0);
+            found.position = halt_at_non_finite(halt) ? from : to;
             return found;
         }
         found.boost = wrap(settings, all->pass + 1, &found.position);

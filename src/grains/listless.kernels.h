@@ -66,7 +66,7 @@ PORTABLE real3 push_of_walls(const spheres *all, const walls *walls, GLOBAL u64 
                 continue;
             vec3 lever;
             touch touch = meet_wall(all, walls, law, entry, own, position, &lever);
-            pair_constants pair = *constants_of(all, own.spin.tag, collider->material);
+            pair_constants pair = constants_of(all, sphere, own.spin.tag)[collider->material];
             contact_push push = spring_push(&pair, &touch);
             total = real3_add(total, push.force);
             push_body(all->settings, body_loads, collider->body, slot, lever, push);

@@ -65,8 +65,14 @@ tumble_status grains_append(grain_solver *solver, const grain_table *table, cons
 }
 
 tumble_status grains_reload(grain_solver *solver, const grain_table *table, const u32 *marks) {
-    TRY(grains_drop_lists(solver));
     TRY(UPLOAD(solver->device, solver->marks, marks, table->row_count, "setting grains"));
+    return grains_reload_marked(solver, table, false);
+}
+
+tumble_status grains_reload_marked(grain_solver *solver, const grain_table *table, bool forgets_contacts) {
+    TRY(grains_drop_lists(solver));
+    TRY(launch_grains_forget_contacts(solver->device, forgets_contacts ? solver->count : 0, solver->identities,
+                                      solver->marks, solver->runs));
     return load_rows(solver, table, 0, true, table->row_count);
 }
 

@@ -23,6 +23,11 @@ KERNEL(grains_name_spheres, OUT(identity, identities), OUT(tagged_spin, spins), 
         tagged(real3_all(0), members ? TAG_IN_CLUMP | item % members << TAG_MEMBER_SHIFT : 0);
 }
 
+KERNEL(grains_forget_contacts, IN(identity, identities), IN(u32, marks), OUT(ledger_run, runs)) {
+    if (marks[identities[item].row])
+        runs[item].count = 0;
+}
+
 // The rows from `first_row` on, and before it those with a mark if there are `marks`.
 #define CHOSEN_ROWS IN(u32, marks), VALUE(u32, has_marks), VALUE(u32, first_row)
 #define TEMPLATES IN(u32, row_forms), IN(clump_template, templates), IN(clump_member, members)

@@ -69,7 +69,8 @@ PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind k
     GLOBAL u32 *slot = all->lists + list_place(settings->list_width, sphere, 0);
     GLOBAL real *history = all->history + history_place(settings->list_width, words, sphere, 0);
     real margin = kind.law.has_cohesion ? REAL_OF(settings->margin) : 0, elapsed = REAL_OF(settings->elapsed);
-    pair_constants pair = *constants_of(all, own.spin.tag, own.spin.tag & TAG_MATERIAL);
+    GLOBAL const pair_constants *constants = constants_of(all, sphere, own.spin.tag);
+    pair_constants pair = constants[own.spin.tag & TAG_MATERIAL];
 
     // A warp pays for the law at every slot in which any of its spheres touches. Rolling's is costly enough that each
     // had better skip its idle slots, or else a skin for a few fast grains slows a whole bed at rest.
@@ -97,7 +98,7 @@ PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind k
             tagged_spin other_spin = all->spins[all->now + other];
             springs springs = load_springs(history, kind.law, was_touching);
             if (!kind.is_plain)
-                pair = *constants_of(all, own.spin.tag, other_spin.tag & TAG_MATERIAL);
+                pair = constants[other_spin.tag & TAG_MATERIAL];
             touch touch;
             meet_spheres(kind.law, &touch, offset, square, own.place.radius, other_place.radius);
             touch.velocity = real3_sub(real4_xyz(own.velocity), real4_xyz(other_velocity));

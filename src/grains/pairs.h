@@ -38,6 +38,7 @@ typedef struct pair_inputs {
 typedef struct pair_table {
     pair_values *values; // material_count squared; zero for pairs that cannot meet
     u32 material_count;
+    bool is_by_world; // whether there are that many for each world
     law_kind kind;
     bool has_one_pair;        // whether grains only ever meet grains of their own material
     double largest_stiffness; // as in pair_values

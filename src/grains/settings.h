@@ -42,7 +42,8 @@ typedef struct grain_settings {
     u32 flow_plane_count, collider_count;
     u32 stops_on_wrap, stops_on_removal;
     u32 level_count, bucket_count;
-    u32 steps_in_lanes, unused;   // whether the step is the SIMD twin
+    u32 steps_in_lanes;           // whether the step is the SIMD twin
+    u32 pairs_per_world;          // 0 where worlds share their table of pairs
     u32 row_stride, layer_stride; // in buckets, for the step with no lists
     double least_radius;
     grid_level levels[MOST_LEVELS];

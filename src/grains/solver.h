@@ -87,6 +87,8 @@ tumble_status grains_append(grain_solver *solver, const grain_table *table, cons
                             size_t batch_count);
 // `marks` has a word for each row.
 tumble_status grains_reload(grain_solver *solver, const grain_table *table, const u32 *marks);
+// The same, by the solver's own `marks`.
+tumble_status grains_reload_marked(grain_solver *solver, const grain_table *table, bool forgets_contacts);
 // Clears away grains that are marked or have left the domain, and marks the latter too. The rows after each move up.
 tumble_status grains_purge(grain_solver *solver, u32 *marks, u32 row_count);
 // Straight after a purge, does the same to a column.

@@ -164,6 +164,9 @@ PORTABLE u32 history_words_of(law_kind kind) {
     return kind.model == MODEL_SPRING ? 0 : kind.has_rolling ? ROLLING_WORDS : SLIDING_WORDS;
 }
 
-PORTABLE GLOBAL const pair_constants *constants_of(const spheres *all, u32 own_tag, u32 other_material) {
-    return &all->pairs[(own_tag & TAG_MATERIAL) * all->settings->material_count + other_material];
+// A sphere's, by the other's material.
+PORTABLE GLOBAL const pair_constants *constants_of(const spheres *all, u32 sphere, u32 tag) {
+    u32 each = all->settings->pairs_per_world;
+    u64 first = each ? (u64)all->identities[sphere].world * each : 0;
+    return &all->pairs[first + (tag & TAG_MATERIAL) * all->settings->material_count];
 }

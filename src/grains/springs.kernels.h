@@ -31,7 +31,7 @@ PORTABLE gathering start_gathering(const spheres *all, u32 at EACH(PARAMETER, FI
     own.sketch = sketch_of(settings, own.place);
     own.sketch_limit = sketch_limit(settings, own.velocity.w + (real)settings->levels[0].radius);
     u32 tag = all->spins[all->now].tag; // they are all of one material
-    own.pair = *constants_of(all, tag, tag & TAG_MATERIAL);
+    own.pair = all->pairs[(tag & TAG_MATERIAL) * (settings->material_count + 1)];
     own.quantum = REAL_OF(settings->quantum[0]);
     own.unit = own.pair.stiffness * (real)settings->least_radius, own.per_unit = 1 / own.unit;
     own.sum_x = own.sum_y = own.sum_z = 0;

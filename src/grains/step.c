@@ -34,7 +34,7 @@ tumble_status grains_queue_step(grain_solver *held) {
     TRY(queue_walls(held, (contact_totals_buffer){0}, 0));
     if (held->host_settings.steps_in_lanes)
         TRY(launch_grains_step_simd(held->device, DIVIDE_UP(held->count, SPAN) HELD_SPHERES, held->count,
-                                    held->is_plain));
+                                    held->is_plain && !held->host_settings.pairs_per_world));
     else
         TRY(choose_step(held)(held->device, held->count HELD_SPHERES));
     if (held->host_settings.level_count > 1)

@@ -71,7 +71,7 @@ COSTLY_KERNEL(grains_touch_walls, 128, SPHERE_PARAMETERS, WALL_PARAMETERS, OUT(u
         if (!entries[i].is_touching)
             continue;
         GLOBAL const collider *collider = &colliders[entries[i].collider];
-        pair_constants pair = *constants_of(&all, own.spin.tag, collider->material);
+        pair_constants pair = constants_of(&all, near.sphere, own.spin.tag)[collider->material];
         u32 forebear = forebear_of(&walls, near, i);
         vec3 lever;
         touch touch = meet_wall(&all, &walls, law, entries[i], own, position, &lever);

@@ -78,6 +78,11 @@ PORTABLE bool is_finite_state(rigid_state state) {
            isfinite(state.orientation.w);
 }
 
+// Shapes' boxes are floats, and one that overflowed would spoil the tree for the worlds beside it.
+PORTABLE bool is_beyond_boxes(rigid_state state) {
+    return vec3_reach(state.position) > 1e37;
+}
+
 PORTABLE vec3 vec3_times(vec3 a, vec3 b) {
     return vec3_of(a.x * b.x, a.y * b.y, a.z * b.z);
 }

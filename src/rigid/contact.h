@@ -25,7 +25,7 @@ typedef struct contact {
 
 enum { CONTACT_REALS = 64 };
 
-// Each shape heads a chain of the kept contacts in which it is first.
+// Each shape heads a chain of the kept contacts in which it is first. One with no tag has been dropped.
 typedef struct __attribute__((aligned(16))) kept_link {
     u32 shapes[2], tag, next;
 } kept_link;

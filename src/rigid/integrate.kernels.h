@@ -180,8 +180,8 @@ COSTLY_KERNEL(rigid_finish_bodies, 1024, IN(rigid_body, bodies), IN(outside_pull
         after.stillness = may_rest ? stillness_after(&after, body->reach, vec3_length(acceleration), step) : 0;
         after.is_asleep = false;
         states[item] = after;
-        if (!is_finite_state(after))
-            halt_raise(halt, HALT_NON_FINITE, 0);
+        if (!is_finite_state(after) || (is_beyond_boxes(after) && halt.state->defers))
+            halt_at_non_finite(halt);
     } else if (body->traits & BODY_IS_DYNAMIC) {
         states[item].is_asleep = true;
         states[item].velocity = states[item].spin = vec3_of(0, 0, 0);

@@ -106,5 +106,6 @@ KERNEL(rigid_gather_loads, IN(kept_link, links), IN(contact, kept), IN(motion, k
 
 // For kept contacts that the host has written, with heads that are clear.
 KERNEL(rigid_chain_links, OUT(kept_link, links), OUT(u32, chain_heads)) {
-    links[item].next = atomic_swap_u32(chain_heads + links[item].shapes[0], item);
+    if (links[item].tag)
+        links[item].next = atomic_swap_u32(chain_heads + links[item].shapes[0], item);
 }

@@ -62,7 +62,9 @@ tumble_status rigid_read_contacts(rigid_solver *solver, wide_contact **contacts,
     kept_arrays arrays = {0};
     tumble_status status = kept ? download(solver, &arrays, *contacts, kept) : TUMBLE_OK;
     free_arrays(&arrays);
-    *count = status ? 0 : kept;
+    for (size_t i = 0; i < kept && !status; i++)
+        if ((*contacts)[i].tag)
+            (*contacts)[(*count)++] = (*contacts)[i];
     return status;
 }
 

@@ -3,16 +3,7 @@
 
 #include "geometry/figure_ray.h"
 #include "rigid/box_tree.h"
-
-typedef struct rigid_ray {
-    vec3 origin, direction; // a unit vector, and then the normal of what it hits
-    double range;           // and then the distance
-    u32 world, body;        // that it hits
-} rigid_ray;
-
-#define NO_BODY_HIT 0xffffffffU
-
-BUFFER_ELEMENT(rigid_ray)
+#include "rigid/ray.h"
 
 PORTABLE bool ray_meets_box(box bounds, vec3 origin, vec3 slowness, double range) {
     const double from[] = {origin.x, origin.y, origin.z}, per_length[] = {slowness.x, slowness.y, slowness.z};

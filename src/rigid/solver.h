@@ -64,7 +64,7 @@ typedef struct rigid_solver {
     u32 body_count, shape_count, joint_count, material_count; // the first has the ground
     u32 substeps, iterations;
     double step;
-    bool may_sleep, has_rebounds;
+    bool may_sleep, has_rebounds, scales_frictions;
     rigid_room room;
     u32 quiet_looks; // since the colouring last needed its rounds
 
@@ -73,6 +73,7 @@ typedef struct rigid_solver {
     rigid_load_buffer loads;
     outside_pull_buffer pulls; // which the world fills in
     surface_buffer surfaces;
+    real4_buffer friction_scales; // by world
     u32_buffer tally, prescribed;
     u32 prescribed_count;
 
@@ -142,6 +143,7 @@ tumble_status rigid_queue_keeping_contacts(rigid_solver *solver);
 
 // step.c
 tumble_status rigid_queue_step(rigid_solver *solver);
+tumble_status rigid_queue_readings(rigid_solver *solver); // of joints
 tumble_status rigid_read_joints(rigid_solver *solver, joint_reading *readings);
 
 // kept.c. They are read in order of shapes and patch, into new memory, to be freed even when this fails.

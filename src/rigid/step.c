@@ -1,5 +1,6 @@
 // A step of the rigid solver.
 #include "rigid/contacts.kernels.h"
+#include "rigid/frictions.kernels.h"
 #include "rigid/gears.kernels.h"
 #include "rigid/integrate.kernels.h"
 #include "rigid/joints.kernels.h"
@@ -94,6 +95,10 @@ tumble_status rigid_queue_step(rigid_solver *solver) {
     TRY(rigid_queue_pairs(solver));
     TRY(rigid_queue_finding_contacts(solver));
     TRY(queue_preparation(solver));
+    if (solver->scales_frictions)
+        TRY(launch_rigid_scale_frictions(solver->device, rigid_items(solver, TALLY_LANES, solver->room.lanes),
+                                         solver->run_lanes, solver->tile_features, solver->lane_ends, solver->words,
+                                         solver->bodies, solver->friction_scales));
     for (u32 substep = 0; substep < solver->substeps; substep++)
         TRY(queue_substep(solver, substep == 0));
     if (solver->has_rebounds)
@@ -105,9 +110,13 @@ tumble_status rigid_queue_step(rigid_solver *solver) {
                                       solver->sums, solver->states, solver->loads);
 }
 
-tumble_status rigid_read_joints(rigid_solver *solver, joint_reading *readings) {
+tumble_status rigid_queue_readings(rigid_solver *solver) {
     TRY(MAKE_ROOM(solver->device, solver->readings, solver->joint_count, "joints"));
-    TRY(launch_rigid_read_joints(solver->device, solver->joint_count, solver->joint_links, solver->joint_terms,
-                                 solver->joint_states, solver->states, solver->readings));
+    return launch_rigid_read_joints(solver->device, solver->joint_count, solver->joint_links, solver->joint_terms,
+                                    solver->joint_states, solver->states, solver->readings);
+}
+
+tumble_status rigid_read_joints(rigid_solver *solver, joint_reading *readings) {
+    TRY(rigid_queue_readings(solver));
     return buffer_read(solver->readings.buffer, 0, solver->joint_count, readings);
 }

@@ -174,6 +174,10 @@ tumble_status tumble_get_groups(tumble_world *world, tumble_selection bodies, ui
     return get(world, PARTICLE_group, 0, bodies, groups);
 }
 
+tumble_status tumble_get_world_indices(tumble_world *world, tumble_selection members, int32_t *world_indices) {
+    return get(world, PARTICLE_world, 0, members, world_indices);
+}
+
 tumble_status tumble_get_types(tumble_world *world, tumble_selection bodies, uint32_t *types) {
     return get(world, PARTICLE_type, 0, bodies, types);
 }

@@ -169,6 +169,7 @@ static tumble_status send_vectors(tumble_world *world, size_t body) {
 tumble_status tumble_set_surface_velocity(tumble_world *world, tumble_id id, const double velocity[3]) {
     size_t body;
     TRY(bodies_find(world, id, &body));
+    TRY(dynamics_fetch_constants(world));
     vec3 *belt = &world->bodies.motions[body].surface_velocity;
     bool was_running = vec3_reach(*belt) > 0;
     TRY(about_body(world->bodies.names.names[body], body_read_vector(velocity, "surface velocity", belt)));
@@ -184,7 +185,7 @@ static tumble_status find_dynamic(tumble_world *world, tumble_id id, size_t *bod
     REQUIRE(body_is_dynamic(&world->bodies, *body),
             "body \"%s\" is a wall, and only a dynamic body takes a force or an impulse, or has its motion prescribed",
             *name);
-    return TUMBLE_OK;
+    return dynamics_fetch_constants(world);
 }
 
 tumble_status tumble_set_body_force(tumble_world *world, tumble_id id, const double force[3], const double torque[3]) {

@@ -11,18 +11,7 @@
 #include "grains/settings.h"
 #include "rigid/prescribed.h"
 #include "rigid/shapes.h"
-
-// Without its flag, a velocity or spin is that of now, and not of half a grain step ago.
-enum { INTERVAL_IS_BEGUN = 1, VELOCITY_IS_BEHIND = 2, SPIN_IS_BEHIND = 4 };
-
-typedef struct body_forecast {
-    vec3 force, torque;           // that its joints and contacts are expected to give
-    vec3 last_force, last_torque; // that they gave, blows included
-    vec3 lag, lag_turn;           // from its pose to the one that grains meet
-    u32 flags, unused;
-} body_forecast;
-
-BUFFER_ELEMENT(body_forecast)
+#include "world/body_forecast.h"
 
 // A lag falls by e in this many intervals, and so adds no more than that share of the blow to the body's speed.
 #define CATCHING_UP_INTERVALS 16
@@ -92,7 +81,7 @@ COSTLY_KERNEL(forecast_bodies, 512, IN(rigid_body, bodies), IN(outside_pull, pul
     forecasts[item].lag = vec3_scale(forecast.lag, kept),
     forecasts[item].lag_turn = vec3_scale(forecast.lag_turn, kept);
     if (!is_finite_state(state))
-        halt_raise(halt, HALT_NON_FINITE, 0);
+        halt_at_non_finite(halt);
 }
 
 // An item is a collider. If `watches`, one that has outrun the grains' lists flags them, for either side.

@@ -95,7 +95,8 @@ static tumble_status queue_body_step(void *context) {
     TRY(dynamics_queue_walls(world, again.states));
     TRY(balance_queue_rigid_step(world, &again));
     TRY(queue_correction(world));
-    return queue_following(world, true);
+    TRY(queue_following(world, true));
+    return batch_queue_pass_end(world);
 }
 
 static tumble_status explain_blow_up(tumble_world *world) {
@@ -113,9 +114,10 @@ static tumble_status step_bodies(tumble_world *world) {
     double start = clock->epoch_time + (double)(clock->steps - clock->epoch_step - own->phase) * clock->time_step;
     TRY(dynamics_send_clock(world, start, 0, interval_of(world)));
     world->stale |= AFTER_VELOCITIES;
+    bool has_blow_ups = false;
     for (outcome outcome = {0}; !outcome.passes;) {
-        TRY(device_repeat(world->device, own->phase == own->every ? &own->replay : NULL,
-                          (stage){queue_body_step, world}, 1, &outcome));
+        TRY(batch_repeat(world, own->phase == own->every ? &own->replay : NULL, (stage){queue_body_step, world}, 1,
+                         &outcome, &has_blow_ups));
         dynamics_note_motion(world, outcome);
         own->phase = outcome.passes ? 0 : own->phase;
         if (outcome.reason == HALT_NON_FINITE)
@@ -123,7 +125,7 @@ static tumble_status step_bodies(tumble_world *world) {
         if (outcome.reason || ++own->steps_unfitted % STEPS_BETWEEN_FITTINGS == 0)
             TRY(dynamics_make_room(world, outcome));
     }
-    return TUMBLE_OK;
+    return has_blow_ups ? batch_restart_blow_ups(world) : TUMBLE_OK;
 }
 
 tumble_status coupling_step_if_due(tumble_world *world) {

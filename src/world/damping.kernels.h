@@ -87,5 +87,5 @@ KERNEL(damp, IN(vec3, positions), OUT(vec3, velocities), COHORT_OF, IN(cohort_da
     vec3 velocity = damped_velocity(own, positions[item], velocities[item]);
     velocities[item] = velocity;
     if (!vec3_is_finite(velocity))
-        halt_raise(halt, HALT_NON_FINITE, 0);
+        halt_at_non_finite(halt);
 }

@@ -61,8 +61,9 @@ typedef struct dynamics {
     size_t loose_count;
 
     rigid_solver solver;
-    size_t taken_bodies, taken_joints;   // the first so many records are on the device
-    bool has_new_bodies, has_new_joints; // there, since they were last all fetched
+    size_t taken_bodies, taken_joints;       // the first so many records are on the device
+    bool has_new_bodies, has_new_joints;     // there, since they were last all fetched
+    bool has_new_constants, has_new_targets; // likewise: arrays have set masses or forces, or motors
     bool may_have_sleepers, has_blown_up, has_bodies_adrift;
     size_t first_new_motor, end_new_motor; // among the joints
 
@@ -92,6 +93,8 @@ void dynamics_release(dynamics *dynamics);
 tumble_status dynamics_fetch_body(tumble_world *world, size_t body);
 tumble_status dynamics_fetch_bodies(tumble_world *world);
 tumble_status dynamics_fetch_joints(tumble_world *world);
+tumble_status dynamics_fetch_constants(tumble_world *world);        // fetching a body does this too
+tumble_status dynamics_fetch_targets(tumble_world *world);          // and fetching joints this
 tumble_status dynamics_send_body(tumble_world *world, size_t body); // and wakes it
 tumble_status dynamics_wake_body(tumble_world *world, size_t body); // or NO_BODY
 tumble_status dynamics_wake_all(tumble_world *world);

@@ -94,7 +94,7 @@ enum { CONTACT_TOTAL_COUNT, CONTACT_TOTAL_OVERLAP, CONTACT_TOTAL_RATIO, CONTACT_
 // An item is a kept contact.
 KERNEL(body_contact_terms, IN(kept_link, links), IN(contact, kept), IN(motion, loads), IN(shape_label, labels),
        IN(figure, figures), IN(rigid_body, bodies), IN(u32, tally), OUT(u32, totals)) {
-    if (item >= tally[TALLY_KEPT])
+    if (item >= tally[TALLY_KEPT] || !links[item].tag)
         return;
     shape_label first = labels[links[item].shapes[0]], second = labels[links[item].shapes[1]];
     real overlap = -deepest_gap(kept + item, tag_points(links[item].tag));

@@ -173,6 +173,7 @@ tumble_status dynamics_refresh_model(tumble_world *world) {
     TRY(dynamics_fetch_bodies(world));
     TRY(dynamics_fetch_joints(world));
     own->taken_bodies = own->taken_joints = 0;
+    world->batch.rows[ROWS_BODIES].is_known = world->batch.rows[ROWS_COORDINATES].is_known = false;
     rigid_model model = {.body_count = (u32)world->bodies.count + 1,
                          .shape_count = (u32)world->bodies.collider_count,
                          .joint_count = (u32)own->joint_count,
@@ -199,7 +200,23 @@ typedef struct wide_surface {
     double unused[2];
 } wide_surface;
 
+static tumble_status send_friction_scales(tumble_world *world) {
+    rigid_solver *solver = &world->dynamics.solver;
+    if (solver->scales_frictions != world_scales_frictions(world))
+        device_forget_replays(world->device);
+    solver->scales_frictions = world_scales_frictions(world);
+    double *scales;
+    size_t count = solver->scales_frictions ? world->world_count : 0;
+    TRY(ALLOCATE(scales, 4 * count, "frictions"));
+    for (size_t i = 0; i < count; i++)
+        vec3_store(scales + 4 * i, vec3_load(world->settings[i].friction_scales));
+    tumble_status status = UPLOAD_REALS(world->device, solver->friction_scales, scales, count, "frictions");
+    free(scales);
+    return status;
+}
+
 tumble_status dynamics_refresh_surfaces(tumble_world *world) {
+    TRY(send_friction_scales(world));
     const materials *materials = &world->materials;
     rigid_solver *solver = &world->dynamics.solver;
     size_t count = materials->names.count;

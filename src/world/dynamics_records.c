@@ -2,8 +2,44 @@
 #include "core/memory.h"
 #include "world/world.h"
 
+tumble_status dynamics_fetch_constants(tumble_world *world) {
+    dynamics *own = &world->dynamics;
+    rigid_body *taken;
+    if (!own->has_new_constants)
+        return TUMBLE_OK;
+    TRY(ALLOCATE(taken, own->taken_bodies, "the bodies' masses"));
+    tumble_status status = buffer_read(own->solver.bodies.buffer, 0, own->taken_bodies, taken);
+    for (size_t i = 0; i < own->taken_bodies && !status; i++) {
+        own->bodies[i].mass = taken[i].mass, own->bodies[i].moments = taken[i].moments;
+        own->bodies[i].force = taken[i].force, own->bodies[i].torque = taken[i].torque;
+    }
+    free(taken);
+    own->has_new_constants = status != TUMBLE_OK;
+    return status;
+}
+
+// A target that no array has changed keeps the digits that a float lacks.
+tumble_status dynamics_fetch_targets(tumble_world *world) {
+    dynamics *own = &world->dynamics;
+    wide_joint_terms *taken;
+    if (!own->has_new_targets)
+        return TUMBLE_OK;
+    TRY(ALLOCATE(taken, own->taken_joints, "motors"));
+    tumble_status status = buffer_read_reals(own->solver.joint_terms.buffer, 0, own->taken_joints, (double *)taken);
+    for (size_t i = 0; i < COORDINATES * own->taken_joints && !status; i++) {
+        double *target = &own->joints[i / COORDINATES].terms.motors[i % COORDINATES].x;
+        double found = taken[i / COORDINATES].motors[i % COORDINATES].x;
+        if (world->device->precision == TUMBLE_PRECISION_DOUBLE || found != (float)*target)
+            *target = found;
+    }
+    free(taken);
+    own->has_new_targets = status != TUMBLE_OK;
+    return status;
+}
+
 tumble_status dynamics_fetch_body(tumble_world *world, size_t body) {
     dynamics *own = &world->dynamics;
+    TRY(dynamics_fetch_constants(world));
     if (body >= own->taken_bodies || !own->has_new_bodies)
         return TUMBLE_OK;
     TRY(buffer_read(own->solver.states.buffer, body, 1, &own->bodies[body].state));
@@ -25,6 +61,7 @@ static tumble_status scatter(buffer *from, size_t count, bool has_reals, void *f
 
 tumble_status dynamics_fetch_bodies(tumble_world *world) {
     dynamics *own = &world->dynamics;
+    TRY(dynamics_fetch_constants(world));
     if (own->has_new_bodies && own->taken_bodies) {
         TRY(scatter(own->solver.states.buffer, own->taken_bodies, false, &own->bodies->state, sizeof(rigid_state),
                     sizeof(body_record)));
@@ -37,6 +74,7 @@ tumble_status dynamics_fetch_bodies(tumble_world *world) {
 
 tumble_status dynamics_fetch_joints(tumble_world *world) {
     dynamics *own = &world->dynamics;
+    TRY(dynamics_fetch_targets(world));
     if (own->has_new_joints && own->taken_joints)
         TRY(scatter(own->solver.joint_states.buffer, own->taken_joints, true, &own->joints->state,
                     sizeof(wide_joint_state), sizeof(joint_record)));

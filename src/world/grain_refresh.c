@@ -25,6 +25,24 @@ tumble_status granular_take_rows(tumble_world *world) {
     return TUMBLE_OK;
 }
 
+// Gives each world a table of its own, if their frictions differ.
+static tumble_status scale_frictions(const tumble_world *world, pair_table *pairs) {
+    size_t each = (size_t)pairs->material_count * pairs->material_count;
+    pair_values *values;
+    if (!world_scales_frictions(world))
+        return TUMBLE_OK;
+    TRY(ALLOCATE(values, each * world->world_count, "pairs of materials"));
+    for (size_t i = 0; i < each * world->world_count; i++) {
+        const double *scales = world->settings[i / each].friction_scales;
+        values[i] = pairs->values[i % each];
+        values[i].friction *= scales[0], values[i].rolling_friction *= scales[1];
+        values[i].twisting_friction *= scales[2];
+    }
+    free(pairs->values);
+    pairs->values = values, pairs->is_by_world = true;
+    return TUMBLE_OK;
+}
+
 static tumble_status configure(tumble_world *world, bool only_pairs_changed) {
     granular *own = &world->granular;
     grain_conditions conditions = {own->domain,
@@ -35,6 +53,8 @@ static tumble_status configure(tumble_world *world, bool only_pairs_changed) {
                                    .collider_count = (u32)world->bodies.collider_count};
     granular_set_clock(world);
     tumble_status status = materials_mix(&world->materials, &conditions.pairs);
+    if (!status)
+        status = scale_frictions(world, &conditions.pairs);
     if (!status && only_pairs_changed && grains_can_retune(&own->solver, &conditions))
         status = grains_retune(&own->solver, &conditions);
     else if (!status && (status = grains_configure(&own->solver, &conditions, world->particles.owned)))

@@ -6,7 +6,10 @@
 // What float holds with room for their squares and products.
 static const double MIXED_RADIUS_RANGE = 1e12, MIXED_MASS_RANGE = 1e30;
 
+static const clump_source LONE_SPHERE = {.least = 1, .largest = 1, .reach = 1, .lightness = 1};
+
 tumble_status granular_open(tumble_world *world, bool with_clumps) {
+    TRY(dynamics_fetch_constants(world));
     for (int column = PARTICLE_spin; column < (with_clumps ? PARTICLE_next_step : PARTICLE_orientation); column++)
         TRY(particles_need(world, column));
     device_forget_replays(world->device);
@@ -51,6 +54,30 @@ static double least_of(double so_far, double value) {
     return so_far > 0 ? fmin(so_far, value) : value;
 }
 
+static void note_mass(material_use *use, const clump_source *shape, double mass, double radius) {
+    use->least_mass = least_of(use->least_mass, mass / shape->lightness);
+    use->least_mass_by_radius =
+        least_of(use->least_mass_by_radius, mass / shape->lightness / (radius * shape->largest));
+}
+
+tumble_status granular_note_masses(tumble_world *world) {
+    const particles *table = &world->particles;
+    double *masses = NULL, *radii = NULL;
+    u32 *forms = NULL, *materials = NULL;
+    tumble_status status;
+    if (!(status = particles_download(table, PARTICLE_mass, &masses)) &&
+        !(status = particles_download(table, PARTICLE_radius, &radii)) &&
+        !(status = particles_download(table, PARTICLE_form, &forms)) &&
+        !(status = particles_download(table, PARTICLE_material, &materials)))
+        for (u32 i = 0; i < table->owned; i++)
+            if (forms[i] != FORM_PARTICLE && !(materials[i] & MATERIAL_FIXED))
+                note_mass(&world->materials.uses[materials[i]],
+                          forms[i] == FORM_SPHERE ? &LONE_SPHERE : &world->granular.sources[forms[i] - FORM_CLUMP],
+                          masses[i], radii[i]);
+    free(masses), free(radii), free(forms), free(materials);
+    return status;
+}
+
 static bool is_outside(const tumble_domain_def *domain, const double *position) {
     for (int axis = 0; axis < 3; axis++)
         if (!domain->periodic[axis] && (position[axis] < domain->min[axis] || position[axis] >= domain->max[axis]))
@@ -79,11 +106,8 @@ static tumble_status size_up(const tumble_world *world, arrivals *new, size_t i)
     new->extremes.largest_diameter = fmax(new->extremes.largest_diameter, 2 * radius * new->shape.reach);
     if (world->granular.extremes.per_mass == 0)
         new->extremes.per_mass = least_of(new->extremes.per_mass, ldexp(1, -24 - ilogb(mass)));
-    if (!def->fixed) {
-        new->use.least_mass = least_of(new->use.least_mass, mass / new->shape.lightness);
-        new->use.least_mass_by_radius =
-            least_of(new->use.least_mass_by_radius, mass / new->shape.lightness / (radius * new->shape.largest));
-    }
+    if (!def->fixed)
+        note_mass(&new->use, &new->shape, mass, radius);
     new->use.has_grains = new->use.is_used = true;
     new->has_outsiders |= is_outside(&world->granular.domain, def->positions + 3 * i);
     if (!new->orientations)
@@ -136,7 +160,7 @@ static tumble_status admit(tumble_world *world, arrivals *new, tumble_id *first_
 }
 
 tumble_status tumble_add_grains(tumble_world *world, const tumble_grains_def *def, tumble_id *first_id) {
-    arrivals new = {.def = tumble_default_grains(), .shape = {.least = 1, .largest = 1, .reach = 1, .lightness = 1}};
+    arrivals new = {.def = tumble_default_grains(), .shape = LONE_SPHERE};
     TRY(sized_read(&new.def, def, "tumble_grains_def"));
     def = &new.def;
     TRY(world_check_one(world, def->world_index, "grains are added to one world at a time"));

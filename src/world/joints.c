@@ -155,6 +155,7 @@ const char *tumble_joint_name(const tumble_world *world, tumble_joint_id id) {
 tumble_status tumble_set_motor(tumble_world *world, tumble_joint_id id, int32_t coordinate, const tumble_motor *motor) {
     size_t number;
     TRY(find_joint(world, id, &number));
+    TRY(dynamics_fetch_targets(world));
     dynamics *own = &world->dynamics;
     joint_record *joint = own->joints + number;
     const wide_joint_terms before = joint->terms;
@@ -172,6 +173,7 @@ tumble_status tumble_get_motor(tumble_world *world, tumble_joint_id id, int32_t 
     size_t number;
     TRY(find_joint(world, id, &number));
     REQUIRE((u32)coordinate < COORDINATES && motor, "a joint's coordinates are 0 and 1, and the motor needs a place");
+    TRY(dynamics_fetch_targets(world));
     const wide_joint_terms *terms = &world->dynamics.joints[number].terms;
     wide_quad own = terms->motors[coordinate], servo = terms->servos[coordinate];
     *motor = (tumble_motor){(tumble_motor_mode)own.w, own.x, own.y, own.z, servo.x, servo.y, {0}};

@@ -14,8 +14,8 @@ KERNEL(kick_and_drift, OUT(vec3, positions), OUT(vec3, velocities), IN(vec3, acc
     vec3 position = vec3_add_scaled(positions[item], velocity, step);
     if (vec3_is_finite(position))
         velocity = wrap_particle(box, halt_pass(halt) + 1, &position, velocity);
-    else
-        halt_raise(halt, HALT_NON_FINITE, 0);
+    else if (halt_at_non_finite(halt))
+        position = positions[item];
     velocities[item] = velocity;
     positions[item] = position;
 }
@@ -32,7 +32,7 @@ KERNEL(accelerate, IN(vec3, positions), OUT(vec3, velocities), IN(vec3, mutual),
     if (kicks)
         velocities[item] = velocity;
     if (!vec3_is_finite(kicks ? velocity : acceleration))
-        halt_raise(halt, HALT_NON_FINITE, 0);
+        halt_at_non_finite(halt);
 }
 
 KERNEL(add_outside_potential, IN(vec3, positions), IN(double, mutual), OUT(double, potentials), OUTSIDE_FORCES,

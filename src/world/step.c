@@ -1,8 +1,7 @@
 // The step.
 #include "world/world.h"
 
-static tumble_status queue_step(void *context) {
-    tumble_world *world = context;
+static tumble_status queue_motion(tumble_world *world) {
     const particles *particles = &world->particles;
     // First, as they may halt the step to wait for room or for new lists. Bodies among grains step apart.
     TRY(dynamics_queue_step(world));
@@ -18,6 +17,11 @@ static tumble_status queue_step(void *context) {
     }
     TRY(world_queue_accelerations(world, true));
     return damping_queue(world);
+}
+
+static tumble_status queue_step(void *world) {
+    TRY(queue_motion(world));
+    return batch_queue_pass_end(world);
 }
 
 // A step of bodies is hundreds of launches, too many to record several of at once.
@@ -36,10 +40,11 @@ static u64 steps_to_queue(const tumble_world *world, u64 wanted) {
 static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcome) {
     granular *grains = &world->granular;
     replay *replay = &world->step_replays[grains->solver.first_side];
-    tumble_status status =
-        world->blocks.def.levels > 1 && world->particles.owned
-            ? blocks_take_step(world, outcome)
-            : device_repeat(world->device, replay, (stage){queue_step, world}, steps_to_queue(world, wanted), outcome);
+    bool has_blow_ups = false;
+    tumble_status status = world->blocks.def.levels > 1 && world->particles.owned
+                               ? blocks_take_step(world, outcome)
+                               : batch_repeat(world, replay, (stage){queue_step, world}, steps_to_queue(world, wanted),
+                                              outcome, &has_blow_ups);
     world->clock.steps += outcome->passes;
     grains->elapsed = outcome->passes ? world->clock.time_step : grains->elapsed;
     grains->first_unmoved_id = world->next_id;
@@ -50,7 +55,7 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     if (!status && outcome->reason != HALT_NON_FINITE) {
         bool has_fresh_gravity = !grains->has_grains || grains->solver.host_settings.has_row_pulls;
         world->stale |= AFTER_POSITIONS & ~(has_fresh_gravity ? DERIVED_MUTUAL | DERIVED_ACCELERATION : 0);
-        return TUMBLE_OK;
+        return has_blow_ups ? batch_restart_blow_ups(world) : TUMBLE_OK;
     }
     world->stale |= AFTER_POSITIONS | DERIVED_FINITENESS | DERIVED_HELD_PULLS;
     if (!status)

@@ -29,6 +29,8 @@ static tumble_status set_up(tumble_world *world, const tumble_world_def *def) {
     world->blocks.def = tumble_default_blocks();
     world->dynamics.settings = tumble_default_solver();
     TRY(ALLOCATE(world->settings, world->world_count, "the worlds' settings"));
+    for (u32 i = 0; i < world->world_count; i++)
+        vec3_store(world->settings[i].friction_scales, vec3_of(1, 1, 1));
     TRY(tumble_set_gravity_every(world, MAX(def->gravity.every, 1)));
     TRY(tumble_set_time_step(world, def->time_step));
     TRY(tumble_set_uniform_gravity(world, TUMBLE_ALL_WORLDS, def->gravity.uniform));
@@ -91,6 +93,13 @@ tumble_status world_select(const tumble_world *world, int32_t world_index, world
             world->world_count);
     *range = is_all ? (world_range){0, world->world_count} : (world_range){(u32)world_index, (u32)world_index + 1};
     return TUMBLE_OK;
+}
+
+bool world_scales_frictions(const tumble_world *world) {
+    for (size_t i = 0; i < 3 * (size_t)world->world_count; i++)
+        if (world->settings[i / 3].friction_scales[i % 3] != 1)
+            return true;
+    return false;
 }
 
 tumble_status world_check_one(const tumble_world *world, int32_t world_index, const char *why_not_all) {

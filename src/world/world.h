@@ -6,6 +6,7 @@
 #include "gravity/mutual.h"
 #include "tumble/forces.h"
 #include "world/attractors.h"
+#include "world/batch.h"
 #include "world/blocks.h"
 #include "world/bodies.h"
 #include "world/box.h"
@@ -31,6 +32,7 @@ typedef struct world_clock {
 typedef struct world_settings {
     double uniform[3];
     double G, softening;
+    double friction_scales[3]; // sliding, rolling, twisting
     double damping_rate, spin_damping_rate;
     bool damps_internally, damps_all_groups;
 } world_settings;
@@ -112,6 +114,7 @@ struct tumble_world {
     dynamics dynamics;
     coupling coupling;
     held_gravity held;
+    batch batch;
     name_list groups;
     world_settings *settings;
     tumble_field_def *fields;
@@ -166,6 +169,8 @@ typedef struct world_range {
     u32 first, end;
 } world_range;
 tumble_status world_select(const tumble_world *world, int32_t world_index, world_range *range);
+
+bool world_scales_frictions(const tumble_world *world); // in any of its worlds
 
 // Refuses a NULL world, and any index but that of one of its worlds.
 tumble_status world_check_one(const tumble_world *world, int32_t world_index, const char *why_not_all);

@@ -40,8 +40,7 @@ static inline tumble_shape_def mesh_shape(tumble_shape_kind kind, const tumble_m
     return shape;
 }
 
-// The bodies get the first ids. They stand in a layer at z = 0, between two of grains that close on it.
-static inline void add_crowd(tumble_world *world, int32_t world_index, bool has_chain) {
+static inline void add_crowd_bodies(tumble_world *world, int32_t world_index, bool has_chain, random_stream *random) {
     tumble_mesh *trough = trough_mesh(0.006, 0.03);
     const tumble_shape_def shapes[LOOSE_BODIES] = {ball_shape(0.015),
                                                    brick_shape(0.03, 0.02, 0.025),
@@ -51,7 +50,6 @@ static inline void add_crowd(tumble_world *world, int32_t world_index, bool has_
                                                    mesh_shape(TUMBLE_SHAPE_CONVEX, trough),
                                                    mesh_shape(TUMBLE_SHAPE_MESH, trough)};
     const tumble_shape_def link = brick_shape(0.03, 0.015, 0.015);
-    random_stream random = random_start(7, 0);
     for (int i = 0; i < (has_chain ? CROWD_BODIES : LOOSE_BODIES); i++) {
         bool is_link = i >= LOOSE_BODIES;
         div_t place = div(i, 4);
@@ -60,7 +58,7 @@ static inline void add_crowd(tumble_world *world, int32_t world_index, bool has_
         tumble_body_def def = body_at(is_link ? &link : shapes + i, position);
         def.world_index = world_index, def.meets = has_chain ? def.meets : 0;
         if (!is_link)
-            vec3_store(def.velocity, random_point(&random, 0.5)), vec3_store(def.spin, random_point(&random, 20));
+            vec3_store(def.velocity, random_point(random, 0.5)), vec3_store(def.spin, random_point(random, 20));
         tumble_id id = place_body(world, def);
         if (i <= LOOSE_BODIES)
             continue;
@@ -71,7 +69,9 @@ static inline void add_crowd(tumble_world *world, int32_t world_index, bool has_
         place_joint(world, joint);
     }
     tumble_mesh_destroy(trough);
+}
 
+static inline void add_crowd_grains(tumble_world *world, int32_t world_index, random_stream *random) {
     const double dumbbell[] = {-0.5, 0, 0, 1, 0.5, 0, 0, 1};
     int32_t clump;
     assert_ok(tumble_add_clump(world, dumbbell, 2, &clump));
@@ -82,14 +82,21 @@ static inline void add_crowd(tumble_world *world, int32_t world_index, bool has_
         for (int i = 0; i < COUNT; i++) {
             div_t place = div(i, COLUMNS);
             positions[i] = vec3_of(0.019 * (place.rem - 4), 0.019 * (place.quot - 3), 0.024 * side);
-            velocities[i] = vec3_add(vec3_of(0, 0, side > 0 ? -1 : 0.7), random_point(&random, 0.2));
-            radii[i] = 0.005 + 0.002 * random_uniform(&random);
+            velocities[i] = vec3_add(vec3_of(0, 0, side > 0 ? -1 : 0.7), random_point(random, 0.2));
+            radii[i] = 0.005 + 0.002 * random_uniform(random);
         }
         tumble_grains_def def = tumble_default_grains();
         def.count = COUNT, def.positions = &positions->x, def.velocities = &velocities->x, def.radii = radii;
         def.clump = side > 0 ? clump : TUMBLE_NO_CLUMP, def.world_index = world_index;
         assert_ok(tumble_add_grains(world, &def, NULL));
     }
+}
+
+// The bodies get the first ids. They stand in a layer at z = 0, between two of grains that close on it.
+static inline void add_crowd(tumble_world *world, int32_t world_index, bool has_chain) {
+    random_stream random = random_start(7, 0);
+    add_crowd_bodies(world, world_index, has_chain, &random);
+    add_crowd_grains(world, world_index, &random);
 }
 
 static inline tumble_world *empty_for_crowds(tumble_precision precision, size_t worlds, uint64_t every) {

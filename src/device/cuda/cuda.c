@@ -166,6 +166,24 @@ static tumble_status scan(device *device, void *scratch, size_t *scratch_bytes, 
     return cuda_check(cuda_scan(cuda_use(device)->stream, scratch, scratch_bytes, values, count), "scanning");
 }
 
+static bool can_address(const device *device, const void *memory) {
+    struct cudaPointerAttributes found;
+    cuda_use(device);
+    if (cuda_check(cudaPointerGetAttributes(&found, memory), "looking at an array"))
+        return false;
+    return found.type == cudaMemoryTypeManaged ||
+           (found.type == cudaMemoryTypeDevice && found.device == device->info.index);
+}
+
+static void *stream_of(const device *device) {
+    return ((const cuda_context *)device->context)->stream;
+}
+
+static void release_foreign(void *memory) {
+    if (cudaFree(memory) != cudaSuccess)
+        cudaGetLastError();
+}
+
 const backend cuda_backend = {
     .count_devices = count_devices,
     .describe = describe,
@@ -187,4 +205,7 @@ const backend cuda_backend = {
     .record_when = cuda_record_when,
     .sort = sort,
     .scan = scan,
+    .can_address = can_address,
+    .stream = stream_of,
+    .release_foreign = release_foreign,
 };

@@ -1,0 +1,216 @@
+// Marking the worlds' start, and putting some of them back to it: those that a mask names, or that have blown up.
+#include "core/memory.h"
+#include "world/restart.kernels.h"
+#include "world/world.h"
+
+static const char *const WHAT = "the worlds' start";
+
+mechanism_census batch_take_census(const tumble_world *world) {
+    const body_table *table = &world->bodies;
+    return (mechanism_census){tumble_body_count(world), table->count ? table->bodies[table->count - 1].id : 0,
+                              tumble_joint_count(world), world->dynamics.next_joint_id};
+}
+
+bool batch_has_start(const tumble_world *world) {
+    mechanism_census now = batch_take_census(world);
+    return world->batch.start.is_marked && memcmp(&now, &world->batch.start.census, sizeof now) == 0;
+}
+
+// With no source there is no copy.
+static tumble_status keep(buffer **copy, buffer *source, size_t count) {
+    if (!source && *copy)
+        buffer_free(*copy), *copy = NULL;
+    if (!source)
+        return TUMBLE_OK;
+    TRY(buffer_reserve(source->device, copy, count, source->element_bytes, MEMORY_DEVICE, WHAT));
+    return buffer_copy(*copy, source, count);
+}
+
+static tumble_status keep_members(tumble_world *world) {
+    batch_start *start = &world->batch.start;
+    const particles *table = &world->particles;
+    start->member_count = table->owned, start->next_id = world->next_id;
+    TRY(keep(&start->ids.buffer, table->id.buffer, table->owned));
+    TRY(keep(&start->positions.buffer, table->position.buffer, table->owned));
+    TRY(keep(&start->velocities.buffer, table->velocity.buffer, table->owned));
+    TRY(keep(&start->spins.buffer, table->spin.buffer, table->owned));
+    return keep(&start->orientations.buffer, table->orientation.buffer, table->owned);
+}
+
+static tumble_status keep_bodies(tumble_world *world, bool are_shown) {
+    batch_start *start = &world->batch.start;
+    const rigid_solver *solver = &world->dynamics.solver;
+    TRY(keep(&start->states.buffer, (are_shown ? world->coupling.device_shown : solver->states).buffer,
+             world->bodies.count));
+    TRY(keep(&start->loads.buffer, solver->loads.buffer, world->bodies.count));
+    return keep(&start->joint_states.buffer, solver->joint_states.buffer, solver->joint_count);
+}
+
+static tumble_status keep_held_pulls(tumble_world *world) {
+    batch_start *start = &world->batch.start;
+    TRY(world_refresh(world, world->has_mutual_gravity ? DERIVED_LAYOUT : 0));
+    bool is_held = held_is_on(world);
+    TRY(world_refresh(world, is_held ? DERIVED_MUTUAL : 0));
+    TRY(keep(&start->member_pulls.buffer, is_held ? world->particles.mutual_acceleration.buffer : NULL,
+             world->particles.owned));
+    return keep(&start->body_pulls.buffer, held_body_count(world) ? world->held.on_bodies.buffer : NULL,
+                held_body_count(world));
+}
+
+tumble_status tumble_mark_start(tumble_world *world) {
+    REQUIRE(world, "the world is NULL");
+    batch *own = &world->batch;
+    bool has_bodies = world->dynamics.dynamic_count, have_moved = world->granular.has_grains && world->clock.steps;
+    TRY(world_refresh(world, DERIVED_FINITENESS | DERIVED_REMOVALS | DERIVED_MEMBERS |
+                                 (has_bodies ? DERIVED_BODY_MODEL : 0) | (have_moved ? DERIVED_SHOWN_BODIES : 0)));
+    TRY(RESERVE(world->device, own->blow_ups, world->world_count, WHAT));
+    own->start.is_marked = false;
+    device_forget_replays(world->device);
+    TRY(keep_members(world));
+    TRY(keep_held_pulls(world));
+    if (has_bodies)
+        TRY(keep_bodies(world, have_moved));
+    own->start.census = batch_take_census(world), own->start.is_marked = true;
+    return device_finish(world->device);
+}
+
+tumble_status batch_reload_grains(tumble_world *world, bool forgets_contacts) {
+    grain_solver *solver = &world->granular.solver;
+    if (!world->granular.has_grains)
+        return TUMBLE_OK;
+    grain_table table = granular_table(world);
+    world->stale |= AFTER_CONDITIONS;
+    TRY(RESERVE(world->device, solver->marks, table.row_count, "setting grains"));
+    TRY(launch_restart_mark_rows(world->device, table.row_count, world->batch.chosen, world->particles.world,
+                                 solver->marks));
+    return grains_reload_marked(solver, &table, forgets_contacts);
+}
+
+tumble_status batch_wake_chosen(tumble_world *world) {
+    dynamics *own = &world->dynamics;
+    if (!own->settings.sleep || !own->dynamic_count)
+        return TUMBLE_OK;
+    TRY(world_refresh(world, DERIVED_BODY_MODEL));
+    own->has_new_bodies = true;
+    return launch_restart_wake_bodies(world->device, (u32)world->bodies.count, world->batch.chosen, own->solver.bodies,
+                                      own->solver.states);
+}
+
+static tumble_status mark_newcomers(tumble_world *world, u32 *marks, u32 *forms, bool *has_any) {
+    u32 count = world->particles.owned;
+    TRY(world_refresh(world, DERIVED_GRAINS | DERIVED_IDS));
+    TRY(launch_restart_mark_rows(world->device, count, world->batch.chosen, world->particles.world,
+                                 world->granular.solver.marks));
+    TRY(buffer_read(world->granular.solver.marks.buffer, 0, count, marks));
+    TRY(buffer_read(world->particles.form.buffer, 0, count, forms));
+    for (u32 row = 0; row < count; row++) {
+        marks[row] = marks[row] && world->ids[row] >= world->batch.start.next_id && forms[row] != FORM_PARTICLE;
+        *has_any |= marks[row];
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status remove_newcomers(tumble_world *world) {
+    if (!world->granular.has_grains || world->particles.last_id <= world->batch.start.next_id)
+        return TUMBLE_OK;
+    u32 *marks;
+    bool has_any = false;
+    TRY(ALLOCATE(marks, 2 * (size_t)world->particles.owned, WHAT));
+    tumble_status status = mark_newcomers(world, marks, marks + world->particles.owned, &has_any);
+    if (!status && has_any)
+        status = granular_remove(world, marks);
+    free(marks);
+    return status;
+}
+
+static tumble_status restart_members(tumble_world *world) {
+    const batch_start *start = &world->batch.start;
+    const particles *table = &world->particles;
+    TRY(launch_restart_members(world->device, table->owned, world->batch.chosen, table->world, table->id, start->ids,
+                               start->member_count, start->positions, start->velocities, start->spins,
+                               start->orientations, start->member_pulls, table->position, table->velocity, table->spin,
+                               table->orientation, table->next_step, table->mutual_acceleration));
+    world->stale |= AFTER_POSITIONS;
+    TRY(batch_reload_grains(world, true));
+    return remove_newcomers(world);
+}
+
+static tumble_status restart_bodies(tumble_world *world) {
+    const batch_start *start = &world->batch.start;
+    dynamics *own = &world->dynamics;
+    const rigid_solver *solver = &own->solver;
+    const u32_buffer chosen = world->batch.chosen;
+    bool is_coupled = coupling_is_on(world);
+    own->has_new_bodies = own->has_new_joints = true;
+    world->stale |= AFTER_BODY_STATES | (is_coupled ? DERIVED_COUPLING | AFTER_COLLIDERS : 0);
+    TRY(launch_restart_bodies(world->device, (u32)world->bodies.count, chosen, solver->bodies, start->states,
+                              start->loads, start->body_pulls, solver->states, solver->loads, world->bodies.impulses,
+                              is_coupled ? world->coupling.forecasts : (body_forecast_buffer){0},
+                              world->coupling.starts, world->held.on_bodies));
+    TRY(launch_restart_joints(world->device, solver->joint_count, chosen, solver->bodies, solver->joint_links,
+                              start->joint_states, solver->joint_states));
+    return launch_restart_contacts(world->device, solver->room.lanes, chosen, solver->bodies, solver->labels,
+                                   solver->tally, solver->links, solver->chain_heads);
+}
+
+static tumble_status restart_chosen(tumble_world *world, bool have_blown_up) {
+    TRY(launch_restart_count(world->device, world->world_count, world->batch.chosen, have_blown_up,
+                             world->batch.blow_ups));
+    if (world->granular.has_grains)
+        TRY(world_refresh(world, DERIVED_MEMBERS));
+    if (world->dynamics.dynamic_count)
+        TRY(restart_bodies(world));
+    if (world->particles.owned)
+        TRY(restart_members(world));
+    world->stale |= world->has_mutual_gravity ? AFTER_POSITIONS : 0;
+    return TUMBLE_OK;
+}
+
+tumble_status tumble_reset_worlds(tumble_world *world, const tumble_array *mask) {
+    REQUIRE(world, "the world is NULL");
+    REQUIRE(world->batch.start.is_marked, "the worlds have no start to go back to: mark one first");
+    REQUIRE(batch_has_start(world), "bodies or joints have come or gone since the start was marked: mark it again");
+    TRY(array_choose_worlds(world, mask));
+    if (world->dynamics.dynamic_count)
+        TRY(world_refresh(world, DERIVED_BODY_CONDITIONS | (coupling_is_on(world) ? DERIVED_COUPLING : 0)));
+    TRY(restart_chosen(world, false));
+    return device_finish(world->device);
+}
+
+tumble_status batch_repeat(tumble_world *world, replay *replay, stage stage, u64 passes, outcome *outcome,
+                           bool *has_blow_ups) {
+    if (!batch_has_start(world))
+        return device_repeat(world->device, replay, stage, passes, outcome);
+    TRY(device_repeat_deferring(world->device, replay, stage, passes, outcome));
+    *has_blow_ups = outcome->reason == HALT_NON_FINITE;
+    outcome->reason = *has_blow_ups ? HALT_NONE : outcome->reason;
+    return TUMBLE_OK;
+}
+
+tumble_status batch_queue_pass_end(tumble_world *world) {
+    return world->batch.start.is_marked ? device_queue_deferred_halt(world->device) : TUMBLE_OK;
+}
+
+static tumble_status choose_blow_ups(tumble_world *world) {
+    const particles *table = &world->particles;
+    const rigid_solver *solver = &world->dynamics.solver;
+    u32_buffer *chosen = &world->batch.chosen;
+    TRY(RESERVE(world->device, *chosen, world->world_count, WHAT));
+    TRY(buffer_zero(chosen->buffer, 0, world->world_count));
+    if (world->granular.has_grains) {
+        grain_table rows = granular_table(world);
+        TRY(grains_queue_show(&world->granular.solver, &rows, true));
+        TRY(granular_look(world));
+    }
+    TRY(launch_restart_find_members(world->device, table->owned, table->position, table->velocity, table->world,
+                                    world->clock.time_step, *chosen));
+    return launch_restart_find_bodies(world->device, world->dynamics.dynamic_count ? (u32)world->bodies.count : 0,
+                                      solver->bodies, solver->states, *chosen);
+}
+
+tumble_status batch_restart_blow_ups(tumble_world *world) {
+    TRY(choose_blow_ups(world));
+    world->stale &= held_is_on(world) ? ~DERIVED_HELD_PULLS : ~0; // the step has used them
+    TRY(restart_chosen(world, true));
+    return world_refresh(world, granular_step_needs(world) | (world->dynamics.dynamic_count ? DYNAMICS_STEP_NEEDS : 0));
+}
