@@ -30,15 +30,19 @@ add_custom_command(OUTPUT c.py inline.c
 
 # The headers' inline functions, which libtumble does not export.
 add_library(tumble_inline MODULE inline.c)
-target_include_directories(tumble_inline PRIVATE ${root}/include)
-target_link_options(tumble_inline PRIVATE LINKER:--no-as-needed)
-target_link_libraries(tumble_inline PRIVATE tumble)
+add_library(tumble_dlpack MODULE dlpack.c)
+foreach(module tumble_inline tumble_dlpack)
+  target_include_directories(${module} PRIVATE ${root}/include)
+  target_link_options(${module} PRIVATE LINKER:--no-as-needed)
+  target_link_libraries(${module} PRIVATE tumble)
+endforeach()
 
 add_custom_target(bundle ALL
   COMMAND ${CMAKE_COMMAND} -E rm -rf native
   COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tools/bundle.py --patchelf ${PATCHELF} native
-          $<TARGET_FILE:tumble_command> $<TARGET_FILE:tumble_inline> ${assimp_folder}/${assimp_name}
-  DEPENDS tumble_command tumble_inline)
+          $<TARGET_FILE:tumble_command> $<TARGET_FILE:tumble_inline> $<TARGET_FILE:tumble_dlpack>
+          ${assimp_folder}/${assimp_name}
+  DEPENDS tumble_command tumble_inline tumble_dlpack)
 
 install(FILES ${PROJECT_BINARY_DIR}/c.py DESTINATION tumble)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/native DESTINATION tumble USE_SOURCE_PERMISSIONS)

@@ -6,6 +6,7 @@
 from tumble import c
 from tumble._bodies import Body
 from tumble._devices import devices
+from tumble._dlpack import DeviceArray
 from tumble._errors import (
     DeviceError,
     Error,
@@ -33,6 +34,7 @@ __version__ = _decode(c.tumble_version())
 __all__ = [
     "Body",
     "Coordinate",
+    "DeviceArray",
     "DeviceError",
     "Error",
     "Filling",

@@ -21,12 +21,13 @@ Shape: TypeAlias = tuple[int | None, ...]  # None is any length
 AnyStruct = TypeVar("AnyStruct", bound=Struct)
 
 
-def _numbers(name: str, value: Any) -> NDArray[Any]:
+def numbers(name: str, value: Any) -> NDArray[Any]:
     try:
-        given = np.asarray(value)
+        only_lends = hasattr(value, "__dlpack__") and not hasattr(value, "__array__")
+        given = np.from_dlpack(value) if only_lends else np.asarray(value)
         if given.dtype == object:
             given = np.asarray(given.tolist())
-    except (TypeError, ValueError, RuntimeError) as error:
+    except (BufferError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(f"{name} cannot be read as an array on the host: {error}") from None
     if given.dtype.kind not in "biuf":
         raise InputError(f"{name} must hold real numbers, not {given.dtype if given.ndim else repr(value)}")
@@ -45,7 +46,7 @@ def array(
     name: str, value: ArrayLike, shape: Shape, dtype: Any = np.float64, *, infinite: bool = False, spread: bool = False
 ) -> NDArray[Any]:
     """A contiguous array of that shape and type, with no NaN. With `spread`, one row may stand for all."""
-    given = _numbers(name, value)
+    given = numbers(name, value)
     if given.shape == (0,) and shape and not shape[0]:
         given = given.reshape([length or 0 for length in shape])
     if spread and given.shape == shape[1:]:

@@ -24,7 +24,7 @@ Named = TypeVar("Named", Body, Joint, Robot)
 Layers = Sequence[int] | None
 
 
-def _mask(name: str, layers: Layers) -> int | None:
+def layer_mask(name: str, layers: Layers) -> int | None:
     if layers is None:
         return None
     return sum({1 << whole(name, layer, 0, 31) for layer in array(name, layers, (None,), np.int64).tolist()})
@@ -101,8 +101,8 @@ class Mechanisms(Handle):
             path=rows,
             path_rows=None if rows is None else len(rows),
             attracts=attracts,
-            layers=_mask("layers", layers),
-            meets=_mask("meets", meets),
+            layers=layer_mask("layers", layers),
+            meets=layer_mask("meets", meets),
             collision_group=collision_group,
             world_index=world_index,
         )
@@ -205,8 +205,8 @@ class Mechanisms(Handle):
             starts=(c.tumble_joint_start * len(starts))(*(c.tumble_joint_start(*each) for each in starts)),
             start_count=len(starts),
             self_collision=self_collision,
-            layers=_mask("layers", layers),
-            meets=_mask("meets", meets),
+            layers=layer_mask("layers", layers),
+            meets=layer_mask("meets", meets),
             collision_group=collision_group,
             world_index=world_index,
         )
@@ -280,7 +280,7 @@ class Mechanisms(Handle):
             directions=array("directions", directions, (len(starts), 3), spread=True),
             world_indices=optional("world_indices", world_indices, (len(starts),), np.int32, spread=True),
             range=range,
-            meets=_mask("meets", meets),
+            meets=layer_mask("meets", meets),
             ignored_group=ignored_group,
         )
         hits = np.empty(len(starts), dtype_of(c.tumble_ray_hit))

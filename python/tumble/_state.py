@@ -184,6 +184,11 @@ class State(Handle):
         return self._column(c.tumble_get_source_ids, c.TUMBLE_NO_SOURCE_ID, np.uint64)
 
     @property
+    def world_indices(self) -> NDArray[np.int32]:
+        """Which world of a batch each row is in."""
+        return self._column(c.tumble_get_world_indices, "world_index", np.int32)
+
+    @property
     def accelerations(self) -> Floats:
         """From all gravity, and for a grain from its contacts too, (count, 3)."""
         with self.handle() as world:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from tumble import c
 from tumble._arguments import PathLike, array, blank, choice, define, file_name, whole, word_for
+from tumble._batches import Batches
 from tumble._devices import describe_device, device_def
 from tumble._errors import InputError, StateError
 from tumble._matter import Matter
@@ -23,7 +24,7 @@ from tumble._surroundings import Surroundings
 SCENE_ATTACHMENT = b"scene"  # as in a run's checkpoint
 
 
-class World(Stepping, State, Matter, Mechanisms, Surroundings):
+class World(Stepping, State, Matter, Mechanisms, Surroundings, Batches):
     """Particles, grains and rigid bodies on one device. Units are any consistent set.
 
     A wrong argument raises InputError and leaves the world as it was. One thread uses a world at a time.
