@@ -37,7 +37,7 @@ lint_c() {
         without_counts
 }
 
-lint_c_examples() { clang-tidy-14 --quiet examples/*.c -- -std=c11 -Iinclude 2>&1 | without_counts; }
+lint_c_clients() { clang-tidy-14 --quiet examples/*.c python/*.c -- -std=c11 -Iinclude 2>&1 | without_counts; }
 
 lint_python() { "$tools/ruff" check . && "$tools/ruff" format --check .; }
 
@@ -47,7 +47,7 @@ check_python_types() {
         sources '*.py' ':!tests' | xargs --no-run-if-empty "$tools/mypy"
 }
 
-for name in check_c_format lint_c lint_c_examples lint_python check_python_types; do
+for name in check_c_format lint_c lint_c_clients lint_python check_python_types; do
     check "$name"
 done
 if ((${#failed[@]})); then
