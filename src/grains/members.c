@@ -90,7 +90,10 @@ static tumble_status renumber(grain_solver *solver, const u32 *marks, u32 row_co
             rows[kept++] = row;
     TRY(buffer_write(solver->marks.buffer, 0, kept, rows));
     solver->row_count = kept;
-    return solver->has_clumps ? grains_thin_rows(solver, solver->clumps.buffer) : TUMBLE_OK;
+    if (!solver->has_clumps)
+        return TUMBLE_OK;
+    TRY(grains_thin_rows(solver, solver->clumps.buffer));
+    return buffer_zero(solver->clumps.buffer, kept, row_count - kept); // particles may take those rows
 }
 
 tumble_status grains_purge(grain_solver *solver, u32 *marks, u32 row_count) {
