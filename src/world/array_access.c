@@ -176,8 +176,10 @@ static tumble_status set_bodies(const transfer *job) {
     own->has_new_bodies = true, own->has_new_constants |= job->quantity >= TUMBLE_BODY_MASSES;
     world->stale |= AFTER_BODY_STATES | (is_coupled ? DERIVED_COUPLING | AFTER_VELOCITIES : 0);
     world->stale |= is_coupled && (moves || weighs) ? AFTER_COLLIDERS : 0;
-    for (size_t i = 0; i < world->bodies.count && world->has_mutual_gravity && (moves || weighs); i++)
-        weighs ? attractors_note_change(world, i) : attractors_note_move(world, i);
+    if (weighs)
+        attractors_note_change(world);
+    for (size_t i = 0; i < world->bodies.count && world->has_mutual_gravity && moves; i++)
+        attractors_note_move(world, i);
     // Grains and gravity go by the host's masses.
     return weighs && (is_coupled || world->has_mutual_gravity) ? dynamics_fetch_constants(world) : TUMBLE_OK;
 }

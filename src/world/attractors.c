@@ -12,9 +12,9 @@ bool body_attracts(const tumble_world *world, size_t body) {
     return world->has_mutual_gravity && record->mass > 0 && !record->is_removed;
 }
 
-// Any body's going may renumber them.
-void attractors_note_change(tumble_world *world, size_t body) {
-    if (!body_attracts(world, body) && !world->attractors.count)
+// Any body's going may renumber them. Their count is no guide, since a world that was just loaded has yet to list them.
+void attractors_note_change(tumble_world *world) {
+    if (!world->has_mutual_gravity)
         return;
     world->attractors.has_models = false;
     world->stale |= AFTER_MEMBERS;

@@ -22,7 +22,7 @@ typedef struct attractors {
 
 // attractors.c
 bool body_attracts(const tumble_world *world, size_t body);
-void attractors_note_change(tumble_world *world, size_t body); // of one that has come, or is about to go
+void attractors_note_change(tumble_world *world); // of any body that has come, or is about to go
 void attractors_note_move(tumble_world *world, size_t body);
 tumble_status attractors_refresh(tumble_world *world); // with the layout
 void attractors_release(attractors *own);

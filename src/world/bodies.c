@@ -208,7 +208,7 @@ static tumble_status add_body(tumble_world *world, const tumble_body_def *def) {
     world->dynamics.dynamic_count += is_dynamic;
     table->bodies[table->count] = body;
     table->motions[table->count++] = motion;
-    attractors_note_change(world, table->count - 1);
+    attractors_note_change(world);
     world->materials.uses[body.material].is_used = true;
     world->materials.uses[body.material].dynamic_bodies += is_dynamic;
     return TUMBLE_OK;
@@ -293,7 +293,7 @@ tumble_status tumble_remove_body(tumble_world *world, tumble_id id) {
     TRY(dynamics_wake_all(world));
     dynamics *own = &world->dynamics;
     dynamics_remove_joints_of(own, number);
-    attractors_note_change(world, number);
+    attractors_note_change(world);
     body *gone = world->bodies.bodies + number;
     own->dynamic_count -= gone->motion == TUMBLE_MOTION_DYNAMIC;
     world->materials.uses[gone->material].dynamic_bodies -= gone->motion == TUMBLE_MOTION_DYNAMIC;

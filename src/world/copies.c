@@ -93,8 +93,7 @@ static void copy_bodies(tumble_world *world, u64 id_count) {
         table->colliders[i] = table->colliders[i - shapes], table->colliders[i].body += (u32)each;
     table->count *= copies, table->collider_count *= copies;
     own->dynamic_count *= copies, own->removed_bodies *= copies;
-    for (size_t i = 0; i < each; i++)
-        attractors_note_change(world, i);
+    attractors_note_change(world);
 }
 
 static void copy_joints(tumble_world *world, u32 bodies_each) {

@@ -141,6 +141,8 @@ static tumble_status queue_accelerations(void *world) {
 static tumble_status refresh_accelerations(tumble_world *world) {
     outcome outcome;
     TRY(particles_need(world, PARTICLE_acceleration));
+    if (world->field_count) // held gravity does not show them at every step
+        TRY(granular_queue_positions(world));
     TRY(device_repeat(world->device, NULL, (stage){queue_accelerations, world}, 1, &outcome));
     return outcome.reason ? world_explain_non_finite(world, TUMBLE_BAD_INPUT) : TUMBLE_OK;
 }

@@ -193,6 +193,53 @@ static void a_change_of_members_acts_at_once_and_one_of_g_at_the_next_interval(v
     tumble_world_destroy(world);
 }
 
+static void a_new_field_acts_where_grains_are_now(void **state) {
+    (void)state;
+    const double step = 0.1;
+    tumble_world *world = held_world(TUMBLE_PRECISION_DOUBLE, step, 100);
+    add_grain(world, (grain){vec3_of(1, 0, 0), vec3_of(1, 0, 0), .radius = 1});
+    assert_ok(tumble_step(world, 10));
+    tumble_field_def field = field_of(TUMBLE_FIELD_POINT_MASS, 1, 0, 0);
+    assert_ok(tumble_add_field(world, &field, NULL));
+    assert_ok(tumble_step(world, 1));
+    assert_relative(position_of(world, 0).x, 2 + step - step * step / 4, 1e-9);
+    tumble_world_destroy(world);
+}
+
+// The body's new velocity moves the place that it is foreseen at, once the pull is worked out again.
+static void a_wall_that_comes_after_a_restart_renews_the_pulls_too(void **state) {
+    (void)state;
+    for (int restarts = 0; restarts < 2; restarts++) {
+        tumble_world *world = held_world(TUMBLE_PRECISION_DOUBLE, 1e-6, 4);
+        tumble_shape_def ball = tumble_default_shape(TUMBLE_SHAPE_SPHERE);
+        tumble_body_def def = wall_of(&ball, TUMBLE_MOTION_DYNAMIC, 0);
+        ball.radius = 0.1, def.mass = 1, def.position[0] = 1;
+        add_body(world, NULL, STILL, STILL, 0);
+        tumble_id body = add_wall(world, def);
+        assert_ok(tumble_step(world, 1));
+        world = restarts ? reloaded(world) : world;
+        assert_ok(tumble_set_body_velocity(world, body, (double[]){16e6 / 15, 0, 0}, NULL));
+        add_wall(world, wall_of(&ball, TUMBLE_MOTION_FIXED, 0));
+        assert_relative(acceleration_of(world, 0).x, 0.25, 1e-9);
+        tumble_world_destroy(world);
+    }
+}
+
+static void a_particle_that_takes_the_row_of_a_removed_clump_is_itself(void **state) {
+    (void)state;
+    tumble_world *world = crowd();
+    assert_ok(tumble_step(world, 1));
+    assert_ok(tumble_remove_grains(world, tumble_range(1, 1)));
+    add_body(world, NULL, vec3_of(0, 0, 1e6), vec3_of(1, 0, 0), 0);
+    assert_ok(tumble_step(world, 10));
+    vec3 position, acceleration;
+    assert_ok(tumble_get_positions(world, tumble_range(tumble_count(world) - 1, 1), &position.x));
+    assert_ok(tumble_get_accelerations(world, tumble_range(tumble_count(world) - 1, 1), &acceleration.x));
+    assert_vec3_near(position, vec3_of(10 * tumble_time_step(world), 0, 1e6), 1e-9);
+    assert_relative(acceleration.z, -diagnostics_of(world).mass / 1e12, 1e-4);
+    tumble_world_destroy(world);
+}
+
 static void the_safe_interval_is_a_fifth_of_a_radian_of_the_quickest_orbit(void **state) {
     (void)state;
     double interval;
@@ -225,6 +272,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(looks_splits_and_restarts_change_no_bit),
         cmocka_unit_test(images_slide_and_grains_leave_within_an_interval),
         cmocka_unit_test(a_change_of_members_acts_at_once_and_one_of_g_at_the_next_interval),
+        cmocka_unit_test(a_new_field_acts_where_grains_are_now),
+        cmocka_unit_test(a_wall_that_comes_after_a_restart_renews_the_pulls_too),
+        cmocka_unit_test(a_particle_that_takes_the_row_of_a_removed_clump_is_itself),
         cmocka_unit_test(the_safe_interval_is_a_fifth_of_a_radian_of_the_quickest_orbit),
     };
     return run_on_backend(argc, argv, tests);
