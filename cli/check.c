@@ -11,8 +11,9 @@ static tumble_status print_group(tumble_world *world, uint32_t group, tumble_id 
     double masses[CHUNK], mass = 0;
     tumble_id first = *next;
     size_t members = CHUNK;
-    while (members == CHUNK && *next < tumble_count(world)) {
-        uint64_t left = tumble_count(world) - *next;
+    uint64_t count = tumble_count(world) / (uint64_t)tumble_world_count(world); // of the first world
+    while (members == CHUNK && *next < count) {
+        uint64_t left = count - *next;
         tumble_selection chunk = tumble_range(*next, left < CHUNK ? left : CHUNK);
         tumble_status status = tumble_get_groups(world, chunk, groups);
         if (!status)
@@ -28,7 +29,15 @@ static tumble_status print_group(tumble_world *world, uint32_t group, tumble_id 
 }
 
 // Groups of particles come before those of grains.
-static tumble_status print_counts(tumble_world *world, const tumble_scene_report *report) {
+static tumble_status print_counts(tumble_world *world, tumble_scene_report each) {
+    const tumble_scene_report *report = &each;
+    uint64_t worlds = (uint64_t)tumble_world_count(world);
+    uint64_t *counts[] = {&each.particles, &each.grains, &each.grains_to_pour, &each.robots,
+                          &each.bodies,    &each.joints, &each.walls};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+        *counts[i] /= worlds;
+    if (worlds > 1)
+        printf("worlds         %" PRIu64 ", each with\n", worlds);
     tumble_status status = TUMBLE_OK;
     tumble_id next = 0;
     uint32_t group = 0;
@@ -76,7 +85,7 @@ static tumble_status check_scene(const tumble_scene *scene, const tumble_device_
     if (!status)
         status = tumble_scene_check(scene, world, &report);
     if (!status)
-        status = print_counts(world, &report);
+        status = print_counts(world, report);
     if (!status) {
         printf("steps          %" PRIu64 " of %.10g\n", tumble_scene_steps(scene), tumble_time_step(world));
         printf("device         %s\n", describe_device(world).text);

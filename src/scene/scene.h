@@ -7,6 +7,7 @@
 
 // docs/scenes.md states these.
 enum { SCENE_MAX_FIELDS = 64, SCENE_MAX_GROUPS = 1000, SCENE_MAX_EVENTS = 1000, SCENE_MAX_NAME = 200 };
+enum { SCENE_MAX_WORLDS = 1 << 24 };
 #define SCENE_MAX_STEPS 1000000000000000U // half steps are still exact in a double
 
 // The gravity and damping that events may change.
@@ -107,7 +108,7 @@ typedef struct scene_probe {
     probe_type type;
     cadence when;
     double position[3], normal[3]; // of a flow's plane
-    uint32_t plane;                // the world's number for it
+    uint32_t plane;                // the first world's number for it, which the others' follow
     tumble_shape_def shape;        // of a region
     double gap;                    // within a cluster
     uint64_t largest;              // how many clusters get rows
@@ -145,6 +146,7 @@ struct tumble_scene {
     double time_step;
     tumble_blocks_def blocks;
     uint64_t steps, seed;
+    uint32_t worlds; // each is a copy of the first, and all else here describes one
     tumble_precision precision;
 
     scene_forces forces; // at the start

@@ -119,6 +119,8 @@ static array_rule rule_of(const transfer *job) {
     switch (job->quantity) {
     case TUMBLE_POSITIONS:
     case TUMBLE_BODY_POSITIONS:
+    case TUMBLE_BODY_FORCES:
+    case TUMBLE_BODY_TORQUES:
     case TUMBLE_UNIFORM_GRAVITY:
         rule.most = DBL_MAX;
         break;

@@ -76,7 +76,8 @@ tumble_status tumble_get_bodies(tumble_world *world, const tumble_id *ids, size_
         TRY(bodies_find(world, ids[i], &body));
     if (world->granular.has_grains)
         TRY(world_refresh(world, DERIVED_SHOWN_BODIES));
-    if (count > FEW_BODIES + world->bodies.count / BODIES_PER_FETCH)
+    world->dynamics.bodies_read += count;
+    if (world->dynamics.bodies_read > FEW_BODIES + world->bodies.count / BODIES_PER_FETCH)
         TRY(dynamics_fetch_bodies(world));
     for (size_t i = 0; i < count; i++) { // the caller's structs may be shorter than ours
         tumble_body_state found, *place = (void *)((char *)states + i * states->size);

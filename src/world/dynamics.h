@@ -65,6 +65,7 @@ typedef struct dynamics {
     bool has_new_bodies, has_new_joints;     // there, since they were last all fetched
     bool has_new_constants, has_new_targets; // likewise: arrays have set masses or forces, or motors
     bool may_have_sleepers, has_blown_up, has_bodies_adrift;
+    size_t bodies_read;                    // one at a time, since they last moved
     size_t first_new_motor, end_new_motor; // among the joints
 
     u32 wall_count; // that move, appear or vanish

@@ -156,6 +156,7 @@ void dynamics_note_motion(tumble_world *world, outcome outcome) {
     if (!own->dynamic_count)
         return;
     own->has_new_bodies = own->has_new_joints = own->may_have_sleepers = true;
+    own->bodies_read = 0;
     own->has_blown_up |= outcome.reason == HALT_NON_FINITE;
 }
 

@@ -272,8 +272,8 @@ static void check_blow_up(unsigned mixture, tumble_quantity cause, double value)
 
 static void a_world_that_blows_up_harms_no_other(void **state) {
     (void)state;
-    check_blow_up(BODIES | PARTICLES, TUMBLE_BODY_TORQUES, 3e38);
-    check_blow_up(BODIES | GRAINS, TUMBLE_BODY_FORCES, 3e38);
+    check_blow_up(BODIES | PARTICLES, TUMBLE_BODY_TORQUES, 1e300);
+    check_blow_up(BODIES | GRAINS, TUMBLE_BODY_FORCES, 1e300);
     check_blow_up(GRAINS, TUMBLE_UNIFORM_GRAVITY, 1e300);
     check_blow_up(PARTICLES | ATTRACTION, TUMBLE_MASSES, 1e308);
     check_blow_up(BODIES | GRAINS | PARTICLES | ATTRACTION | HELD, TUMBLE_UNIFORM_GRAVITY, 1e300);

@@ -189,7 +189,6 @@ static void ignores_no_key(void **state) {
 static void names_what_is_not_in_this_version(void **state) {
     (void)state;
     static const char *const settings[] = {
-        "worlds=2",
         "particles.a.list.0.radius=1",
         "particles.a.list.0.spin=[0,0,1]",
         "events=[{at: 0, set: particles.a.radius, to: 1}]",

@@ -19,7 +19,9 @@ static tumble_status require_memory(const builder *self, scene_load load, uint64
     uint64_t needed;
     tumble_device_info device = {.size = sizeof device};
     TRY(tumble_world_device(self->world, &device));
-    TRY(scene_estimate_memory(self->scene, &self->def, load, &needed));
+    uint32_t worlds = self->scene->worlds;
+    TRY(scene_estimate_memory(self->scene, &self->def, (scene_load){load.particles * worlds, load.spheres * worlds},
+                              &needed));
     uint64_t room = self->def.device.memory == TUMBLE_MEMORY_MAPPED ? memory_limit() : device.memory_bytes;
     if (needed > room)
         return FAIL(TUMBLE_NO_MEMORY, "too little memory: %" PRIu64 " %s need %.1f GiB, and %s has %.1f GiB", count,
@@ -30,7 +32,7 @@ static tumble_status require_memory(const builder *self, scene_load load, uint64
 static tumble_status require_room(void *context, uint64_t more) {
     const builder *self = context;
     const char *what = self->group->is_grains ? "grains" : "particles";
-    uint64_t count = tumble_count(self->world) + more;
+    uint64_t count = MIN(tumble_count(self->world) + more, UINT64_MAX / self->scene->worlds) * self->scene->worlds;
     REQUIRE(count <= TUMBLE_MAX_PARTICLES, "%" PRIu64 " %s are more than the limit of %u", count, what,
             TUMBLE_MAX_PARTICLES);
     return require_memory(self, scene_load_with(self->load, self->group, more), count, what);
@@ -107,15 +109,16 @@ static tumble_status add_surroundings(const tumble_scene *scene, tumble_world *w
     for (const scene_probe *probe = scene->output.probes; probe < scene->output.probes + scene->output.probe_count;
          probe++) {
         uint32_t plane;
-        if (probe->type == PROBE_FLOW)
-            TRY_AT(probe->entry, tumble_add_flow_plane(world, 0, probe->position, probe->normal, &plane));
+        for (int32_t index = 0; index < (int32_t)scene->worlds && probe->type == PROBE_FLOW; index++)
+            TRY_AT(probe->entry, tumble_add_flow_plane(world, index, probe->position, probe->normal, &plane));
     }
     return scene_write_ledger(scene, world, &ledger);
 }
 
 static tumble_status fill_world(const tumble_scene *scene, builder *self) {
     if (scene->has_dynamics)
-        TRY_AT(scene->bodies->entry->parent, require_memory(self, self->load, scene->body_copies, "bodies"));
+        TRY_AT(scene->bodies->entry->parent,
+               require_memory(self, self->load, scene->body_copies * scene->worlds, "bodies"));
     TRY(tumble_set_blocks(self->world, &scene->blocks));
     TRY(scene_add_fields(scene, self->world));
     TRY(scene_add_materials(scene, self->world));
@@ -123,13 +126,17 @@ static tumble_status fill_world(const tumble_scene *scene, builder *self) {
         TRY_AT(group->entry, add_group(self, group));
     TRY(scene_has_contacts(scene) ? add_surroundings(scene, self->world) : set_domain(scene, self->world));
     TRY_AT(node_find(scene->root, "damping"), scene_apply_damping(scene, self->world, 0));
-    return TUMBLE_OK;
+    if (scene->worlds == 1)
+        return TUMBLE_OK;
+    TRY_AT(node_find(scene->root, "worlds"), tumble_copy_first_world(self->world));
+    return tumble_mark_start(self->world);
 }
 
 tumble_status tumble_scene_build(const tumble_scene *scene, const tumble_device_def *device, tumble_world **world) {
     REQUIRE(scene && world, "the scene, or the place for its world, is NULL");
     *world = NULL;
     builder self = {scene, .def = scene_world_def(scene, device ? *device : tumble_default_device())};
+    self.def.worlds = (int32_t)scene->worlds;
     TRY(tumble_world_create(&self.def, &self.world));
     tumble_status status = fill_world(scene, &self);
     if (status)

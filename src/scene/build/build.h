@@ -51,7 +51,7 @@ double scene_shape_volume(const tumble_shape_def *def);
 // What the scene needs of the device (needs.c)
 
 typedef struct scene_load {
-    uint64_t particles, spheres; // each of a clump's counts
+    uint64_t particles, spheres; // in all worlds; each of a clump's spheres counts
 } scene_load;
 
 scene_load scene_load_with(scene_load load, const scene_group *group, uint64_t more_members);

@@ -41,8 +41,9 @@ static void consider(survey *self, size_t slot, tumble_id id) {
 }
 
 static tumble_status find_stable_step(survey *self, tumble_world *world) {
-    for (tumble_id first = 0; first < self->report.particles; first += CHUNK) {
-        tumble_selection chunk = tumble_range(first, MIN(self->report.particles - first, CHUNK));
+    uint64_t particles = self->report.particles / (uint64_t)tumble_world_count(world); // the first world's
+    for (tumble_id first = 0; first < particles; first += CHUNK) {
+        tumble_selection chunk = tumble_range(first, MIN(particles - first, CHUNK));
         TRY(tumble_get_positions(world, chunk, (double *)self->positions));
         TRY(tumble_get_potentials(world, chunk, self->potentials));
         TRY(tumble_get_accelerations(world, chunk, (double *)self->accelerations));
@@ -59,16 +60,16 @@ static tumble_status count_load(const tumble_scene *scene, tumble_world *world, 
     tumble_status status = scene_take_census(scene, world, &census);
     report->particles = load->particles = census.first;
     report->grains = census.count;
-    report->walls = scene->body_copies - scene->dynamic_copies;
-    report->bodies = scene->dynamic_copies;
-    report->joints = scene->joint_copies;
-    report->robots = scene->robot_count;
+    report->walls = (scene->body_copies - scene->dynamic_copies) * scene->worlds;
+    report->bodies = scene->dynamic_copies * scene->worlds;
+    report->joints = scene->joint_copies * scene->worlds;
+    report->robots = scene->robot_count * scene->worlds;
     for (size_t i = 0; i < census.count && !status; i++)
         load->spheres += census.groups[i] ? MAX(census.groups[i]->grains.fill.clump_sphere_count, 1) : 1;
     scene_free_census(&census);
     TRY(status);
     EACH_GROUP (group, scene) {
-        uint64_t count = group->source == SOURCE_POUR ? scene_count_pour(scene, group) : 0;
+        uint64_t count = group->source == SOURCE_POUR ? scene_count_pour(scene, group) * scene->worlds : 0;
         report->grains_to_pour += count;
         *load = scene_load_with(*load, group, count);
     }
@@ -104,6 +105,7 @@ static tumble_status look_over(survey *self, const tumble_scene *scene, tumble_w
     tumble_world_def def = scene_world_def(scene, tumble_default_device());
     def.device.backend = device.backend;
     def.device.index = device.index;
+    def.worlds = (int32_t)scene->worlds;
     scene_load load = {0};
     TRY(count_load(scene, world, &self->report, &load));
     TRY(scene_estimate_memory(scene, &def, load, &self->report.memory_bytes));

@@ -84,7 +84,7 @@ tumble_status scene_leave_out_of_bodies(const tumble_scene *scene, const scene_g
     sifting self = {group, filling, .is_inside = NULL};
     tumble_shape_def *shapes;
     size_t count, before = filling->count;
-    tumble_status status = scene_list_body_shapes(scene, NULL, DYNAMIC_BODIES, &shapes, &count);
+    tumble_status status = scene_list_body_shapes(scene, NULL, 0, DYNAMIC_BODIES, &shapes, &count);
     if (!status && count)
         status = sift(scene, &self, shapes, count);
     free(shapes), free(self.is_inside);

@@ -17,3 +17,11 @@ tumble_status scene_read_ledger(const tumble_scene *scene, const tumble_world *w
 tumble_status scene_write_ledger(const tumble_scene *scene, tumble_world *world, const scene_ledger *ledger) {
     return tumble_attach(world, LEDGER, ledger, bytes_in_use(scene));
 }
+
+bool scene_find_copy(const tumble_scene *scene, const scene_ledger *ledger, tumble_id id, size_t *copy) {
+    uint64_t each = ledger->first_body + scene->body_copies;
+    if (id >= each * scene->worlds || id % each < ledger->first_body)
+        return false;
+    *copy = id % each - ledger->first_body;
+    return true;
+}

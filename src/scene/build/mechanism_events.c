@@ -4,11 +4,12 @@
 
 #include <stdlib.h>
 
-tumble_status scene_set_motor(tumble_world *world, const scene_motor *owner, tumble_motor motor) {
+tumble_status scene_set_motor(tumble_world *world, const scene_motor *owner, tumble_motor motor,
+                              tumble_joint_id first_joint) {
     if (owner->limits)
         motor = robot_limit_motor(owner->limits, motor);
     for (size_t i = 0; i < owner->joints.count; i++)
-        TRY(tumble_set_motor(world, owner->joints.first + i, owner->coordinate, &motor));
+        TRY(tumble_set_motor(world, first_joint + owner->joints.first + i, owner->coordinate, &motor));
     return TUMBLE_OK;
 }
 
@@ -43,16 +44,22 @@ tumble_status scene_change_mechanism(const tumble_scene *scene, const scene_even
     if (event->kind == EVENT_MOTOR) {
         tumble_motor motor;
         scene_definition_at(scene, event->definition, sizeof motor, to, &motor);
-        return scene_set_motor(world, &scene->motors[event->owner], motor);
+        for (uint32_t index = 0; index < scene->worlds; index++)
+            TRY(scene_set_motor(world, &scene->motors[event->owner], motor, index * scene->joint_copies));
+        return TUMBLE_OK;
     }
     copy_range copies = scene->bodies[event->owner].copies;
     scene_ledger ledger;
     TRY(scene_read_ledger(scene, world, &ledger));
-    if (event->kind == EVENT_BODY_MOTION)
-        return steer_copies(world, ledger.first_body, copies, event, part);
     tumble_body_def def;
-    scene_definition_at(scene, event->definition, sizeof def, to, &def);
-    for (size_t i = 0; i < copies.count; i++)
-        TRY(set_body(world, ledger.first_body + copies.first + i, &def, event->offset));
+    if (event->kind == EVENT_BODY)
+        scene_definition_at(scene, event->definition, sizeof def, to, &def);
+    for (uint32_t index = 0; index < scene->worlds; index++) {
+        tumble_id first_body = scene_first_body(scene, &ledger, index);
+        if (event->kind == EVENT_BODY_MOTION)
+            TRY(steer_copies(world, first_body, copies, event, part));
+        for (size_t i = 0; i < copies.count && event->kind == EVENT_BODY; i++)
+            TRY(set_body(world, first_body + copies.first + i, &def, event->offset));
+    }
     return TUMBLE_OK;
 }

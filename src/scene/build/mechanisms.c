@@ -54,7 +54,7 @@ tumble_status scene_add_mechanisms(const tumble_scene *scene, tumble_world *worl
             TRY_AT(joint->entry, add_joint(joint, copy, world, first_body));
     for (const scene_motor *motor = scene->motors; motor < scene->motors + scene->motor_count; motor++)
         if (motor->limits)
-            TRY_AT(motor->entry, scene_set_motor(world, motor, motor->motor));
+            TRY_AT(motor->entry, scene_set_motor(world, motor, motor->motor, 0));
     return TUMBLE_OK;
 }
 

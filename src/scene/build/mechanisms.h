@@ -17,4 +17,5 @@ tumble_status scene_get_copies(tumble_world *world, tumble_id first_body, copy_r
 // What an event on a body or a motor has made of it by step `to`. `part` is as for a group. (mechanism_events.c)
 tumble_status scene_change_mechanism(const tumble_scene *scene, const scene_event *event, tumble_world *world,
                                      double to, double part);
-tumble_status scene_set_motor(tumble_world *world, const scene_motor *owner, tumble_motor motor);
+tumble_status scene_set_motor(tumble_world *world, const scene_motor *owner, tumble_motor motor,
+                              tumble_joint_id first_joint);

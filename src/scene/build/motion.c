@@ -1,10 +1,12 @@
 // Changing a group's rigid motion, and leaving the motions within it as they are.
 #include "core/memory.h"
+#include "device/segments.h"
 #include "scene/build/build.h"
 
 typedef struct members {
     size_t count;
-    tumble_id *ids;
+    tumble_id *ids; // by world
+    uint32_t *world_starts;
     vec3 *offsets; // from the centre of mass
     vec3 *velocities, *spins;
     double *radii;
@@ -12,22 +14,42 @@ typedef struct members {
     vec3 mean_velocity;
 } members;
 
-static tumble_status find_ids(tumble_world *world, const char *name, members *group) {
-    enum { CHUNK = 4096 };
-    int64_t wanted = world_group_named(world, name);
-    uint32_t groups[CHUNK];
-    tumble_id ids[CHUNK];
-    size_t room = 0;
-    for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
-        size_t count = MIN(tumble_count(world) - first, CHUNK);
-        TRY(tumble_get_groups(world, tumble_range(first, count), groups));
-        TRY(tumble_get_ids(world, tumble_range(first, count), ids));
-        TRY(GROW(group->ids, room, group->count + count, "a group's ids"));
-        for (size_t i = 0; i < count; i++)
-            if (groups[i] == wanted)
-                group->ids[group->count++] = ids[i];
-    }
+static tumble_status sort_ids(tumble_world *world, int64_t wanted, members *group, tumble_id *all, uint32_t *labels) {
+    uint32_t worlds = (uint32_t)tumble_world_count(world), count = (uint32_t)tumble_count(world),
+             *order = labels + count;
+    TRY(tumble_get_ids(world, tumble_all(world), all));
+    TRY(tumble_get_groups(world, tumble_all(world), order));
+    TRY(tumble_get_world_indices(world, tumble_all(world), (int32_t *)labels));
+    for (uint32_t i = 0; i < count; i++)
+        labels[i] = order[i] == wanted ? labels[i] : worlds;
+    TRY(ALLOCATE(group->world_starts, worlds + 2, "a group's ids"));
+    segments_from_labels(labels, count, worlds + 1, order, group->world_starts);
+    TRY(ALLOCATE(group->ids, group->world_starts[worlds], "a group's ids"));
+    for (; group->count < group->world_starts[worlds]; group->count++)
+        group->ids[group->count] = all[order[group->count]];
     return TUMBLE_OK;
+}
+
+static tumble_status find_ids(tumble_world *world, const char *name, members *group) {
+    tumble_id *all = NULL;
+    uint32_t *labels = NULL;
+    tumble_status status;
+    if (!(status = ALLOCATE(all, tumble_count(world), "a group's ids")) &&
+        !(status = ALLOCATE(labels, 2 * tumble_count(world), "a group's ids")))
+        status = sort_ids(world, world_group_named(world, name), group, all, labels);
+    free(all), free(labels);
+    return status;
+}
+
+// A view of those in one world.
+static members members_in(const members *group, int32_t world_index) {
+    uint32_t start = group->world_starts[world_index];
+    return (members){.count = group->world_starts[world_index + 1] - start,
+                     .offsets = group->offsets + start,
+                     .velocities = group->velocities + start,
+                     .spins = group->spins ? group->spins + start : NULL,
+                     .radii = group->radii ? group->radii + start : NULL,
+                     .weights = group->weights + start};
 }
 
 static void centre(members *group) {
@@ -59,7 +81,6 @@ static tumble_status fetch(tumble_world *world, const scene_group *source, membe
     TRY(tumble_get_positions(world, selection, (double *)group->offsets));
     TRY(tumble_get_velocities(world, selection, (double *)group->velocities));
     TRY(tumble_get_masses(world, selection, group->weights));
-    centre(group);
     if (!source->is_grains)
         return TUMBLE_OK;
     TRY(ALLOCATE(group->spins, group->count, "a group's spins"));
@@ -112,31 +133,39 @@ static vec3 measure_spin(const members *group) {
     return solve_spin(rows);
 }
 
-static tumble_status add_motion(tumble_world *world, members *group, vec3 velocity, vec3 spin) {
-    for (size_t i = 0; i < group->count; i++)
-        group->velocities[i] = vec3_add(group->velocities[i], vec3_add(velocity, vec3_cross(spin, group->offsets[i])));
-    tumble_selection selection = tumble_list(group->ids, group->count);
-    TRY(tumble_set_velocities(world, selection, (const double *)group->velocities));
-    if (!group->spins || vec3_reach(spin) == 0)
-        return TUMBLE_OK;
-    for (size_t i = 0; i < group->count; i++)
-        group->spins[i] = vec3_add(group->spins[i], spin);
-    return tumble_set_spins(world, selection, (const double *)group->spins);
-}
-
 typedef enum change { ADD_SPIN, STEER_SPIN, STEER_VELOCITY } change;
+
+// Says whether that changed its members' own spins.
+static bool change_in_world(members group, change kind, vec3 value, double part) {
+    const vec3 none = {0, 0, 0};
+    if (!group.count)
+        return false;
+    centre(&group);
+    vec3 now = kind == STEER_VELOCITY ? group.mean_velocity : kind == STEER_SPIN ? measure_spin(&group) : none;
+    vec3 added = vec3_scale(vec3_sub(value, now), part);
+    vec3 velocity = kind == STEER_VELOCITY ? added : none, spin = kind == STEER_VELOCITY ? none : added;
+    for (size_t i = 0; i < group.count; i++) {
+        group.velocities[i] = vec3_add(group.velocities[i], vec3_add(velocity, vec3_cross(spin, group.offsets[i])));
+        if (group.spins)
+            group.spins[i] = vec3_add(group.spins[i], spin);
+    }
+    return group.spins && vec3_reach(spin) > 0;
+}
 
 static tumble_status change_motion(tumble_world *world, const scene_group *source, change kind, vec3 value,
                                    double part) {
-    const vec3 none = {0, 0, 0};
     members group = {0};
     tumble_status status = fetch(world, source, &group);
     if (!status && group.count) {
-        vec3 now = kind == STEER_VELOCITY ? group.mean_velocity : kind == STEER_SPIN ? measure_spin(&group) : none;
-        vec3 added = vec3_scale(vec3_sub(value, now), part);
-        status =
-            kind == STEER_VELOCITY ? add_motion(world, &group, added, none) : add_motion(world, &group, none, added);
+        bool has_new_spins = false;
+        for (int32_t index = 0; index < tumble_world_count(world); index++)
+            has_new_spins |= change_in_world(members_in(&group, index), kind, value, part);
+        tumble_selection selection = tumble_list(group.ids, group.count);
+        status = tumble_set_velocities(world, selection, (const double *)group.velocities);
+        if (!status && has_new_spins)
+            status = tumble_set_spins(world, selection, (const double *)group.spins);
     }
+    free(group.world_starts);
     free(group.ids);
     free(group.offsets);
     free(group.velocities);

@@ -3,24 +3,24 @@
 #include "core/random.h"
 #include "scene/build/grains.h"
 
-tumble_status scene_place_grains(const tumble_scene *scene, tumble_world *world, tumble_world *walls,
-                                 tumble_fill_def def, tumble_filling *filling) {
-    grain_census census = {0};
+tumble_status scene_place_grains(const tumble_scene *scene, const grain_census *census, tumble_world *walls,
+                                 uint32_t world_index, tumble_fill_def def, tumble_filling *filling) {
+    grain_census own = scene_census_of_world(census, world_index);
     tumble_shape_def *shapes = NULL;
-    tumble_status status = scene_take_census(scene, world, &census);
-    if (!status)
-        status = scene_list_body_shapes(scene, walls, walls ? WALLS | DYNAMIC_BODIES : WALLS, &shapes, &def.wall_count);
+    double *reaches;
+    TRY(ALLOCATE(reaches, own.count, "a list of the grains"));
+    for (size_t i = 0; i < own.count; i++)
+        reaches[i] = scene_grain_reach(own.groups[i], own.radii[i]);
+    tumble_status status = scene_list_body_shapes(scene, walls, world_index, walls ? WALLS | DYNAMIC_BODIES : WALLS,
+                                                  &shapes, &def.wall_count);
     if (!status) {
-        for (size_t i = 0; i < census.count; i++)
-            census.radii[i] = scene_grain_reach(census.groups[i], census.radii[i]);
-        def.obstacle_positions = (const double *)census.positions;
-        def.obstacle_radii = census.radii;
-        def.obstacle_count = census.count;
+        def.obstacle_positions = (const double *)own.positions;
+        def.obstacle_radii = reaches;
+        def.obstacle_count = own.count;
         def.walls = shapes;
         status = tumble_fill(&def, filling);
     }
-    free(shapes);
-    scene_free_census(&census);
+    free(shapes), free(reaches);
     return status;
 }
 
@@ -38,7 +38,7 @@ static vec3 velocity_of(const tumble_scene *scene, const scene_group *group, tum
 }
 
 tumble_status scene_add_placed(const tumble_scene *scene, const scene_group *group, const tumble_filling *filling,
-                               tumble_id first_id, tumble_world *world) {
+                               tumble_id first_id, tumble_world *world, uint32_t world_index) {
     size_t count = filling->count;
     double *velocities;
     TRY(ALLOCATE(velocities, 8 * count, "new grains"));
@@ -54,7 +54,8 @@ tumble_status scene_add_placed(const tumble_scene *scene, const scene_group *gro
                           .positions = filling->positions,
                           .velocities = velocities,
                           .masses = masses,
-                          .softenings = softenings},
+                          .softenings = softenings,
+                          .world_index = (int32_t)world_index},
                          filling->radii,
                          spins,
                          filling->orientations};
@@ -77,13 +78,18 @@ tumble_status scene_fill(const tumble_scene *scene, const scene_group *group, co
     tumble_fill_def def = group->grains.fill;
     tumble_filling filling = tumble_default_filling();
     def.first_id = tumble_count(world);
-    TRY(scene_place_grains(scene, world, NULL, def, &filling));
+    grain_census census = {0};
+    tumble_status status = scene_take_census(scene, world, &census);
+    if (!status)
+        status = scene_place_grains(scene, &census, NULL, 0, def, &filling);
+    scene_free_census(&census);
+    TRY(status);
     warn_if_loose(scene, group, &filling);
-    tumble_status status = scene_leave_out_of_bodies(scene, group, &filling);
+    status = scene_leave_out_of_bodies(scene, group, &filling);
     if (!status && group->region.settle && !scene->skips_settling)
         status = scene_settle(scene, group, device, world, &filling);
     if (!status)
-        status = scene_add_placed(scene, group, &filling, def.first_id, world);
+        status = scene_add_placed(scene, group, &filling, def.first_id, world, 0);
     tumble_filling_free(&filling);
     return status;
 }

@@ -61,7 +61,7 @@ static tumble_status add_at_rest(settling *self) {
     unsheared.domain.strain_rate = unsheared.domain.orbit = still.region.velocity_dispersion = 0;
     vec3_store(still.velocity, vec3_of(0, 0, 0));
     still.grains.fixed = false;
-    TRY(scene_add_placed(&unsheared, &still, self->filling, 0, self->world));
+    TRY(scene_add_placed(&unsheared, &still, self->filling, 0, self->world, 0));
     return tumble_set_domain(self->world, &unsheared.domain);
 }
 
@@ -90,7 +90,7 @@ static tumble_status measure(settling *self) {
     TRY(status);
     REQUIRE(self->pull > 0, "it cannot settle, since no gravity acts on it");
     tumble_shape_def *walls;
-    status = scene_list_body_shapes(self->scene, NULL, WALLS | DYNAMIC_BODIES, &walls, &count);
+    status = scene_list_body_shapes(self->scene, NULL, 0, WALLS | DYNAMIC_BODIES, &walls, &count);
     for (size_t i = 0; i < count && !status; i++) {
         shape wall;
         status = shape_from_def(&walls[i], &wall);

@@ -87,6 +87,7 @@ tumble_status scene_add_grains(tumble_world *world, const scene_group *group, co
     def.spins = chunk->spins;
     def.orientations = kind->clump == TUMBLE_NO_CLUMP ? NULL : chunk->orientations;
     def.group = group->name;
+    def.world_index = chunk->points.world_index;
     def.material = node_find(group->entry, "material") ? kind->material->name : NULL;
     def.clump = kind->clump;
     def.fixed = kind->fixed;

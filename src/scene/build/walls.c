@@ -44,6 +44,7 @@ typedef struct body_walk {
     body_visitor *visit;
     void *context;
     tumble_world *world; // the scene's, or at the start one of its robots alone
+    uint32_t world_index;
     bool is_at_start;
 } body_walk;
 
@@ -84,7 +85,7 @@ static tumble_status visit_still_bodies(body_walk walk) {
     if (walk.world) {
         scene_ledger ledger;
         TRY(scene_read_ledger(walk.scene, walk.world, &ledger));
-        return walk_bodies(&walk, ledger.first_body);
+        return walk_bodies(&walk, scene_first_body(walk.scene, &ledger, walk.world_index));
     }
     walk.is_at_start = true;
     tumble_status status = walk.scene->robot_count ? assemble_robots(walk.scene, &walk.world) : TUMBLE_OK;
@@ -140,10 +141,11 @@ static tumble_status list_in_world_axes(void *context, tumble_body_def *def) {
     return TUMBLE_OK;
 }
 
-tumble_status scene_list_body_shapes(const tumble_scene *scene, tumble_world *world, unsigned kinds,
-                                     tumble_shape_def **shapes, size_t *count) {
+tumble_status scene_list_body_shapes(const tumble_scene *scene, tumble_world *world, uint32_t world_index,
+                                     unsigned kinds, tumble_shape_def **shapes, size_t *count) {
     shape_list list = {0};
-    tumble_status status = visit_still_bodies((body_walk){scene, kinds, list_in_world_axes, &list, .world = world});
+    tumble_status status =
+        visit_still_bodies((body_walk){scene, kinds, list_in_world_axes, &list, world, .world_index = world_index});
     *shapes = list.shapes, *count = list.count;
     return status;
 }

@@ -194,8 +194,9 @@ static tumble_status read_body(tumble_scene *scene, node *entry) {
         TRY(read_attraction(scene, entry, &body));
     TRY(scene_take_filter(entry, &def->layers, &def->meets, &def->collision_group));
     TRY(scene_append_body(scene, &body));
-    REQUIRE_AT(entry, !scene_has_grains(scene) || scene->body_copies <= SCENE_MAX_WALLS,
-               "%zu bodies are more than the limit of %d among grains", scene->body_copies, SCENE_MAX_WALLS);
+    REQUIRE_AT(entry, !scene_has_grains(scene) || scene->body_copies * scene->worlds <= SCENE_MAX_WALLS,
+               "%zu bodies are more than the limit of %d among grains", scene->body_copies * scene->worlds,
+               SCENE_MAX_WALLS);
     return keys_require_used(entry, describe_motion(entry, def->motion));
 }
 

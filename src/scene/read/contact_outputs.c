@@ -60,8 +60,11 @@ static tumble_status read_probes(tumble_scene *scene, node *output) {
     EACH_CHILD (entry, list) {
         scene_probe *probe = &scene->output.probes[scene->output.probe_count++];
         TRY(read_probe(scene, entry, probe));
-        probe->plane = planes;
+        probe->plane = planes * scene->worlds;
         planes += probe->type == PROBE_FLOW;
+        REQUIRE_AT(entry, (uint64_t)planes * scene->worlds <= TUMBLE_MAX_FLOW_PLANES,
+                   "%u flow probes in each of %u worlds are more than the limit of %d in all", planes, scene->worlds,
+                   TUMBLE_MAX_FLOW_PLANES);
     }
     return TUMBLE_OK;
 }

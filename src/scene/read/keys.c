@@ -8,14 +8,13 @@
 #include <stdio.h>
 #include <string.h>
 
-// Keys of the scene language that this version refuses: always, with some `values`, or with any value `but` one.
+// Keys of the scene language that this version refuses.
 static const struct planned_key {
-    const char *parent, *key, *values, *but;
+    const char *parent, *key;
 } planned_keys[] = {
-    {"", "worlds", .but = "1"},
-    {"particles[]", .key = "radius"},
-    {"particles[].list[]", .key = "radius"},
-    {"particles[].list[]", .key = "spin"},
+    {"particles[]", "radius"},
+    {"particles[].list[]", "radius"},
+    {"particles[].list[]", "spin"},
 };
 
 static const struct planned_key *find_planned(const node *map, const char *key) {
@@ -26,14 +25,8 @@ static const struct planned_key *find_planned(const node *map, const char *key) 
 }
 
 tumble_status keys_refuse_planned(const node *value) {
-    const struct planned_key *planned = value->key ? find_planned(value->parent, value->key) : NULL;
-    if (planned) {
-        REQUIRE_AT(value, planned->values || planned->but, "this key " NOT_IN_THIS_VERSION, tumble_version());
-        REQUIRE_AT(value, !planned->values || words_find(planned->values, value->text) < 0, "'%s' " NOT_IN_THIS_VERSION,
-                   value->text, tumble_version());
-        REQUIRE_AT(value, !planned->but || strcmp(value->text, planned->but) == 0,
-                   "a value other than %s " NOT_IN_THIS_VERSION, planned->but, tumble_version());
-    }
+    REQUIRE_AT(value, !value->key || !find_planned(value->parent, value->key), "this key " NOT_IN_THIS_VERSION,
+               tumble_version());
     EACH_CHILD (child, value)
         TRY(keys_refuse_planned(child));
     return TUMBLE_OK;

@@ -52,6 +52,8 @@ static tumble_status read_snapshots(tumble_scene *scene, node *output) {
     TRY(take_map(output, "snapshots", REQUIRED, "every interval format fields", &snapshots));
     TRY(scene_take_cadence(scene, snapshots, about_a_hundred(scene), &scene->output.snapshots));
     TRY(scene_take_format(snapshots, "vtkhdf", &scene->output.format));
+    REQUIRE_AT(node_find(snapshots, "format"), scene->worlds == 1 || holds_grains(scene->output.format),
+               "%s files cannot say which world a row is in", tumble_format_name(scene->output.format));
     if (scene_has_contacts(scene) && !holds_grains(scene->output.format))
         scene_notify(scene, TUMBLE_WARNING, node_find(snapshots, "format"),
                      "these files hold no radii, spins or orientations");

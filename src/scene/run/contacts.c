@@ -9,27 +9,32 @@
 
 #define COLUMNS "first,second,body,x,y,z,nx,ny,nz,fx,fy,fz,overlap"
 
+static void write_name_of(FILE *stream, const tumble_scene *scene, const scene_ledger *ledger, tumble_id id) {
+    size_t copy;
+    if (scene_find_copy(scene, ledger, id, &copy))
+        write_body_name(stream, scene, copy);
+}
+
 // The line is left open.
-static void write_contact(FILE *stream, const tumble_scene *scene, tumble_id first_body,
+static void write_contact(FILE *stream, const tumble_scene *scene, const scene_ledger *ledger,
                           const tumble_contact *contact) {
     (void)fprintf(stream, "%" PRIu64 ",%" PRIu64 ",", contact->first, contact->second);
-    if (contact->second >= first_body && contact->second < first_body + scene->body_copies)
-        write_body_name(stream, scene, contact->second - first_body);
+    write_name_of(stream, scene, ledger, contact->second);
     write_csv_numbers(stream, contact->point, 3);
     write_csv_numbers(stream, contact->normal, 3);
     write_csv_numbers(stream, contact->force, 3);
     write_csv_numbers(stream, &contact->overlap, 1);
 }
 
-static void write_patch(FILE *stream, const tumble_scene *scene, tumble_id first_body,
+static void write_patch(FILE *stream, const tumble_scene *scene, const scene_ledger *ledger,
                         const tumble_body_contact *patch) {
     tumble_contact contact = {patch->first, patch->second, .overlap = patch->overlap};
     memcpy(contact.point, patch->point, sizeof contact.point);
     memcpy(contact.normal, patch->normal, sizeof contact.normal);
     memcpy(contact.force, patch->force, sizeof contact.force);
-    write_contact(stream, scene, first_body, &contact);
+    write_contact(stream, scene, ledger, &contact);
     (void)fputc(',', stream);
-    write_body_name(stream, scene, patch->first - first_body);
+    write_name_of(stream, scene, ledger, patch->first);
     write_csv_numbers(stream, patch->torque, 3);
 }
 
@@ -49,9 +54,9 @@ tumble_status run_write_contacts(const tumble_scene *scene, tumble_world *world,
     (void)fputs(scene->has_dynamics ? COLUMNS ",first_body,tx,ty,tz\n" : COLUMNS "\n", file.stream);
     for (size_t i = 0; i < count && !ferror(file.stream); i++) {
         if (patches)
-            write_patch(file.stream, scene, ledger.first_body, &patches[i]);
+            write_patch(file.stream, scene, &ledger, &patches[i]);
         else if (contacts)
-            write_contact(file.stream, scene, ledger.first_body, &contacts[i]);
+            write_contact(file.stream, scene, &ledger, &contacts[i]);
         (void)fputc('\n', file.stream);
     }
     return atomic_file_commit(&file);

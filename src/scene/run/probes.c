@@ -8,16 +8,17 @@
 const char flow_header[] = TABLE_START "count,mass,mass_rate\n";
 const char region_header[] = TABLE_START "count,mass,solid_fraction,coordination,vx,vy,vz,sxx,syy,szz,syz,szx,sxy\n";
 
-tumble_status write_flow_row(FILE *stream, const scene_probe *probe, tumble_world *world, double *marks) {
+tumble_status write_flow_row(const row_source *from, const scene_probe *probe, double *marks) {
+    tumble_world *world = from->world;
     int64_t count;
     double mass, interval = tumble_time(world) - marks[0];
-    TRY(tumble_get_flow(world, probe->plane, &count, &mass));
+    TRY(tumble_get_flow(world, probe->plane + from->index, &count, &mass));
     const double row[] = {(double)count, mass, interval > 0 ? (mass - marks[1]) / interval : 0};
     marks[0] = tumble_time(world);
     marks[1] = mass;
-    write_row_start(stream, world);
-    write_csv_numbers(stream, row, COUNT_OF(row));
-    (void)fputc('\n', stream);
+    write_row_start(from);
+    write_csv_numbers(from->stream, row, COUNT_OF(row));
+    (void)fputc('\n', from->stream);
     return TUMBLE_OK;
 }
 
@@ -29,10 +30,14 @@ typedef struct region_sums {
     double count, mass, volume, contacts;
     vec3 momentum, first_drift, drift;
     double stress[STRESSES], drift_products[STRESSES];
+} region_sums;
+
+typedef struct region_chunk {
     vec3 positions[CHUNK], velocities[CHUNK];
     double masses[CHUNK], radii[CHUNK], stresses[CHUNK][STRESSES];
     uint32_t coordination[CHUNK];
-} region_sums;
+    int32_t worlds[CHUNK];
+} region_chunk;
 
 static void add_products(double sums[STRESSES], vec3 v, double weight) {
     const double products[STRESSES] = {v.x * v.x, v.y * v.y, v.z * v.z, v.y * v.z, v.z * v.x, v.x * v.y};
@@ -45,35 +50,36 @@ static bool encloses(const shape *region, vec3 point) {
     return region->mesh ? mesh_contains(region->mesh, local) : solid_nearest(region->solid, 0, local).distance <= 0;
 }
 
-static void add_grain(const tumble_scene *scene, region_sums *sums, size_t i) {
-    double mass = sums->masses[i], volume = sphere_volume(sums->radii[i]);
-    vec3 drift = vec3_sub(sums->velocities[i], scene_flow_at(scene, sums->positions[i]));
+static void add_grain(const tumble_scene *scene, const region_chunk *grains, size_t i, region_sums *sums) {
+    double mass = grains->masses[i], volume = sphere_volume(grains->radii[i]);
+    vec3 drift = vec3_sub(grains->velocities[i], scene_flow_at(scene, grains->positions[i]));
     if (sums->count++ == 0)
         sums->first_drift = drift;
     drift = vec3_sub(drift, sums->first_drift);
     sums->mass += mass;
     sums->volume += volume;
-    sums->contacts += sums->coordination[i];
-    sums->momentum = vec3_add_scaled(sums->momentum, sums->velocities[i], mass);
+    sums->contacts += grains->coordination[i];
+    sums->momentum = vec3_add_scaled(sums->momentum, grains->velocities[i], mass);
     sums->drift = vec3_add_scaled(sums->drift, drift, mass);
     add_products(sums->drift_products, drift, mass);
     for (int part = 0; part < STRESSES; part++)
-        sums->stress[part] += volume * sums->stresses[i][part];
+        sums->stress[part] += volume * grains->stresses[i][part];
 }
 
 static tumble_status sum_region(const tumble_scene *scene, const shape *region, tumble_world *world,
-                                region_sums *sums) {
+                                region_chunk *grains, region_sums *sums) {
     for (uint64_t first = 0; first < tumble_count(world); first += CHUNK) {
         tumble_selection chunk = tumble_range(first, MIN(tumble_count(world) - first, CHUNK));
-        TRY(tumble_get_positions(world, chunk, (double *)sums->positions));
-        TRY(tumble_get_velocities(world, chunk, (double *)sums->velocities));
-        TRY(tumble_get_masses(world, chunk, sums->masses));
-        TRY(tumble_get_radii(world, chunk, sums->radii));
-        TRY(tumble_get_stresses(world, chunk, sums->stresses[0]));
-        TRY(tumble_get_coordination(world, chunk, sums->coordination));
+        TRY(tumble_get_positions(world, chunk, (double *)grains->positions));
+        TRY(tumble_get_velocities(world, chunk, (double *)grains->velocities));
+        TRY(tumble_get_masses(world, chunk, grains->masses));
+        TRY(tumble_get_radii(world, chunk, grains->radii));
+        TRY(tumble_get_stresses(world, chunk, grains->stresses[0]));
+        TRY(tumble_get_coordination(world, chunk, grains->coordination));
+        TRY(tumble_get_world_indices(world, chunk, grains->worlds));
         for (size_t i = 0; i < chunk.count; i++)
-            if (sums->radii[i] > 0 && encloses(region, sums->positions[i]))
-                add_grain(scene, sums, i);
+            if (grains->radii[i] > 0 && encloses(region, grains->positions[i]))
+                add_grain(scene, grains, i, sums + grains->worlds[i]);
     }
     return TUMBLE_OK;
 }
@@ -93,14 +99,21 @@ static void write_means(FILE *stream, region_sums *sums, double volume) {
     (void)fputc('\n', stream);
 }
 
-tumble_status write_region_row(FILE *stream, const tumble_scene *scene, const scene_probe *probe, tumble_world *world) {
+static tumble_status sum_all_worlds(row_source *from, const scene_probe *probe) {
     shape region;
-    region_sums *sums;
+    region_chunk *grains;
     TRY(shape_from_def(&probe->shape, &region));
-    TRY(ALLOCATE(sums, 1, "a region probe"));
-    tumble_status status = sum_region(scene, &region, world, sums);
-    write_row_start(stream, world);
-    write_means(stream, sums, scene_shape_volume(&probe->shape));
-    free(sums);
+    TRY(ALLOCATE(from->region_sums, from->scene->worlds, "a region probe"));
+    TRY(ALLOCATE(grains, 1, "a region probe"));
+    tumble_status status = sum_region(from->scene, &region, from->world, grains, from->region_sums);
+    free(grains);
     return status;
+}
+
+tumble_status write_region_row(row_source *from, const scene_probe *probe) {
+    if (!from->region_sums)
+        TRY(sum_all_worlds(from, probe));
+    write_row_start(from);
+    write_means(from->stream, from->region_sums + from->index, scene_shape_volume(&probe->shape));
+    return TUMBLE_OK;
 }

@@ -43,7 +43,7 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
         pace->series_is_behind = true;
     }
     run->report.step = step;
-    run->report.count = tumble_count(run->world) + run->scene->dynamic_copies;
+    run->report.count = tumble_count(run->world) + tumble_dynamic_body_count(run->world);
     run->report.time = tumble_time(run->world);
     run->report.seconds = wall_time() - pace->started;
     return wall_time() - pace->series_written >= series_seconds ? update_series(run, pace) : TUMBLE_OK;
@@ -114,7 +114,7 @@ static tumble_status start_and_run(scene_run *run) {
     }
     tumble_run_report *report = &run->report;
     report->step = report->first_step = tumble_steps_taken(run->world);
-    report->count = tumble_count(run->world) + run->scene->dynamic_copies;
+    report->count = tumble_count(run->world) + tumble_dynamic_body_count(run->world);
     report->initial_energy = run->state.initial_energy;
     report->energy = NAN;
     double now = wall_time();
@@ -131,7 +131,7 @@ tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, t
     run.report = (tumble_run_report){.size = sizeof run.report,
                                      .last_step = scene->steps,
                                      .has_grains = scene_has_grains(scene),
-                                     .bodies = scene->dynamic_copies};
+                                     .bodies = scene->dynamic_copies * scene->worlds};
     TRY(sized_read(&run.def, def, "tumble_run_def"));
     if (report)
         TRY(sized_write(report, &run.report, "tumble_run_report"));

@@ -14,8 +14,8 @@ typedef struct scene_run {
     run_table *tables; // MAX_TABLES of them
     // The totals at each table's latest row, from which the next takes its means; and as they were before this step.
     double *marks, *earlier_marks;
-    size_t mark_count;
-    bool has_warned_of_overlap;
+    size_t mark_count, marks_a_world;
+    bool has_warned_of_overlap, has_warned_of_blow_up;
     uint64_t next_sampling; // the step from which the force error is due again
     run_state state;
     tumble_run_report report;

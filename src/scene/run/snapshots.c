@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { CHUNK = 65536, STRESSES = 6 };
-static const char *const extra_names[1 + STRESSES] = {"coordination", "sxx", "syy", "szz", "syz", "szx", "sxy"};
+enum { CHUNK = 65536, STRESSES = 6, EXTRAS = 2 + STRESSES };
+static const char *const extra_names[EXTRAS] = {"world", "coordination", "sxx", "syy", "szz", "syz", "szx", "sxy"};
 
 typedef struct snapshot_name {
     char text[48];
@@ -30,7 +30,10 @@ typedef struct staging {
     double masses[CHUNK], softenings[CHUNK], potentials[CHUNK];
     double radii[CHUNK], spins[3 * CHUNK], orientations[4 * CHUNK];
     uint32_t coordination[CHUNK];
-    double stresses[STRESSES * CHUNK], extras[1 + STRESSES][CHUNK];
+    double stresses[STRESSES * CHUNK], extras[EXTRAS][CHUNK];
+    int32_t worlds[CHUNK];
+    const char *names_in_use[EXTRAS];
+    const double *extras_in_use[EXTRAS];
 } staging;
 
 static tumble_selection chunk_from(const tumble_world *world, tumble_id first) {
@@ -52,8 +55,15 @@ static void describe_grains(const tumble_scene *scene, tumble_snapshot_def *def)
     def->columns |= TUMBLE_COLUMN_RADIUS | TUMBLE_COLUMN_SPIN;
     EACH_GROUP (group, scene)
         def->columns |= group->grains.fill.clump_spheres ? TUMBLE_COLUMN_ORIENTATION : 0;
-    def->extra_names = extra_names + !scene->output.coordination;
-    def->extra_count = scene->output.coordination + STRESSES * scene->output.stress;
+}
+
+static void describe_extras(const tumble_scene *scene, staging *arrays, tumble_snapshot_def *def) {
+    def->extra_names = arrays->names_in_use;
+    for (size_t i = 0; i < EXTRAS; i++)
+        if (i == 0 ? scene->worlds > 1 : i == 1 ? scene->output.coordination : scene->output.stress) {
+            arrays->names_in_use[def->extra_count] = extra_names[i];
+            arrays->extras_in_use[def->extra_count++] = arrays->extras[i];
+        }
 }
 
 // A dump's box must hold everything, and only a face that wraps or removes is sure to.
@@ -85,6 +95,7 @@ static tumble_status describe(const tumble_scene *scene, tumble_world *world, st
     }
     if (scene_has_grains(scene))
         describe_grains(scene, def);
+    describe_extras(scene, arrays, def);
     describe_box(scene, def);
     if (scene->has_dynamics)
         run_describe_bodies(scene, arrays->group_names, def);
@@ -104,9 +115,9 @@ static tumble_status fetch_grains(const scene_output *output, tumble_world *worl
     if (output->stress)
         TRY(tumble_get_stresses(world, bodies, arrays->stresses));
     for (size_t i = 0; i < bodies.count; i++) {
-        arrays->extras[0][i] = arrays->coordination[i];
+        arrays->extras[1][i] = arrays->coordination[i];
         for (size_t part = 0; part < STRESSES && output->stress; part++)
-            arrays->extras[1 + part][i] = arrays->stresses[STRESSES * i + part];
+            arrays->extras[2 + part][i] = arrays->stresses[STRESSES * i + part];
     }
     return TUMBLE_OK;
 }
@@ -117,7 +128,9 @@ static tumble_status fetch_labels(const tumble_scene *scene, tumble_world *world
     TRY(tumble_get_ids(world, bodies, arrays->ids));
     TRY(tumble_get_groups(world, bodies, arrays->groups));
     TRY(tumble_get_types(world, bodies, arrays->types));
+    TRY(tumble_get_world_indices(world, bodies, arrays->worlds));
     for (size_t i = 0; i < bodies.count; i++) {
+        arrays->extras[0][i] = arrays->worlds[i];
         arrays->groups[i] = arrays->scene_groups[arrays->groups[i]];
         if (scene->output.format == TUMBLE_FORMAT_LAMMPS && scene->groups[arrays->groups[i]].source != SOURCE_FILE)
             arrays->types[i] = arrays->groups[i] + 1;
@@ -144,9 +157,6 @@ static tumble_status fetch(const tumble_scene *scene, tumble_world *world, tumbl
 
 static tumble_status add_chunks(const tumble_scene *scene, tumble_world *world, uint64_t columns, staging *arrays,
                                 tumble_writer *writer) {
-    const double *extras[1 + STRESSES];
-    for (size_t i = 0; i < COUNT_OF(extras); i++)
-        extras[i] = arrays->extras[i];
     tumble_chunk chunk = {.size = sizeof chunk,
                           .ids = arrays->ids,
                           .groups = arrays->groups,
@@ -161,7 +171,7 @@ static tumble_status add_chunks(const tumble_scene *scene, tumble_world *world, 
                           .radii = arrays->radii,
                           .spins = arrays->spins,
                           .orientations = arrays->orientations,
-                          .extras = extras + !scene->output.coordination};
+                          .extras = arrays->extras_in_use};
     for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
         tumble_selection bodies = chunk_from(world, first);
         chunk.count = bodies.count;

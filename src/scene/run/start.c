@@ -87,7 +87,9 @@ static tumble_status adopt(scene_run *run, tumble_world *world) {
     REQUIRE(tumble_steps_taken(world) == 0, "results start at step 0, but the world is at step %" PRIu64,
             tumble_steps_taken(world));
     REQUIRE(tumble_time_step(world) == scene->time_step, "the world's time step is no longer the scene's");
-    REQUIRE(tumble_body_count(world) == scene->body_copies && tumble_joint_count(world) == scene->joint_copies,
+    REQUIRE(tumble_body_count(world) == scene->body_copies * scene->worlds &&
+                tumble_joint_count(world) == scene->joint_copies * scene->worlds &&
+                tumble_world_count(world) == (int32_t)scene->worlds,
             "the world's bodies and joints are not the scene's, so its results cannot describe them");
     for (uint32_t i = 0; i < tumble_group_count(world); i++)
         REQUIRE(scene_find_group(scene, tumble_group_name(world, i)),

@@ -33,22 +33,15 @@ static file_path path_of(const scene_run *run, size_t table) {
 }
 
 typedef struct header_text {
-    char text[sizeof log_header + TUMBLE_MAX_BLOCK_LEVELS * sizeof ",level_00"];
+    char text[sizeof log_header + sizeof "world,blow_ups," + TUMBLE_MAX_BLOCK_LEVELS * sizeof ",level_00"];
 } header_text;
 
 static int32_t levels_logged(const tumble_scene *scene) {
     return scene->blocks.levels > 1 ? scene->blocks.levels : 0;
 }
 
-static const char *header_of_log(const tumble_scene *scene, header_text *room) {
-    size_t used = (size_t)snprintf(room->text, sizeof room->text, "%s", log_header) - 1;
-    for (int32_t level = 0; level < levels_logged(scene); level++)
-        used += (size_t)snprintf(room->text + used, sizeof room->text - used, ",level_%d\n", level) - 1;
-    return room->text;
-}
-
-static const char *header_of(const tumble_scene *scene, size_t table, header_text *room) {
-    const char *const headers[FIRST_PROBE_TABLE] = {header_of_log(scene, room), joints_header, track_header};
+static const char *plain_header_of(const tumble_scene *scene, size_t table) {
+    const char *const headers[FIRST_PROBE_TABLE] = {log_header, joints_header, track_header};
     if (table < FIRST_PROBE_TABLE)
         return headers[table];
     static const char *const of_probes[] = {[PROBE_FLOW] = flow_header,
@@ -58,7 +51,19 @@ static const char *header_of(const tumble_scene *scene, size_t table, header_tex
     return of_probes[probe_of(scene, table)->type];
 }
 
-// The probes' marks come first, then the track's, and then the longer ones of `wheel` probes.
+static const char *header_of(const tumble_scene *scene, size_t table, header_text *room) {
+    bool is_batch = scene->worlds > 1;
+    size_t used = (size_t)snprintf(room->text, sizeof room->text, TABLE_START "%s%s", is_batch ? "world," : "",
+                                   plain_header_of(scene, table) + strlen(TABLE_START)) -
+                  1;
+    for (int32_t level = 0; level < levels_logged(scene) && table == LOG_TABLE; level++)
+        used += (size_t)snprintf(room->text + used, sizeof room->text - used, ",level_%d\n", level) - 1;
+    if (is_batch && table == LOG_TABLE)
+        (void)snprintf(room->text + used, sizeof room->text - used, ",blow_ups\n");
+    return room->text;
+}
+
+// In each world the probes' marks come first, then the track's, and then the longer ones of `wheel` probes.
 static size_t wheel_marks_before(const tumble_scene *scene, size_t probe) {
     size_t count = FLOW_MARKS * scene->output.probe_count + track_mark_count(scene);
     for (size_t i = 0; i < probe; i++)
@@ -71,7 +76,8 @@ tumble_status run_prepare_tables(scene_run *run, bool from_checkpoint) {
     TRY(ALLOCATE(run->tables, MAX_TABLES, "a run's tables"));
     for (size_t table = 0; table < MAX_TABLES; table++)
         run->tables[table].file = -1;
-    run->mark_count = wheel_marks_before(scene, scene->output.probe_count);
+    run->marks_a_world = wheel_marks_before(scene, scene->output.probe_count);
+    run->mark_count = run->marks_a_world * scene->worlds;
     TRY(ALLOCATE(run->marks, run->mark_count, "a run's tables"));
     TRY(ALLOCATE(run->earlier_marks, run->mark_count, "a run's tables"));
     if (!from_checkpoint)
@@ -98,10 +104,12 @@ tumble_status run_open_tables(scene_run *run) {
     return TUMBLE_OK;
 }
 
-void write_row_start(FILE *stream, const tumble_world *world) {
-    double time = tumble_time(world);
-    (void)fprintf(stream, "%" PRIu64, tumble_steps_taken(world));
-    write_csv_numbers(stream, &time, 1);
+void write_row_start(const row_source *from) {
+    double time = tumble_time(from->world);
+    (void)fprintf(from->stream, "%" PRIu64, tumble_steps_taken(from->world));
+    write_csv_numbers(from->stream, &time, 1);
+    if (from->scene->worlds > 1)
+        (void)fprintf(from->stream, ",%u", from->index);
 }
 
 static void warn_of_overlap(scene_run *run, double ratio) {
@@ -115,44 +123,69 @@ static void warn_of_overlap(scene_run *run, double ratio) {
                  step ? "the grains are too soft for their load or speed" : "grains start inside each other or a wall");
 }
 
-static tumble_status write_log_row(FILE *stream, scene_run *run) {
+static void warn_of_blow_up(scene_run *run, uint32_t index) {
+    if (!run->has_warned_of_blow_up)
+        scene_notify(run->scene, TUMBLE_WARNING, node_find(run->scene->root, "worlds"),
+                     "by step %" PRIu64 " world %u had blown up, and was put back to its start; the log's blow_ups "
+                     "counts these for each world. The time step may be too long",
+                     tumble_steps_taken(run->world), index);
+    run->has_warned_of_blow_up = true;
+}
+
+static tumble_status write_log_row(const row_source *from, scene_run *run, double blow_ups) {
+    FILE *stream = from->stream;
     tumble_diagnostics totals = {.size = sizeof totals};
-    TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
-    run->report.energy = total_energy(&totals);
+    TRY(tumble_get_diagnostics(run->world, (int32_t)from->index, &totals));
+    run->report.energy = (from->index ? run->report.energy : 0) + total_energy(&totals);
     warn_of_overlap(run, totals.max_overlap_ratio);
+    if (blow_ups > 0)
+        warn_of_blow_up(run, from->index);
     const double first[] = {(double)totals.count, totals.kinetic, totals.rotational, totals.potential};
     const double last[] = {(double)totals.contacts, totals.max_overlap};
-    write_row_start(stream, run->world);
+    write_row_start(from);
     write_csv_numbers(stream, first, COUNT_OF(first));
     write_csv_numbers(stream, totals.momentum, 3);
     write_csv_numbers(stream, totals.angular_momentum, 3);
     write_csv_numbers(stream, last, COUNT_OF(last));
     uint64_t populations[TUMBLE_MAX_BLOCK_LEVELS] = {0};
     if (levels_logged(run->scene))
-        TRY(tumble_count_block_levels(run->world, TUMBLE_ALL_WORLDS, populations));
+        TRY(tumble_count_block_levels(run->world, (int32_t)from->index, populations));
     for (int32_t level = 0; level < levels_logged(run->scene); level++)
         (void)fprintf(stream, ",%" PRIu64, populations[level]);
+    write_csv_numbers(stream, &blow_ups, run->scene->worlds > 1);
     (void)fputc('\n', stream);
     return TUMBLE_OK;
 }
 
-static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
+static tumble_status write_world_rows(row_source *from, scene_run *run, size_t table) {
     const tumble_scene *scene = run->scene;
-    if (table == LOG_TABLE)
-        return write_log_row(stream, run);
+    double *marks = run->marks + from->index * run->marks_a_world;
     if (table == JOINTS_TABLE)
-        return write_joint_rows(stream, scene, run->world);
+        return write_joint_rows(from);
     if (table == TRACK_TABLE)
-        return write_track_rows(stream, scene, run->world, run->marks + FLOW_MARKS * scene->output.probe_count);
+        return write_track_rows(from, marks + FLOW_MARKS * scene->output.probe_count);
     const scene_probe *probe = probe_of(scene, table);
     if (probe->type == PROBE_WHEEL)
-        return write_wheel_row(stream, scene, &probe->wheel, run->world,
-                               run->marks + wheel_marks_before(scene, table - FIRST_PROBE_TABLE));
+        return write_wheel_row(from, &probe->wheel, marks + wheel_marks_before(scene, table - FIRST_PROBE_TABLE));
     if (probe->type == PROBE_FLOW)
-        return write_flow_row(stream, probe, run->world, run->marks + FLOW_MARKS * (table - FIRST_PROBE_TABLE));
-    if (probe->type == PROBE_CLUSTERS)
-        return write_cluster_rows(stream, probe, run->world);
-    return write_region_row(stream, scene, probe, run->world);
+        return write_flow_row(from, probe, marks + FLOW_MARKS * (table - FIRST_PROBE_TABLE));
+    return probe->type == PROBE_CLUSTERS ? write_cluster_rows(from, probe) : write_region_row(from, probe);
+}
+
+static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
+    uint32_t worlds = run->scene->worlds;
+    row_source from = {stream, run->scene, .world = run->world};
+    double *blow_ups;
+    TRY(ALLOCATE(blow_ups, worlds, "a run's tables"));
+    tumble_array array = tumble_default_array(blow_ups, worlds);
+    tumble_status status =
+        table == LOG_TABLE && worlds > 1 ? tumble_get_array(run->world, TUMBLE_BLOW_UPS, &array) : TUMBLE_OK;
+    for (; from.index < worlds && !status; from.index++)
+        status =
+            table == LOG_TABLE ? write_log_row(&from, run, blow_ups[from.index]) : write_world_rows(&from, run, table);
+    scene_free_census(&from.census);
+    free(from.region_sums), free(blow_ups);
+    return status;
 }
 
 static tumble_status append_rows(scene_run *run, size_t table) {

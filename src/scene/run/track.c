@@ -49,15 +49,17 @@ static void write_state(FILE *stream, const tumble_body_state *state) {
     (void)fputc('\n', stream);
 }
 
-static void write_states(FILE *stream, const tumble_scene *scene, const tumble_world *world, tumble_body_state *state,
-                         double *marks) {
+static void write_states(const row_source *from, tumble_body_state *state, double *marks) {
+    FILE *stream = from->stream;
+    const tumble_scene *scene = from->scene;
+    const tumble_world *world = from->world;
     double interval = tumble_time(world) - *marks;
     *marks++ = tumble_time(world);
     for (size_t i = 0; i < scene->output.tracked_count; i++) {
         const tracked_bodies *tracked = &scene->output.tracked[i];
         for (size_t copy = 0; copy < tracked->copies.count; copy++, state++, marks += MARKS_A_BODY) {
             average_contacts(state, marks, interval);
-            write_row_start(stream, world);
+            write_row_start(from);
             (void)fputc(',', stream);
             if (tracked->link) {
                 robot_move_to_link(tracked->link, state);
@@ -70,7 +72,9 @@ static void write_states(FILE *stream, const tumble_scene *scene, const tumble_w
     }
 }
 
-tumble_status write_track_rows(FILE *stream, const tumble_scene *scene, tumble_world *world, double *marks) {
+tumble_status write_track_rows(const row_source *from, double *marks) {
+    const tumble_scene *scene = from->scene;
+    tumble_world *world = from->world;
     scene_ledger ledger;
     tumble_id *ids;
     tumble_body_state *states;
@@ -79,31 +83,32 @@ tumble_status write_track_rows(FILE *stream, const tumble_scene *scene, tumble_w
     TRY(ALLOCATE(ids, count_tracked(scene), "the track"));
     for (size_t i = 0; i < scene->output.tracked_count; i++)
         for (size_t copy = 0; copy < scene->output.tracked[i].copies.count; copy++)
-            ids[count++] = ledger.first_body + scene->output.tracked[i].copies.first + copy;
+            ids[count++] = scene_first_body(scene, &ledger, from->index) + scene->output.tracked[i].copies.first + copy;
     tumble_status status = ALLOCATE(states, count, "the track");
     if (!status) {
         states->size = sizeof *states;
         status = tumble_get_bodies(world, ids, count, states);
     }
     if (!status)
-        write_states(stream, scene, world, states, marks);
+        write_states(from, states, marks);
     free(ids);
     free(states);
     return status;
 }
 
 // A second coordinate has a row of its own.
-static tumble_status write_joint(FILE *stream, const tumble_scene *scene, tumble_world *world, size_t copy) {
-    const scene_joint *joint = scene_joint_of(scene, copy);
+static tumble_status write_joint(const row_source *from, size_t copy) {
+    FILE *stream = from->stream;
+    const scene_joint *joint = scene_joint_of(from->scene, copy);
     bool has_second = joint->def.type == TUMBLE_JOINT_UNIVERSAL || joint->def.type == TUMBLE_JOINT_WHEEL;
     tumble_joint_state state = {.size = sizeof state};
     copy_name room;
     char name[sizeof room.text + 8];
-    TRY(tumble_get_joint(world, copy, &state));
+    TRY(tumble_get_joint(from->world, from->index * from->scene->joint_copies + copy, &state));
     for (int i = 0; i <= has_second; i++) {
         (void)snprintf(name, sizeof name, "%s%s", scene_name_copy(joint->def.name, joint->copies, copy, &room),
                        i ? ".second" : "");
-        write_row_start(stream, world);
+        write_row_start(from);
         (void)fputc(',', stream);
         text_write_csv(stream, name);
         write_csv_numbers(stream, (double[]){state.position[i], state.speed[i], state.effort[i]}, 3);
@@ -112,9 +117,10 @@ static tumble_status write_joint(FILE *stream, const tumble_scene *scene, tumble
     return TUMBLE_OK;
 }
 
-tumble_status write_joint_rows(FILE *stream, const tumble_scene *scene, tumble_world *world) {
+tumble_status write_joint_rows(const row_source *from) {
+    const tumble_scene *scene = from->scene;
     for (size_t i = 0; i < scene->output.tracked_joint_count; i++)
         for (size_t copy = 0; copy < scene->output.tracked_joints[i].count; copy++)
-            TRY(write_joint(stream, scene, world, scene->output.tracked_joints[i].first + copy));
+            TRY(write_joint(from, scene->output.tracked_joints[i].first + copy));
     return TUMBLE_OK;
 }

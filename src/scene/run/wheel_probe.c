@@ -73,16 +73,16 @@ static tumble_status survey_ahead(const tumble_scene *scene, const grain_census 
     return TUMBLE_OK;
 }
 
-static tumble_status find_sinkage(const tumble_scene *scene, const wheel_probe *wheel, tumble_world *world,
-                                  wheel_frame frame, double *sinkage) {
-    grain_census census = {0};
+static tumble_status find_sinkage(row_source *from, const wheel_probe *wheel, wheel_frame frame, double *sinkage) {
     double height = wheel->surface - vec3_dot(frame.hub, frame.up);
-    tumble_status status = TUMBLE_OK;
-    if (isnan(height) && !(status = scene_take_census(scene, world, &census)))
-        status = survey_ahead(scene, &census, frame, wheel->radius, &height);
-    scene_free_census(&census);
+    if (isnan(height)) {
+        TRY(from->has_census ? TUMBLE_OK : scene_take_census(from->scene, from->world, &from->census));
+        from->has_census = true;
+        grain_census own = scene_census_of_world(&from->census, from->index);
+        TRY(survey_ahead(from->scene, &own, frame, wheel->radius, &height));
+    }
     *sinkage = height + wheel->radius * vec3_length(vec3_cross(frame.axle, frame.up));
-    return status;
+    return TUMBLE_OK;
 }
 
 static vec3 unit_or(vec3 v, vec3 fallback) {
@@ -106,16 +106,17 @@ static wheel_frame frame_of(const tumble_scene *scene, const wheel_probe *wheel,
     return frame;
 }
 
-tumble_status write_wheel_row(FILE *stream, const tumble_scene *scene, const wheel_probe *wheel, tumble_world *world,
-                              double *marks) {
+tumble_status write_wheel_row(row_source *from, const wheel_probe *wheel, double *marks) {
+    const tumble_scene *scene = from->scene;
+    tumble_world *world = from->world;
     scene_ledger ledger;
     tumble_body_state state = {.size = sizeof state};
     vec3 velocity;
     double sinkage, interval = tumble_time(world) - marks[0];
     TRY(scene_read_ledger(scene, world, &ledger));
-    TRY(tumble_get_body(world, ledger.first_body + wheel->copy, &state));
+    TRY(tumble_get_body(world, scene_first_body(scene, &ledger, from->index) + wheel->copy, &state));
     wheel_frame frame = frame_of(scene, wheel, world, &state, &velocity);
-    TRY(find_sinkage(scene, wheel, world, frame, &sinkage));
+    TRY(find_sinkage(from, wheel, frame, &sinkage));
     marks[0] = tumble_time(world);
     average_contacts(&state, marks + 1, interval);
     vec3 force = vec3_load(state.force), arm = vec3_sub(vec3_load(state.centre_of_mass), frame.hub);
@@ -129,8 +130,8 @@ tumble_status write_wheel_row(FILE *stream, const tumble_scene *scene, const whe
                           vec3_dot(force, frame.forward),
                           vec3_dot(force, frame.up),
                           -vec3_dot(vec3_add(vec3_load(state.torque), vec3_cross(arm, force)), frame.axle)};
-    write_row_start(stream, world);
-    write_csv_numbers(stream, row, COUNT_OF(row));
-    (void)fputc('\n', stream);
+    write_row_start(from);
+    write_csv_numbers(from->stream, row, COUNT_OF(row));
+    (void)fputc('\n', from->stream);
     return TUMBLE_OK;
 }
