@@ -23,7 +23,7 @@ typedef struct bench_row {
 } bench_row;
 
 typedef struct bench_request {
-    const char *name, *chute_file;
+    const char *name, *chute_file, *robot_file;
     tumble_device_def device;
 } bench_request;
 
@@ -34,7 +34,8 @@ typedef struct bench_family {
     tumble_status (*run)(const bench_request *request, bench_row *row);
 } bench_family;
 
-extern const bench_family GRAVITY_BENCHMARKS, GRAIN_BENCHMARKS, SWEEP_BENCHMARKS, BODY_BENCHMARKS, RUBBLE_BENCHMARKS;
+extern const bench_family GRAVITY_BENCHMARKS, GRAIN_BENCHMARKS, SWEEP_BENCHMARKS, BODY_BENCHMARKS, RUBBLE_BENCHMARKS,
+    QUADRUPED_BENCHMARKS;
 
 // For reading names: each moves the text past what it takes.
 bool take_word(const char **text, const char *word);

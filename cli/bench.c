@@ -26,8 +26,13 @@ static bool read_kernels(const char *text, tumble_kernels *kernels) {
 }
 
 static const bench_family *family_of(const char *name) {
-    const bench_family *const families[] = {&GRAVITY_BENCHMARKS, &GRAIN_BENCHMARKS,  &SWEEP_BENCHMARKS,
-                                            &BODY_BENCHMARKS,    &RUBBLE_BENCHMARKS, NULL};
+    const bench_family *const families[] = {&GRAVITY_BENCHMARKS,
+                                            &GRAIN_BENCHMARKS,
+                                            &SWEEP_BENCHMARKS,
+                                            &BODY_BENCHMARKS,
+                                            &RUBBLE_BENCHMARKS,
+                                            &QUADRUPED_BENCHMARKS,
+                                            NULL};
     const bench_family *const *family = families;
     while (*family && !(*family)->knows(name))
         family++;
@@ -79,11 +84,10 @@ static void print_heading(const tumble_device_info *device, bool as_json) {
     }
 }
 
-static tumble_status run_all(const word_list *names, const char *chute_file, const tumble_device_def *device,
-                             bool as_json) {
+static tumble_status run_all(const word_list *names, bench_request request, bool as_json) {
     for (size_t i = 0; i < names->count; i++) {
         bench_row row;
-        bench_request request = {names->words[i], chute_file, *device};
+        request.name = names->words[i];
         tumble_status status = family_of(request.name)->run(&request, &row);
         if (status)
             return status;
@@ -99,7 +103,7 @@ static tumble_status run_all(const word_list *names, const char *chute_file, con
 static int require_room(const char *name, const tumble_device_def *device, const tumble_device_info *info) {
     const double gibibyte = 1 << 30;
     uint64_t needed;
-    tumble_status status = family_of(name)->estimate(&(bench_request){name, NULL, *device}, &needed);
+    tumble_status status = family_of(name)->estimate(&(bench_request){name, .device = *device}, &needed);
     if (!status && needed > info->memory_bytes)
         return report_error(EXIT_FAILED, "too little memory: %s needs %.1f GiB, and %s has %.1f GiB", name,
                             (double)needed / gibibyte, info->name, (double)info->memory_bytes / gibibyte);
@@ -108,12 +112,13 @@ static int require_room(const char *name, const tumble_device_def *device, const
 
 int command_bench(int argc, char **argv) {
     bool as_json = false;
-    const char *kernels = NULL, *chute_file = NULL;
+    const char *kernels = NULL, *chute_file = NULL, *robot_file = NULL;
     device_options typed = {0};
     const command_option options[] = {
         DEVICE_OPTIONS(typed),
         {"--kernels", "NAME", "fastest (default), portable, avx2 or avx512", .value = &kernels},
         {"--chute", "FILE", "data.chute, from LAMMPS's benchmarks", .value = &chute_file},
+        {"--robot", "FILE", "Unitree's a1.urdf", .value = &robot_file},
         {"--json", NULL, "print JSON", .flag = &as_json},
         {0}};
     const command_usage usage = {
@@ -126,7 +131,8 @@ int command_bench(int argc, char **argv) {
         "(-strided, -sequential, -compact), -fresh (a new problem each time) and -settle (to a residual of\n"
         "0.05, not 20 sweeps). For bodies it is boxes-COUNT, spheres-COUNT or shapes-COUNT (piles) or\n"
         "columns-COUNT, and then -double. A pile under its own gravity is rubble-COUNT, or rubble-FILE.yaml\n"
-        "for a scene. With no name it runs a set that suits the device.",
+        "for a scene. A batch of walking robots is quadrupeds-COUNT. With no name it runs a set that suits\n"
+        "the device.",
         options};
     word_list names;
     int exit_status;
@@ -142,6 +148,8 @@ int command_bench(int argc, char **argv) {
                                 name);
         if (take_word(&name, "chute-") && !chute_file)
             return report_error(EXIT_BAD_INPUT, "%s needs --chute FILE", names.words[i]);
+        if (take_word(&name, "quadrupeds-") && !robot_file)
+            return report_error(EXIT_BAD_INPUT, "%s needs --robot FILE", names.words[i]);
     }
     tumble_device_info info = {.size = sizeof info};
     tumble_status status = tumble_choose_device(&device, &info);
@@ -154,7 +162,7 @@ int command_bench(int argc, char **argv) {
         if ((exit_status = require_room(names.words[i], &device, &info)) != EXIT_DONE)
             return exit_status;
     print_heading(&info, as_json);
-    status = run_all(&names, chute_file, &device, as_json);
+    status = run_all(&names, (bench_request){NULL, chute_file, robot_file, device}, as_json);
     if (as_json)
         puts("\n]}");
     return report_status(status);

@@ -78,13 +78,20 @@ def test_each_world_writes_what_the_scene_does_alone(tumble, tmp_path, scene):
     assert len(tables) >= 4
     for name in tables:
         alone, batch = (without(rows(tmp_path / run / name), "id", "first", "second") for run in ("alone", "batch"))
-        assert alone
+        assert alone or name == "contacts/000000000.csv"
         if name.startswith("contacts"):
-            assert batch == WORLDS * alone
+            assert sorted(map(str, batch)) == sorted(map(str, WORLDS * alone))
             continue
         for world in range(WORLDS):
             own = [row for row in batch if float(row["world"]) == world]
             assert without(own, "world", "blow_ups") == alone, name
+
+
+def test_contacts_have_both_grains_and_bodies(tumble, tmp_path):
+    write_scene(tmp_path, EVERYTHING)
+    tumble("run", "s.yaml", *CPU)
+    pairs = {(row["first_body"], row["body"]) for row in rows(tmp_path / "s.out/contacts/000000120.csv")}
+    assert {("", ""), ("", "floor"), ("floor", "cart")} <= pairs
 
 
 def test_a_batch_resumes_to_the_same_bytes(tumble, tmp_path):

@@ -42,10 +42,12 @@ tumble_status run_write_contacts(const tumble_scene *scene, tumble_world *world,
     scene_ledger ledger;
     const tumble_contact *contacts = NULL;
     const tumble_body_contact *patches = NULL;
-    size_t count;
+    size_t count = 0, patch_count = 0;
     TRY(scene_read_ledger(scene, world, &ledger));
-    TRY(scene->has_dynamics ? tumble_get_body_contacts(world, &patches, &count)
-                            : tumble_get_contacts(world, &contacts, &count));
+    if (scene_has_grains(scene) || !scene->has_dynamics)
+        TRY(tumble_get_contacts(world, &contacts, &count));
+    if (scene->has_dynamics)
+        TRY(tumble_get_body_contacts(world, &patches, &patch_count));
     TRY(folder_make_inner(folder, CONTACTS_FOLDER));
     char name[48];
     (void)snprintf(name, sizeof name, CONTACTS_FOLDER "/%0*" PRIu64 ".csv", SNAPSHOT_DIGITS, tumble_steps_taken(world));
@@ -53,10 +55,11 @@ tumble_status run_write_contacts(const tumble_scene *scene, tumble_world *world,
     TRY(atomic_file_open(&file, folder_file(folder, name).text));
     (void)fputs(scene->has_dynamics ? COLUMNS ",first_body,tx,ty,tz\n" : COLUMNS "\n", file.stream);
     for (size_t i = 0; i < count && !ferror(file.stream); i++) {
-        if (patches)
-            write_patch(file.stream, scene, &ledger, &patches[i]);
-        else if (contacts)
-            write_contact(file.stream, scene, &ledger, &contacts[i]);
+        write_contact(file.stream, scene, &ledger, &contacts[i]);
+        (void)fputs(scene->has_dynamics ? ",,0,0,0\n" : "\n", file.stream);
+    }
+    for (size_t i = 0; i < patch_count && !ferror(file.stream); i++) {
+        write_patch(file.stream, scene, &ledger, &patches[i]);
         (void)fputc('\n', file.stream);
     }
     return atomic_file_commit(&file);

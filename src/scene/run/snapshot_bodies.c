@@ -13,7 +13,7 @@ typedef struct body_staging {
     double positions[CHUNK][3], velocities[CHUNK][3], spins[CHUNK][3], orientations[CHUNK][4];
     double masses[CHUNK], radii[CHUNK], softenings[CHUNK];
     double accelerations[CHUNK][3], potentials[CHUNK];
-    double worlds[CHUNK];
+    double worlds[CHUNK], zeros[CHUNK]; // the second for the fields that only grains have
     tumble_body_state states[CHUNK];
     bool wants_gravity;
 } body_staging;
@@ -40,7 +40,9 @@ static tumble_status flush(body_staging *rows, tumble_world *world, tumble_write
     }
     if (rows->wants_gravity)
         TRY(tumble_get_body_gravity(world, rows->ids, rows->count, rows->accelerations[0], NULL, rows->potentials));
-    const double *extras[TUMBLE_MAX_EXTRAS] = {tumble_world_count(world) > 1 ? rows->worlds : NULL};
+    const double *extras[TUMBLE_MAX_EXTRAS];
+    for (size_t i = 0; i < COUNT_OF(extras); i++)
+        extras[i] = i == 0 && tumble_world_count(world) > 1 ? rows->worlds : rows->zeros;
     tumble_chunk chunk = {sizeof chunk,
                           rows->count,
                           rows->ids,
