@@ -134,6 +134,22 @@ def test_the_world_waits_for_the_stream_that_makes_an_array(usable_backends):
     assert np.all(world.get_array("motor_targets") == 7)
 
 
+def test_a_scenes_worlds_follow_its_events_and_write_its_results(tmp_path):
+    scene = {
+        "worlds": 3,
+        "time": {"step": 0.01, "end": 1},
+        "bodies": [{"name": "ball", "shape": {"sphere": 1}, "mass": 1}],
+        "gravity": {"uniform": [0, 0, 0]},
+        "events": [{"at": 0.5, "set": "gravity.uniform", "to": [0, 0, -2]}],
+        "output": {},
+    }
+    world = tumble.World.from_dict(scene, backend="cpu")
+    world.set_array("body_velocities", [[[0, 0, speed]] for speed in (0, 1, 2)])
+    world.run(tmp_path)
+    assert world.get_array("body_velocities")[:, 0, 2] == pytest.approx([-1, 0, 1], abs=1e-4)
+    assert tumble.World.load(tmp_path / "checkpoint.h5", backend="cpu").worlds == 3
+
+
 class Older:
     """A producer from before DLPack's versions, which may claim to be on any device."""
 
