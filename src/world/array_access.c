@@ -34,8 +34,11 @@ static tumble_status begin(transfer *job, const tumble_array *values, bool is_re
 }
 
 static double_buffer column_of(const transfer *job) {
-    static const particle_column columns[] = {PARTICLE_position, PARTICLE_velocity, PARTICLE_spin, PARTICLE_mass};
-    return (double_buffer){job->world->particles.columns[columns[job->quantity]]};
+    const particles *table = &job->world->particles;
+    return (double_buffer){job->quantity == TUMBLE_POSITIONS    ? table->position.buffer
+                           : job->quantity == TUMBLE_VELOCITIES ? table->velocity.buffer
+                           : job->quantity == TUMBLE_SPINS      ? table->spin.buffer
+                                                                : table->mass.buffer};
 }
 
 static tumble_status get_members(const transfer *job) {

@@ -23,6 +23,7 @@ typedef struct numbers {
 static void fetch(tumble_world *world, tumble_quantity quantity, numbers *found) {
     uint64_t shape[3];
     assert_ok(tumble_get_array_shape(world, quantity, shape));
+    memset(found, 0, sizeof *found);
     found->each = shape[1] * shape[2];
     assert_true(shape[0] * found->each <= MOST_NUMBERS);
     found->array = tumble_default_array(found->values, shape[0] * found->each);
