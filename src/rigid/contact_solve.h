@@ -77,6 +77,13 @@ PORTABLE point_law law_of_point(const contact_work *work, u32 point, num moved) 
     point_law law = {num_choose(is_apart, num_all(1), num_all(1 - soft.leak)),
                      gain * num_choose(is_apart, num_all(1), num_all(soft.firmness)),
                      gap * num_choose(is_apart, num_all(work->rate), num_all(soft.rate * work->rate))};
+    if (work->pass == PASS_LAST_RELAX) { // one that strikes in the next step keeps its speed, to rebound from
+        num rebound = word_of(work->lane, WORD_REBOUNDS + point);
+        mask strikes_later =
+            num_below(num_choose(num_below(num_all(0), rebound), rebound, gap * work->rate), gap * work->rate);
+        law.kept = num_choose(strikes_later, num_all(0), law.kept),
+        law.gain = num_choose(strikes_later, num_all(0), law.gain);
+    }
     return law;
 }
 

@@ -5,7 +5,8 @@
 
 #include "device/real.h"
 
-typedef enum pass { PASS_WARM, PASS_PUSH, PASS_RELAX, PASS_REBOUND } pass;
+// The last two are for contacts alone, in a world with restitution.
+typedef enum pass { PASS_WARM, PASS_PUSH, PASS_RELAX, PASS_LAST_RELAX, PASS_REBOUND } pass;
 
 // An update is -firmness x gain x (speed + rate x error / sub-step) - leak x impulse.
 typedef struct softness {

@@ -59,7 +59,7 @@ static tumble_status queue_pass(rigid_solver *solver, pass pass, bool is_last_pu
     return queue_contacts(solver, pass);
 }
 
-static tumble_status queue_substep(rigid_solver *solver, bool is_first) {
+static tumble_status queue_substep(rigid_solver *solver, bool is_first, bool is_last) {
     device *device = solver->device;
     TRY(is_first ? queue_pass(solver, PASS_WARM, false)
                  : launch_rigid_accelerate(device, solver->body_count, solver->gains, solver->bases, solver->strides));
@@ -70,7 +70,8 @@ static tumble_status queue_substep(rigid_solver *solver, bool is_first) {
             ? launch_rigid_advance_simd(device, DIVIDE_UP(solver->body_count, TILE), MOVERS, solver->body_count)
             : launch_rigid_advance(device, solver->body_count, MOVERS));
 #undef MOVERS
-    return queue_pass(solver, PASS_RELAX, false);
+    TRY(queue_joints(solver, PASS_RELAX, false));
+    return queue_contacts(solver, is_last && solver->has_rebounds ? PASS_LAST_RELAX : PASS_RELAX);
 }
 
 static tumble_status queue_preparation(rigid_solver *solver) {
@@ -100,7 +101,7 @@ tumble_status rigid_queue_step(rigid_solver *solver) {
                                          solver->run_lanes, solver->tile_features, solver->lane_ends, solver->words,
                                          solver->bodies, solver->friction_scales));
     for (u32 substep = 0; substep < solver->substeps; substep++)
-        TRY(queue_substep(solver, substep == 0));
+        TRY(queue_substep(solver, substep == 0, substep + 1 == solver->substeps));
     if (solver->has_rebounds)
         TRY(queue_contacts(solver, PASS_REBOUND));
     TRY(rigid_queue_keeping_contacts(solver));

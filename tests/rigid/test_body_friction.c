@@ -121,6 +121,29 @@ static void a_bounce_rises_to_the_square_of_restitution(void **state) {
     }
 }
 
+static void a_rebound_is_the_same_wherever_in_a_step_it_falls(void **state) {
+    (void)state;
+    enum { PHASES = 64 };
+    const int32_t substeps[] = {1, 8};
+    for (size_t i = 0; i < 2 * COUNT_OF(substeps); i++) {
+        tumble_world *world = rigid_world(FRAME, 0);
+        tumble_material_def stuff = default_stuff(0);
+        stuff.restitution = 0.3;
+        assert_ok(tumble_set_material(world, &stuff));
+        pull_towards(world, NONE), set_solver(world, substeps[i / 2], false);
+        for (int phase = 0; phase < PHASES; phase++) {
+            vec3 start = vec3_of(phase, 0, 0.1 + 3 * FRAME * (1 + (phase + 0.5) / PHASES));
+            set_moving(world, place_shape(world, i % 2 ? ball_shape(0.1) : brick_shape(0.2, 0.3, 0.2), start),
+                       vec3_of(0, 0, -3), NONE);
+        }
+        place_floor(world);
+        assert_ok(tumble_step(world, 5));
+        for (tumble_id body = 0; body < PHASES; body++)
+            assert_relative(view_of(world, body).velocity.z, 0.9, 0.01);
+        tumble_world_destroy(world);
+    }
+}
+
 static void shapes_keep_their_speed_across_the_seams_of_a_mesh(void **state) {
     (void)state;
     tumble_world *world = rigid_world(FRAME, 0);
@@ -195,6 +218,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_spinning_cube_is_braked_by_its_corners),
         cmocka_unit_test(rolling_and_twisting_friction_hold_and_brake),
         cmocka_unit_test(a_bounce_rises_to_the_square_of_restitution),
+        cmocka_unit_test(a_rebound_is_the_same_wherever_in_a_step_it_falls),
         cmocka_unit_test(shapes_keep_their_speed_across_the_seams_of_a_mesh),
         cmocka_unit_test(belts_and_turntables_carry_a_box),
         cmocka_unit_test(fast_bodies_are_stopped_by_what_they_hit_and_only_that),
