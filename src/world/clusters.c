@@ -27,10 +27,11 @@ typedef struct turning {
 typedef struct survey {
     tumble_world *world;
     tumble_clusters_def def;
-    // By row. Those that only grains have may be NULL.
+    // By row, counting those of its world alone. Those that only grains have may be NULL.
+    u32 row_count, *table_rows;
     vec3 *positions, *velocities, *spins;
     double *masses, *radii;
-    u32 *worlds, *forms, *leaders, *places; // the last gives a leader's cluster
+    u32 *forms, *leaders, *places; // the last gives a leader's cluster
     quaternion *orientations;
     friend_ball *balls;
     cluster *clusters;
@@ -38,26 +39,60 @@ typedef struct survey {
     size_t ball_count, ball_capacity, count;
 } survey;
 
+static int lowest_first(const void *one, const void *other) {
+    u32 a = *(const u32 *)one, b = *(const u32 *)other;
+    return (a > b) - (a < b);
+}
+
+static tumble_status find_table_rows(survey *self) {
+    const tumble_world *world = self->world;
+    const u32 *offsets = world->cohorts.offsets + (size_t)self->def.world_index * world->groups.count;
+    self->row_count = offsets[world->groups.count] - offsets[0];
+    TRY(ALLOCATE(self->table_rows, self->row_count, WHAT));
+    TRY(buffer_read(world->cohorts.order.buffer, offsets[0], self->row_count, self->table_rows));
+    qsort(self->table_rows, self->row_count, sizeof(u32), lowest_first);
+    return TUMBLE_OK;
+}
+
+// A run of neighbouring rows at a time, so that asking of every world reads a batch only once.
+static tumble_status fetch_column(const survey *self, buffer *column, void *pointer_to_array) {
+    const u32 *rows = self->table_rows;
+    char *values = memory_allocate(self->row_count, column->element_bytes, WHAT);
+    memcpy(pointer_to_array, (void *)&values, sizeof values);
+    if (!values)
+        return TUMBLE_NO_MEMORY;
+    for (u32 first = 0, end = 1; first < self->row_count; first = end++) {
+        while (end < self->row_count && rows[end] == rows[end - 1] + 1)
+            end++;
+        TRY(buffer_read(column, rows[first], end - first, values + first * column->element_bytes));
+    }
+    return TUMBLE_OK;
+}
+
 static tumble_status fetch(survey *self) {
-    const particles *rows = &self->world->particles;
+    const particles *table = &self->world->particles;
     TRY(world_refresh(self->world, DERIVED_GRAIN_STATE));
-    TRY(world_refresh(self->world, DERIVED_IDS));
+    TRY(world_refresh(self->world, DERIVED_IDS | DERIVED_LAYOUT));
+    TRY(find_table_rows(self));
     const struct {
         particle_column column;
         void *array;
-    } wanted[] = {{PARTICLE_position, &self->positions}, {PARTICLE_velocity, &self->velocities},
-                  {PARTICLE_mass, &self->masses},        {PARTICLE_world, &self->worlds},
-                  {PARTICLE_spin, &self->spins},         {PARTICLE_radius, &self->radii},
-                  {PARTICLE_form, &self->forms},         {PARTICLE_orientation, &self->orientations}};
+    } wanted[] = {{PARTICLE_position, &self->positions},
+                  {PARTICLE_velocity, &self->velocities},
+                  {PARTICLE_mass, &self->masses},
+                  {PARTICLE_spin, &self->spins},
+                  {PARTICLE_radius, &self->radii},
+                  {PARTICLE_form, &self->forms},
+                  {PARTICLE_orientation, &self->orientations}};
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
-        if (rows->columns[wanted[i].column])
-            TRY(particles_download(rows, wanted[i].column, wanted[i].array));
-    TRY(ALLOCATE(self->leaders, rows->owned, WHAT));
-    return ALLOCATE(self->places, rows->owned, WHAT);
+        if (table->columns[wanted[i].column])
+            TRY(fetch_column(self, table->columns[wanted[i].column], wanted[i].array));
+    TRY(ALLOCATE(self->leaders, self->row_count, WHAT));
+    return ALLOCATE(self->places, self->row_count, WHAT);
 }
 
 static bool takes_part(const survey *self, u32 row) {
-    return self->worlds[row] == (u32)self->def.world_index && self->masses[row] > 0;
+    return self->masses[row] > 0;
 }
 
 static const clump_template *template_of(const survey *self, u32 row) {
@@ -96,7 +131,7 @@ static int heaviest_first(const void *one, const void *other) {
 }
 
 static tumble_status gather(survey *self) {
-    u32 rows = self->world->particles.owned;
+    u32 rows = self->row_count;
     for (u32 row = 0; row < rows; row++)
         if (takes_part(self, row))
             TRY(list_balls(self, row));
@@ -181,14 +216,15 @@ static double find_bound_mass(const survey *self, size_t place, double radius) {
 
 static tumble_status describe_heaviest(survey *self, tumble_cluster *clusters, size_t count) {
     TRY(ALLOCATE(self->turnings, count, WHAT));
-    for (u32 row = 0; row < self->world->particles.owned; row++) {
+    for (u32 row = 0; row < self->row_count; row++) {
         u32 place = self->places[self->leaders[row]];
         if (takes_part(self, row) && place < count)
             add_turning(self, row, self->clusters + place, self->turnings + place);
     }
     for (size_t i = 0; i < count; i++) { // the caller's structs may be shorter than ours
         const cluster *own = self->clusters + i;
-        tumble_cluster found = {sizeof found, self->world->ids[own->leader], own->count, own->mass, .bound_mass = NAN};
+        tumble_cluster found = {sizeof found, self->world->ids[self->table_rows[own->leader]], own->count, own->mass,
+                                .bound_mass = NAN};
         vec3_store(found.centre, own->centre), vec3_store(found.velocity, own->velocity);
         describe_turning(self->turnings + i, &found);
         if (i < TUMBLE_MAX_BOUND_CLUSTERS)
@@ -212,9 +248,9 @@ tumble_status tumble_find_clusters(tumble_world *world, const tumble_clusters_de
     if (!(status = fetch(&self)) && !(status = gather(&self)))
         status = describe_heaviest(&self, clusters, MIN(room, self.count));
     *count = self.count;
-    void *arrays[] = {self.positions, self.velocities, self.spins,   self.masses, self.radii,
-                      self.worlds,    self.forms,      self.leaders, self.places, self.orientations,
-                      self.balls,     self.clusters,   self.turnings};
+    void *arrays[] = {self.positions,  self.velocities, self.spins,   self.masses, self.radii,
+                      self.table_rows, self.forms,      self.leaders, self.places, self.orientations,
+                      self.balls,      self.clusters,   self.turnings};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     return status;

@@ -99,11 +99,38 @@ static void clumps_join_by_their_spheres_and_particles_by_the_gap(void **state) 
     tumble_world_destroy(world);
 }
 
+// World w has a chain of w + 2 particles, whose rows are dealt out among the worlds and two groups.
+static void each_world_has_its_own_clusters(void **state) {
+    (void)state;
+    enum { WORLDS = 3 };
+    tumble_world_def def = gravity_def(TUMBLE_PRECISION_DOUBLE, 0);
+    def.worlds = WORLDS;
+    tumble_world *world = empty_world(def);
+    tumble_particles_def link = tumble_default_particles();
+    link.count = 1;
+    for (int place = 0; place <= WORLDS; place++)
+        for (link.world_index = MAX(place - 1, 0); link.world_index < WORLDS; link.world_index++) {
+            link.group = place % 2 ? "odd" : "even";
+            link.positions = (const double[]){place, link.world_index, 0}, link.masses = (const double[]){2};
+            assert_ok(tumble_add_particles(world, &link, NULL));
+        }
+    tumble_clusters_def asked = tumble_default_clusters();
+    for (asked.gap = 1.1; asked.world_index < WORLDS; asked.world_index++) {
+        tumble_cluster found = {.size = sizeof found};
+        size_t count, index = (size_t)asked.world_index;
+        assert_ok(tumble_find_clusters(world, &asked, &found, 1, &count));
+        assert_true(count == 1 && found.first == index && found.count == index + 2);
+        assert_vec3_near(vec3_load(found.centre), vec3_of((index + 1) / 2.0, index, 0), 1e-14);
+    }
+    tumble_world_destroy(world);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(friends_are_those_that_all_pairs_join),
         cmocka_unit_test(a_block_has_its_axes_its_spin_and_its_moon),
         cmocka_unit_test(clumps_join_by_their_spheres_and_particles_by_the_gap),
+        cmocka_unit_test(each_world_has_its_own_clusters),
     };
     return run_on_backend(argc, argv, tests);
 }
