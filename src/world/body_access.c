@@ -75,7 +75,7 @@ tumble_status tumble_get_bodies(tumble_world *world, const tumble_id *ids, size_
     for (size_t i = 0; i < count; i++)
         TRY(bodies_find(world, ids[i], &body));
     if (world->granular.has_grains)
-        TRY(world_refresh(world, DERIVED_SHOWN_BODIES));
+        TRY(coupling_fetch_shown(world));
     world->dynamics.bodies_read += count;
     if (world->dynamics.bodies_read > FEW_BODIES + world->bodies.count / BODIES_PER_FETCH)
         TRY(dynamics_fetch_bodies(world));

@@ -18,8 +18,9 @@ typedef struct coupling {
     rigid_body_buffer loaded;
     outside_pull_buffer pulls;
     replay replay;
-    rigid_state *shown; // with velocities at the whole step
-    rigid_state_buffer device_shown;
+    rigid_state_buffer device_shown; // with velocities at the whole step
+    rigid_state *shown;              // the host's copy
+    bool has_fetched_shown;
 } coupling;
 
 // coupling_step.c. Those after the first do nothing in a world that is not coupled.
@@ -38,6 +39,7 @@ void coupling_release(tumble_world *world);
 
 // coupling_view.c
 tumble_status coupling_show(tumble_world *world);
+tumble_status coupling_fetch_shown(tumble_world *world); // refreshes it first
 
 // coupling_limits.c
 tumble_status coupling_choose_every(tumble_world *world, u32 *every);
