@@ -1,4 +1,5 @@
 // Events on bodies and motors.
+#include "core/memory.h"
 #include "scene/build/grains.h"
 #include "scene/build/mechanisms.h"
 
@@ -23,19 +24,34 @@ static tumble_status set_body(tumble_world *world, tumble_id id, const tumble_bo
     return tumble_set_body_velocity(world, id, def->velocity, def->spin);
 }
 
-static tumble_status steer_copies(tumble_world *world, tumble_id first_body, copy_range copies,
-                                  const scene_event *event, double part) {
+// All are read before any is set, since among grains a read after a change looks at the whole batch again.
+static tumble_status steer(tumble_world *world, const tumble_id *ids, tumble_body_state *states, size_t count,
+                           const scene_event *event, double part) {
     bool is_spin = event->offset == offsetof(tumble_body_def, spin);
-    tumble_body_state *states;
-    tumble_status status = scene_get_copies(world, first_body, copies, &states);
-    for (size_t i = 0; i < copies.count && !status; i++) {
+    states->size = sizeof *states;
+    TRY(tumble_get_bodies(world, ids, count, states));
+    for (size_t i = 0; i < count; i++) {
         double *motion = is_spin ? states[i].spin : states[i].velocity;
         for (int axis = 0; axis < 3; axis++)
             motion[axis] = part * event->to[axis] + (1 - part) * motion[axis];
-        status = tumble_set_body_velocity(world, first_body + copies.first + i, is_spin ? NULL : motion,
-                                          is_spin ? motion : NULL);
+        TRY(tumble_set_body_velocity(world, ids[i], is_spin ? NULL : motion, is_spin ? motion : NULL));
     }
-    free(states);
+    return TUMBLE_OK;
+}
+
+static tumble_status steer_copies(const tumble_scene *scene, const scene_ledger *ledger, tumble_world *world,
+                                  const scene_event *event, double part) {
+    copy_range copies = scene->bodies[event->owner].copies;
+    size_t count = (size_t)copies.count * scene->worlds;
+    tumble_id *ids;
+    tumble_body_state *states;
+    TRY(ALLOCATE(ids, count, "the states of bodies"));
+    for (size_t i = 0; i < count; i++)
+        ids[i] = scene_first_body(scene, ledger, (uint32_t)(i / copies.count)) + copies.first + i % copies.count;
+    tumble_status status = ALLOCATE(states, count, "the states of bodies");
+    if (!status)
+        status = steer(world, ids, states, count, event, part);
+    free(ids), free(states);
     return status;
 }
 
@@ -51,14 +67,13 @@ tumble_status scene_change_mechanism(const tumble_scene *scene, const scene_even
     copy_range copies = scene->bodies[event->owner].copies;
     scene_ledger ledger;
     TRY(scene_read_ledger(scene, world, &ledger));
+    if (event->kind == EVENT_BODY_MOTION)
+        return steer_copies(scene, &ledger, world, event, part);
     tumble_body_def def;
-    if (event->kind == EVENT_BODY)
-        scene_definition_at(scene, event->definition, sizeof def, to, &def);
+    scene_definition_at(scene, event->definition, sizeof def, to, &def);
     for (uint32_t index = 0; index < scene->worlds; index++) {
         tumble_id first_body = scene_first_body(scene, &ledger, index);
-        if (event->kind == EVENT_BODY_MOTION)
-            TRY(steer_copies(world, first_body, copies, event, part));
-        for (size_t i = 0; i < copies.count && event->kind == EVENT_BODY; i++)
+        for (size_t i = 0; i < copies.count; i++)
             TRY(set_body(world, first_body + copies.first + i, &def, event->offset));
     }
     return TUMBLE_OK;

@@ -57,16 +57,3 @@ tumble_status scene_add_mechanisms(const tumble_scene *scene, tumble_world *worl
             TRY_AT(motor->entry, scene_set_motor(world, motor, motor->motor, 0));
     return TUMBLE_OK;
 }
-
-tumble_status scene_get_copies(tumble_world *world, tumble_id first_body, copy_range copies,
-                               tumble_body_state **states) {
-    tumble_id *ids;
-    TRY(ALLOCATE(*states, copies.count, "the states of bodies"));
-    TRY(ALLOCATE(ids, copies.count, "the states of bodies"));
-    for (size_t i = 0; i < copies.count; i++)
-        ids[i] = first_body + copies.first + i;
-    (*states)->size = sizeof **states;
-    tumble_status status = tumble_get_bodies(world, ids, copies.count, *states);
-    free(ids);
-    return status;
-}

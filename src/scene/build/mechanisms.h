@@ -10,10 +10,6 @@ tumble_status scene_add_mechanisms(const tumble_scene *scene, tumble_world *worl
 // A copy as it is added, with the times of a wall's `active` rounded to steps.
 tumble_body_def scene_body_to_add(const tumble_scene *scene, const scene_body *body, size_t copy);
 
-// The states of a run of copies, in an array that the caller frees, even after a failure.
-tumble_status scene_get_copies(tumble_world *world, tumble_id first_body, copy_range copies,
-                               tumble_body_state **states);
-
 // What an event on a body or a motor has made of it by step `to`. `part` is as for a group. (mechanism_events.c)
 tumble_status scene_change_mechanism(const tumble_scene *scene, const scene_event *event, tumble_world *world,
                                      double to, double part);
