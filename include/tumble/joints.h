@@ -120,6 +120,7 @@ typedef struct tumble_joint_state {
     double motor_effort[2];
     double force[3], torque[3]; // in all; the torque is about the anchor
     double separation;          // how far the joint has been pulled apart
+    int32_t world_index;
 } tumble_joint_state;
 
 tumble_status tumble_get_joint(tumble_world *world, tumble_joint_id id, tumble_joint_state *state);

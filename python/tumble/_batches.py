@@ -118,14 +118,16 @@ class Batches(Handle):
     ) -> tuple[Any, Any]:
         """The distances (worlds, n) and normals (worlds, n, 3) at which rays meet bodies, as `get_array` gives arrays.
 
-        `origins` and `directions` are both (worlds, n, 3), or (n, 3) for all worlds. With a `body_row` they are in the
+        `origins` and `directions` are each (worlds, n, 3), or (n, 3) for all worlds. With a `body_row` they are in the
         own axes of that row's body. A miss has an infinite distance.
         """
         with self.handle() as world:
             worlds, given = c.tumble_world_count(world), shape_of("origins", origins, world)
             if given[-1:] != (3,) or len(given) < 2 or given[:-2] not in ((), (worlds,)):
                 raise InputError(f"origins must have the shape ({worlds}, n, 3) or (n, 3), but its shape is {given}")
-            starts, ways = source("origins", origins, given, world), source("directions", directions, given, world)
+            differ = len(shape_of("directions", directions, world)) == 3
+            starts = source("origins", origins, given, world)
+            ways = source("directions", directions, (worlds, *given[-2:]) if differ else given[-2:], world)
             rays = define(
                 c.tumble_default_ray_array(),
                 count=given[-2],

@@ -14,13 +14,13 @@ from tumble._bodies import Body, prescribed_motion
 from tumble._errors import InputError
 from tumble._handle import Handle
 from tumble._joints import Coordinate, Joint, define_coordinate
+from tumble._names import BODIES, JOINTS, Directory, require_one, which_world
 from tumble._native import Owned, decode, dtype_of
 from tumble._robots import Robot
 from tumble._scene import pass_on
 from tumble._shapes import Shape, shape_array, shape_list
 
 Part = TypeVar("Part", Body, Joint)
-Named = TypeVar("Named", Body, Joint, Robot)
 Layers = Sequence[int] | None
 
 
@@ -35,18 +35,12 @@ def _inertia(inertia: ArrayLike | None) -> ArrayLike | None:
     return moments if moments is None or len(moments) != 3 else np.append(moments, [0, 0, 0])
 
 
-def _find(parts: list[Named], name: str, kind: str) -> Named:
-    found = [part for part in parts if part.name == name]
-    if len(found) != 1:
-        raise InputError(f"name must be that of one {kind}, but {len(found) or 'none'} are called {name!r}")
-    return found[0]
-
-
 class Mechanisms(Handle):
     def __init__(self) -> None:
         super().__init__()
         # Not Robots, which would keep the world alive in a cycle.
         self._robots: list[tuple[str, c.tumble_placed_robot, object]] = []
+        self._body_names, self._joint_names = Directory(BODIES), Directory(JOINTS)
 
     def add_body(
         self,
@@ -220,35 +214,51 @@ class Mechanisms(Handle):
     def bodies(self) -> list[Body]:
         """In order of id, walls included."""
         with self.handle() as world:
-            ids = np.empty(c.tumble_body_count(world), np.uint64)
-            c.tumble_get_body_ids(world, ids)
-            return [Body(self, body, decode(c.tumble_body_name(world, body))) for body in ids.tolist()]
+            return [Body(self, body, decode(c.tumble_body_name(world, body))) for body in BODIES.ids(world).tolist()]
 
     @property
     def joints(self) -> list[Joint]:
         """In order of id."""
         with self.handle() as world:
-            ids = np.empty(c.tumble_joint_count(world), np.uint64)
-            c.tumble_get_joint_ids(world, ids)
-            return [Joint(self, joint, decode(c.tumble_joint_name(world, joint))) for joint in ids.tolist()]
+            return [
+                Joint(self, joint, decode(c.tumble_joint_name(world, joint))) for joint in JOINTS.ids(world).tolist()
+            ]
 
     @property
     def robots(self) -> list[Robot]:
-        """Those of its scene, then those added since it was made or loaded."""
+        """Those of its scene, then those added since it was made or loaded. Copies are found by `robot`."""
         with self.handle():
             return [Robot(self, *robot) for robot in self._robots]
 
-    def body(self, name: str) -> Body:
-        """The one body of that name. A robot's are called ROBOT/LINK."""
-        return _find(self.bodies, name, "body")
+    def body(self, name: str, *, world_index: int | None = None) -> Body:
+        """The one body of that name, in one world of a batch or else in all. A robot's are called ROBOT/LINK."""
+        with self.handle() as world:
+            return Body(self, self._body_names.find(world, name, world_index), name)
 
-    def joint(self, name: str) -> Joint:
-        """The one joint of that name. A robot's are called ROBOT/JOINT."""
-        return _find(self.joints, name, "joint")
+    def joint(self, name: str, *, world_index: int | None = None) -> Joint:
+        """Likewise the one joint. A robot's are called ROBOT/JOINT."""
+        with self.handle() as world:
+            return Joint(self, self._joint_names.find(world, name, world_index), name)
 
-    def robot(self, name: str) -> Robot:
-        """The one robot of that name."""
-        return _find(self.robots, name, "robot")
+    def robot(self, name: str, *, world_index: int | None = None) -> Robot:
+        """Likewise the one robot."""
+        with self.handle() as world:
+            index = which_world(world, world_index)
+            found = [robot for robot in self.robots if robot.name == name]
+            if index is not None:
+                homes = [BODIES.world_of(world, robot._placed.first_body) for robot in found]
+                home = index if index in homes else 0
+                found = [robot for robot, own in zip(found, homes, strict=True) if own == home]
+            require_one(len(found), "robot", name, world, index)
+            return found[0] if c.tumble_world_count(world) == 1 else self._copy_of(found[0], world, index)
+
+    def _copy_of(self, robot: Robot, world: Any, index: int | None) -> Robot:
+        """Its copies' parts have the names of its own, and follow one another as those do."""
+        placed, joint = robot._placed, next(iter(robot.joints.values()), None)
+        first_body = self._body_names.find(world, decode(c.tumble_body_name(world, placed.first_body)), index)
+        shift = self._joint_names.find(world, joint.name, index) - joint.id if joint else 0
+        copy = c.tumble_placed_robot(placed.robot, first_body, placed.first_joint + shift)
+        return Robot(self, robot.name, copy, robot._owner)
 
     def set_solver(
         self, *, substeps: int = 8, iterations: int = 1, sleep: bool = False, every: int | None = None

@@ -50,6 +50,12 @@ def _require_shape(name: str, given: tuple[int, ...], shape: tuple[int, ...]) ->
         raise InputError(f"{name} must have the shape {shape}, but its shape is {given}")
 
 
+def _refuse_indices(name: str, mask: Any) -> None:
+    """The indices of all the worlds have a mask's shape, and would leave out the first."""
+    if "int" in str(mask.dtype) and (mask > 1).any():
+        raise InputError(f"{name} must be true or false for each world, but it holds what look like indices")
+
+
 def source(name: str, value: Any, shape: tuple[int, ...], world: Any, *, is_mask: bool = False) -> c.tumble_array:
     """For the library to read, and to check for NaN. On the host, one world's values may stand for all."""
     if not is_on_device(name, value, world):
@@ -57,11 +63,15 @@ def source(name: str, value: Any, shape: tuple[int, ...], world: Any, *, is_mask
         if given.shape == shape[1:] and not is_mask:
             given = np.broadcast_to(given, shape)
         _require_shape(name, given.shape, shape)
+        if is_mask:
+            _refuse_indices(name, given)
         is_usable = given.dtype == np.float32 or (is_mask and given.dtype == np.bool_)
         return _on_host(np.require(given, None if is_usable else np.float64, ("C", "A")))
     _require_shape(name, tuple(value.shape), shape)
     if "complex" in str(value.dtype):
         raise InputError(f"{name} must hold real numbers, not {value.dtype}")
+    if is_mask:
+        _refuse_indices(name, value)
     described = _shared(name, value, world, is_mask=is_mask) or _shared(name, _repacked(value), world)
     if described is None:
         raise InputError(f"{name} must be contiguous, and hold float32 or float64")
@@ -88,8 +98,12 @@ def destination(name: str, value: Any, shape: tuple[int, ...], world: Any) -> c.
 
 def result(shape: tuple[int, ...], dtype: DTypeLike, on_device: bool, world: Any) -> tuple[Any, c.tumble_array]:
     """A new array for the library to write."""
-    if NUMBER_TYPES.get(np.dtype(dtype)) not in FLOATS:
-        raise InputError(f"dtype must be float32 or float64, not {dtype!r}")
+    try:
+        number_type = NUMBER_TYPES.get(np.dtype(dtype))
+    except (TypeError, ValueError):  # such as PyTorch's
+        number_type = None
+    if number_type not in FLOATS:
+        raise InputError(f"dtype must be NumPy's float32 or float64, not {dtype!r}")
     if not on_device:
         values = np.empty(shape, dtype)
         return values, _on_host(values)

@@ -194,7 +194,9 @@ tumble_status tumble_get_joint(tumble_world *world, tumble_joint_id id, tumble_j
     TRY(world_refresh(world, DERIVED_JOINT_READINGS));
     TRY(find_joint(world, id, &number)); // it may have moved up
     const joint_reading *reading = world->dynamics.readings + number;
-    const wide_joint_state *own = &world->dynamics.joints[number].state;
+    const joint_record *joint = world->dynamics.joints + number;
+    const wide_joint_state *own = &joint->state;
+    u32 body = MIN(joint->bodies[0], joint->bodies[1]); // not the ground
     tumble_joint_state found = {sizeof found,
                                 {reading->position[0], reading->position[1]},
                                 {reading->speed[0], reading->speed[1]},
@@ -202,6 +204,7 @@ tumble_status tumble_get_joint(tumble_world *world, tumble_joint_id id, tumble_j
                                 {own->efforts.z, own->efforts.w},
                                 {own->force.x, own->force.y, own->force.z},
                                 {own->torque.x, own->torque.y, own->torque.z},
-                                reading->separation};
+                                reading->separation,
+                                .world_index = (int32_t)world->bodies.bodies[body].world};
     return sized_write(state, &found, "tumble_joint_state");
 }

@@ -190,6 +190,11 @@ def test_both_versions_of_the_protocol_share_memory():
         (lambda world: world.get_array_into("motor_targets", PUSHES.tolist()), "out must be an array"),
         (lambda world: world.cast_ray_array(np.ones((3, 1, 3)), np.ones((3, 1, 3))), "origins must have the shape"),
         (lambda world: world.array_names("positions"), "no names"),
+        (lambda world: world.get_array("masses", dtype="real"), "dtype must be"),
+        (lambda world: world.set_array("motor_targets", PUSHES, mask=range(4)), "mask .* look like indices"),
+        (lambda world: world.body("a"), "4 are called 'a'; give a world_index"),
+        (lambda world: world.joint("a", world_index=1), "none are called 'a' in world 1"),
+        (lambda world: world.joint("rail_a", world_index=4), "world_index must be from 0 to 3"),
     ],
 )
 def test_a_wrong_array_is_named(use, message):
@@ -197,6 +202,23 @@ def test_a_wrong_array_is_named(use, message):
     with pytest.raises(tumble.InputError, match=message):
         use(world)
     assert not world.get_array("motor_targets").any()
+
+
+def test_a_name_and_a_world_find_a_part():
+    world = sliders()
+    world.joint("rail_b", world_index=2).set_motor(Motor(effort=5))
+    world.body("a", world_index=1).velocity = [3, 0, 0]
+    world.step(10)
+    assert world.get_array("joint_speeds") == pytest.approx(np.array([[0, 0], [3, 0], [0, 0.5], [0, 0]]), abs=1e-5)
+    world.body("a", world_index=3).remove()
+    newcomer = world.add_body(Shape.sphere(1), name="a", mass=1, world_index=3)
+    assert world.body("a", world_index=3) == newcomer
+
+
+def test_rays_from_one_place_may_point_differently_in_each_world():
+    directions = [[[slope, 0, -1]] for slope in range(4)]
+    distances, _ = sliders().cast_ray_array([[0, 0, 0]], directions)
+    assert distances[:, 0] == pytest.approx(2 * np.hypot(range(4), 1), rel=1e-6)
 
 
 def test_rays_start_from_a_body_in_each_world():

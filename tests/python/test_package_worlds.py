@@ -244,6 +244,23 @@ ARM = """<robot name="arm"><link name="world"/><link name="tip"/>
 <joint name="weld" type="fixed"><parent link="beam"/><child link="tip"/><origin xyz="1 0 0"/></joint></robot>"""
 
 
+def test_each_world_of_a_batch_has_its_own_robot(tmp_path):
+    (tmp_path / "arm.urdf").write_text(ARM)
+    world = cpu_world(time_step=0.01, worlds=3)
+    for name in ("idle", "arm"):
+        world.add_robot(tmp_path / "arm.urdf", name=name)
+    world.copy_first_world()
+    world.robot("arm", world_index=2).set_motor("turn", Motor(effort=2))
+    world.step(100)
+    assert world.get_array("joint_speeds") == pytest.approx(np.array([[0, 0], [0, 0], [0, 1]]), abs=1e-4)
+    assert world.robot("arm", world_index=1).body("tip").state().world_index == 1
+    world.add_robot(tmp_path / "arm.urdf", name="guest", world_index=1)
+    assert world.robot("guest").joints == world.robot("guest", world_index=1).joints
+    for name, index in [("arm", None), ("guest", 2)]:
+        with pytest.raises(tumble.InputError, match="are called"):
+            world.robot(name, world_index=index)
+
+
 @pytest.mark.parametrize("source", ["call", "scene"])
 def test_a_robots_motor_keeps_to_its_files_effort(source, tmp_path):
     (tmp_path / "arm.urdf").write_text(ARM)
