@@ -19,7 +19,7 @@ tumble_status tumble_get_world_indices(tumble_world *world, tumble_selection mem
 tumble_status tumble_copy_first_world(tumble_world *world);
 
 // Keeps every world's positions and motions as its *start*, which is saved with it. Mark it again after adding
-// particles, or adding or removing bodies or joints.
+// particles, or adding or removing bodies or joints. It fails with TUMBLE_NON_FINITE while a world is blowing up.
 //
 // From then on a world whose state stops being finite does not stop the batch: it is put back to its start, and counted
 // in TUMBLE_BLOW_UPS.

@@ -117,6 +117,13 @@ static tumble_status write_forces(hdf5_file *file, const tumble_world *world, do
     return hdf5_write_dataset(file, "/damped_groups", HDF5_U32, world->damped_group_count, 2, world->damped_groups);
 }
 
+// A grain's row shows its motion under the next step's forces, which may be about to blow it up. The motion that it
+// goes on from is stored apart.
+static void clear_non_finite(double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values[i] = isfinite(values[i]) ? values[i] : 0;
+}
+
 static tumble_status write_particles(hdf5_file *file, const tumble_world *world, void *chunk, u64 *digest) {
     char path[PATH_BYTES];
     u32 total = world->particles.owned;
@@ -129,6 +136,8 @@ static tumble_status write_particles(hdf5_file *file, const tumble_world *world,
         for (u32 first = 0; first < total; first += CHUNK_ROWS) {
             u32 count = MIN(CHUNK_ROWS, total - first);
             TRY(buffer_read(world->particles.columns[column], first, count, chunk));
+            if (column == PARTICLE_velocity || column == PARTICLE_spin)
+                clear_non_finite(chunk, 3 * (size_t)count);
             *digest += digest_of_rows(column, first, count, chunk);
             TRY(hdf5_write_rows(file, path, type_of(column), first, count, particle_column_width(column), chunk));
         }

@@ -56,7 +56,7 @@ static tumble_status write_forecasts(checkpoint_file *file, tumble_world *world,
     TRY(buffer_read(world->coupling.starts.buffer, 0, count, arrays->starts));
     for (size_t i = 0; i < count; i++) {
         arrays->saved[i].forecast = arrays->forecasts[i];
-        if (arrays->forecasts[i].flags & INTERVAL_IS_BEGUN)
+        if (world->coupling.phase && body_is_dynamic(&world->bodies, i)) // even one that was just reset
             arrays->saved[i].start = arrays->starts[i];
     }
     return checkpoint_write_table(file, &FORECASTS, arrays->saved, count);

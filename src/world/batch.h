@@ -107,3 +107,6 @@ tumble_status batch_repeat(tumble_world *world, replay *replay, stage stage, u64
                            bool *has_blow_ups);
 tumble_status batch_queue_pass_end(tumble_world *world);
 tumble_status batch_restart_blow_ups(tumble_world *world);
+// After steps, so that grains which have come to one point are found then, and not by a read, which must change
+// nothing.
+tumble_status batch_list_moved_grains(tumble_world *world);

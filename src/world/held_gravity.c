@@ -112,7 +112,8 @@ tumble_status held_refresh(tumble_world *world) {
 
 static tumble_status queue_renewal(void *world) {
     TRY(queue_pulls(world));
-    return world_queue_accelerations(world, false);
+    TRY(world_queue_accelerations(world, false));
+    return batch_queue_pass_end(world);
 }
 
 static tumble_status renew(tumble_world *world) {
@@ -121,8 +122,11 @@ static tumble_status renew(tumble_world *world) {
     TRY(box_send(world));
     if (world->attractors.has_moving_walls)
         TRY(attractors_place_walls(world, middle_time(world)));
-    TRY(device_repeat(world->device, &world->held.renewals[world->granular.solver.first_side],
-                      (stage){queue_renewal, world}, 1, &outcome));
+    bool has_blow_ups = false;
+    TRY(batch_repeat(world, &world->held.renewals[world->granular.solver.first_side], (stage){queue_renewal, world}, 1,
+                     &outcome, &has_blow_ups));
+    if (has_blow_ups)
+        return batch_restart_blow_ups(world);
     return outcome.reason ? world_explain_non_finite(world, TUMBLE_NON_FINITE) : TUMBLE_OK;
 }
 

@@ -57,12 +57,28 @@ static tumble_status keep_held_pulls(tumble_world *world) {
                 held_body_count(world));
 }
 
+// Among grains, motions are shown under the next step's forces, and bodies are only checked at the end of an interval.
+static tumble_status check_shown_motions(tumble_world *world) {
+    TRY(world_check_finiteness(world));
+    TRY(coupling_fetch_shown(world));
+    for (size_t i = 0; i < world->bodies.count && coupling_is_on(world); i++) {
+        rigid_state state = world->coupling.shown[i];
+        if (!is_finite_state(state) || is_beyond_boxes(state))
+            return FAIL(TUMBLE_NON_FINITE,
+                        "world %u is blowing up, so it cannot be a start: body \"%s\" is out of range",
+                        world->bodies.bodies[i].world, world->bodies.names.names[i]);
+    }
+    return TUMBLE_OK;
+}
+
 tumble_status tumble_mark_start(tumble_world *world) {
     REQUIRE(world, "the world is NULL");
     batch *own = &world->batch;
     bool has_bodies = world->dynamics.dynamic_count, have_moved = world->granular.has_grains && world->clock.steps;
     TRY(world_refresh(world, DERIVED_FINITENESS | DERIVED_REMOVALS | DERIVED_MEMBERS |
                                  (has_bodies ? DERIVED_BODY_MODEL : 0) | (have_moved ? DERIVED_SHOWN_BODIES : 0)));
+    if (have_moved)
+        TRY(check_shown_motions(world));
     TRY(RESERVE(world->device, own->blow_ups, world->world_count, WHAT));
     own->start.is_marked = false;
     device_forget_replays(world->device);
@@ -147,6 +163,8 @@ static tumble_status restart_bodies(tumble_world *world) {
                               start->loads, start->body_pulls, solver->states, solver->loads, world->bodies.impulses,
                               is_coupled ? world->coupling.forecasts : (body_forecast_buffer){0},
                               world->coupling.starts, world->held.on_bodies));
+    if (start->body_pulls.buffer)
+        TRY(dynamics_queue_pulls(world));
     TRY(launch_restart_joints(world->device, solver->joint_count, chosen, solver->bodies, solver->joint_links,
                               start->joint_states, solver->joint_states));
     return launch_restart_contacts(world->device, solver->room.lanes, chosen, solver->bodies, solver->labels,
@@ -169,6 +187,7 @@ static tumble_status restart_chosen(tumble_world *world, bool have_blown_up) {
 tumble_status tumble_reset_worlds(tumble_world *world, const tumble_array *mask) {
     REQUIRE(world, "the world is NULL");
     REQUIRE(world->batch.start.is_marked, "the worlds have no start to go back to: mark one first");
+    TRY(world_refresh(world, DERIVED_REMOVALS));
     REQUIRE(batch_has_start(world), "bodies or joints have come or gone since the start was marked: mark it again");
     TRY(array_choose_worlds(world, mask));
     if (world->dynamics.dynamic_count)
@@ -191,7 +210,7 @@ tumble_status batch_queue_pass_end(tumble_world *world) {
     return world->batch.start.is_marked ? device_queue_deferred_halt(world->device) : TUMBLE_OK;
 }
 
-static tumble_status choose_blow_ups(tumble_world *world) {
+static tumble_status choose_blow_ups(tumble_world *world, double most_speed) {
     const particles *table = &world->particles;
     const rigid_solver *solver = &world->dynamics.solver;
     u32_buffer *chosen = &world->batch.chosen;
@@ -202,15 +221,46 @@ static tumble_status choose_blow_ups(tumble_world *world) {
         TRY(grains_queue_show(&world->granular.solver, &rows, true));
         TRY(granular_look(world));
     }
-    TRY(launch_restart_find_members(world->device, table->owned, table->position, table->velocity, table->world,
-                                    world->clock.time_step, *chosen));
+    bool are_pulled = granular_step_needs(world) & DERIVED_ACCELERATION;
+    TRY(launch_restart_find_members(world->device, table->owned, table->position, table->velocity,
+                                    are_pulled ? table->acceleration : (vec3_buffer){0}, table->world,
+                                    world->clock.time_step, most_speed, *chosen));
     return launch_restart_find_bodies(world->device, world->dynamics.dynamic_count ? (u32)world->bodies.count : 0,
                                       solver->bodies, solver->states, *chosen);
 }
 
-tumble_status batch_restart_blow_ups(tumble_world *world) {
-    TRY(choose_blow_ups(world));
+static tumble_status restart_blow_ups(tumble_world *world) {
     world->stale &= held_is_on(world) ? ~DERIVED_HELD_PULLS : ~0; // the step has used them
     TRY(restart_chosen(world, true));
     return world_refresh(world, granular_step_needs(world) | (world->dynamics.dynamic_count ? DYNAMICS_STEP_NEEDS : 0));
+}
+
+tumble_status batch_restart_blow_ups(tumble_world *world) {
+    TRY(choose_blow_ups(world, INFINITY));
+    return restart_blow_ups(world);
+}
+
+// Grains come to one point when they are flung so far that their positions lose their digits. Lists name one such grain
+// at a time, so all worlds that have one as fast go back together.
+static tumble_status restart_coincident(tumble_world *world) {
+    const double flung_radii = 0x1p30; // in a step
+    const u32 yes = 1;
+    u32 index;
+    TRY(buffer_read(world->particles.world.buffer, world->granular.solver.coincident_row, 1, &index));
+    TRY(choose_blow_ups(world, flung_radii * world->granular.extremes.largest_radius / world->clock.time_step));
+    TRY(buffer_write(world->batch.chosen.buffer, index, 1, &yes));
+    return restart_blow_ups(world);
+}
+
+tumble_status batch_list_moved_grains(tumble_world *world) {
+    grain_solver *solver = &world->granular.solver;
+    if (!world->granular.has_grains || !batch_has_start(world) || grains_go_listless(solver))
+        return TUMBLE_OK;
+    for (u32 restarts = 0;; restarts++) { // a start may itself have two at one point
+        TRY(world_refresh(world, granular_step_needs(world)));
+        tumble_status status = granular_prepare(world, false);
+        if (!status || !solver->has_coincidence || restarts == world->world_count)
+            return status;
+        TRY(restart_coincident(world));
+    }
 }

@@ -10,10 +10,11 @@
 #include "rigid/tally.h"
 #include "world/body_forecast.h"
 
-// A step that is not finite is not taken, so it is the velocity that tells.
-KERNEL(restart_find_members, IN(vec3, positions), IN(vec3, velocities), IN(u32, worlds), VALUE(double, step),
-       OUT(u32, chosen)) {
-    if (!vec3_is_finite(vec3_add_scaled(positions[item], velocities[item], step)))
+// A step that is not finite is not taken, so it is the velocity that tells. `accelerations` may be null.
+KERNEL(restart_find_members, IN(vec3, positions), IN(vec3, velocities), IN(vec3, accelerations), IN(u32, worlds),
+       VALUE(double, step), VALUE(double, most_speed), OUT(u32, chosen)) {
+    if (!vec3_is_finite(vec3_add_scaled(positions[item], velocities[item], step)) ||
+        vec3_reach(velocities[item]) > most_speed || (accelerations && !vec3_is_finite(accelerations[item])))
         atomic_raise_u32(chosen + worlds[item], 1);
 }
 

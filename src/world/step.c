@@ -94,6 +94,7 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
         if (grains->has_grains && (steps == 0 || grains->domain.remove_outside))
             TRY(granular_look(world));
         TRY(box_remove_departed(world, 0));
+        TRY(batch_list_moved_grains(world));
     } while (steps);
     return TUMBLE_OK;
 }

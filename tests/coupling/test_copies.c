@@ -241,6 +241,25 @@ static void a_reset_world_starts_again_and_the_others_go_on(void **state) {
     }
 }
 
+// Whatever a reset leaves to be derived, or to be saved.
+static void a_restart_just_after_a_reset_changes_no_bit(void **state) {
+    (void)state;
+    const unsigned mixtures[] = {BODIES | ATTRACTION, BODIES | GRAINS};
+    for (size_t i = 0; i < COUNT_OF(mixtures); i++) {
+        tumble_world *worlds[2];
+        for (int restarts = 0; restarts < 2; restarts++) {
+            tumble_world *world = stepped(batch_of(mixtures[i], WORLDS), 7);
+            assert_ok(tumble_reset_worlds(world, only_the_second()));
+            world = restarts ? reloaded(world) : world;
+            if (mixtures[i] & GRAINS) // it ends the interval
+                change_second(world, TUMBLE_BODY_POSITIONS, 2, 0.001);
+            worlds[restarts] = stepped(world, 3);
+        }
+        assert_same_world(worlds[0], 1, worlds[1], 1);
+        tumble_world_destroy(worlds[0]), tumble_world_destroy(worlds[1]);
+    }
+}
+
 static void a_reset_removes_newer_grains(void **state) {
     (void)state;
     tumble_world *world = batch_of(GRAINS, WORLDS);
@@ -278,6 +297,45 @@ static void a_world_that_blows_up_harms_no_other(void **state) {
     check_blow_up(GRAINS, TUMBLE_UNIFORM_GRAVITY, 1e300);
     check_blow_up(PARTICLES | ATTRACTION, TUMBLE_MASSES, 1e308);
     check_blow_up(BODIES | GRAINS | PARTICLES | ATTRACTION | HELD, TUMBLE_UNIFORM_GRAVITY, 1e300);
+    // Pulls that cannot span the distances.
+    check_blow_up(PARTICLES | ATTRACTION | HELD, TUMBLE_VELOCITIES, 1e30);
+    check_blow_up(GRAINS | ATTRACTION, TUMBLE_VELOCITIES, 1e30);
+}
+
+// One step takes two grains so far that they round to one point.
+static void grains_flung_to_one_point_harm_no_other_world(void **state) {
+    (void)state;
+    tumble_world *world = grain_world(TUMBLE_PRECISION_DOUBLE, WORLDS, 1e-4, soft_material());
+    for (int i = 0; i < 2; i++)
+        add_grain(world, (grain){vec3_of(0, 0, i), vec3_of(1, 0, 0), .radius = 0.01});
+    assert_ok(tumble_copy_first_world(world));
+    assert_ok(tumble_mark_start(world));
+    numbers found;
+    fetch(world, TUMBLE_VELOCITIES, &found);
+    for (size_t place = found.each + 2; place < found.array.count; place += 3)
+        found.values[place] = 1e30;
+    assert_ok(tumble_set_array(world, TUMBLE_VELOCITIES, &found.array, NULL));
+    fetch(stepped(world, 1), TUMBLE_BLOW_UPS, &found);
+    assert_true(found.values[0] == 0 && found.values[1] == 1 && found.values[2] == 1);
+    fetch(stepped(world, 2), TUMBLE_POSITIONS, &found);
+    for (size_t index = 0; index < WORLDS; index++)
+        assert_vec3_near(vec3_load(found.values + 6 * index + 3), vec3_of(index ? 2e-4 : 3e-4, 0, 1), 1e-15);
+    tumble_world_destroy(world);
+}
+
+static void a_world_about_to_blow_up_is_saved_but_is_no_start(void **state) {
+    (void)state;
+    const tumble_quantity causes[] = {TUMBLE_UNIFORM_GRAVITY, TUMBLE_BODY_FORCES};
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        tumble_world *world = stepped(batch_of(BODIES | GRAINS, WORLDS), 1);
+        numbers found;
+        change_second(world, causes[i], 0, 1e300);
+        assert_int_equal(tumble_mark_start(stepped(world, i)), TUMBLE_NON_FINITE);
+        world = stepped(reloaded(world), 5);
+        fetch(world, TUMBLE_BLOW_UPS, &found);
+        assert_true(found.values[0] == 0 && found.values[1] >= 1);
+        tumble_world_destroy(world);
+    }
 }
 
 static void rays_ride_on_a_body_in_each_world(void **state) {
@@ -367,8 +425,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(an_orientation_turns_a_body_about_its_own_origin),
         cmocka_unit_test(frictions_gravity_and_masses_differ_by_world),
         cmocka_unit_test(a_reset_world_starts_again_and_the_others_go_on),
+        cmocka_unit_test(a_restart_just_after_a_reset_changes_no_bit),
         cmocka_unit_test(a_reset_removes_newer_grains),
         cmocka_unit_test(a_world_that_blows_up_harms_no_other),
+        cmocka_unit_test(grains_flung_to_one_point_harm_no_other_world),
+        cmocka_unit_test(a_world_about_to_blow_up_is_saved_but_is_no_start),
         cmocka_unit_test(rays_ride_on_a_body_in_each_world),
         cmocka_unit_test(wrong_arrays_change_nothing),
         cmocka_unit_test(arrays_may_be_on_a_cuda_device),
