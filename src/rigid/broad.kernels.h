@@ -109,6 +109,7 @@ KERNEL(rigid_fill_leaves, IN(box_node, listed), IN(u32, order), OUT(box_node, no
         tally[TALLY_PAIRS + kind] = 0;
 }
 
+// A box that is NaN, in a world that is blowing up, must not hide those of the worlds beside it.
 KERNEL(rigid_bound_level, VALUE(u32, first_child), VALUE(u32, first_node), OUT(box_node, nodes)) {
     u32 start = first_child + item * TREE_FAN;
     box_node whole = nodes[start];
@@ -116,8 +117,8 @@ KERNEL(rigid_bound_level, VALUE(u32, first_child), VALUE(u32, first_node), OUT(b
         box part = nodes[child].bounds;
         UNROLL
         for (u32 axis = 0; axis < 3; axis++) {
-            whole.bounds.low[axis] = MIN(whole.bounds.low[axis], part.low[axis]);
-            whole.bounds.high[axis] = MAX(whole.bounds.high[axis], part.high[axis]);
+            whole.bounds.low[axis] = (float)fmin(whole.bounds.low[axis], part.low[axis]);
+            whole.bounds.high[axis] = (float)fmax(whole.bounds.high[axis], part.high[axis]);
         }
     }
     nodes[first_node + item] = whole;

@@ -302,6 +302,30 @@ static void a_world_that_blows_up_harms_no_other(void **state) {
     check_blow_up(GRAINS | ATTRACTION, TUMBLE_VELOCITIES, 1e30);
 }
 
+static void a_box_that_overflows_hides_no_other_worlds_shapes(void **state) {
+    (void)state;
+    for (size_t count = 1; count <= 8; count++) { // so that the tree's nodes straddle the worlds in every way
+        tumble_world_def def = test_world_def();
+        def.worlds = WORLDS;
+        tumble_world *world = rigid_world_from(def, FRAME, 0.5);
+        assert_ok(tumble_set_uniform_gravity(world, TUMBLE_ALL_WORLDS, (const double[]){0, 0, -GRAVITY}));
+        for (size_t i = 0; i < count; i++)
+            place_shape(world, ball_shape(0.1), vec3_of((double)i, 0, 0.1));
+        place_floor(world);
+        assert_ok(tumble_copy_first_world(world));
+        assert_ok(tumble_mark_start(world));
+        for (size_t i = 0; i < count; i++) {
+            change_second(world, TUMBLE_BODY_POSITIONS, 3 * i + 2, 1e300);
+            change_second(world, TUMBLE_BODY_FORCES, 3 * i + 2, 1e300);
+        }
+        numbers found;
+        fetch(stepped(world, 1), TUMBLE_BODY_VELOCITIES, &found);
+        for (size_t i = 0; i < count; i++) // the floor has held them
+            assert_near(found.values[3 * i + 2], 0, GRAVITY * FRAME / 4);
+        tumble_world_destroy(world);
+    }
+}
+
 // One step takes two grains so far that they round to one point.
 static void grains_flung_to_one_point_harm_no_other_world(void **state) {
     (void)state;
@@ -428,6 +452,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_restart_just_after_a_reset_changes_no_bit),
         cmocka_unit_test(a_reset_removes_newer_grains),
         cmocka_unit_test(a_world_that_blows_up_harms_no_other),
+        cmocka_unit_test(a_box_that_overflows_hides_no_other_worlds_shapes),
         cmocka_unit_test(grains_flung_to_one_point_harm_no_other_world),
         cmocka_unit_test(a_world_about_to_blow_up_is_saved_but_is_no_start),
         cmocka_unit_test(rays_ride_on_a_body_in_each_world),
