@@ -82,7 +82,11 @@ PORTABLE void turn_clump(clump_view *view, double time) {
     for (u32 i = 0; i < 2; i++)
         own->spin =
             spin_of_momentum(view->shape, own->radius, turned(own->orientation, own->spin, time / 2), own->momentum);
-    own->orientation = turned(own->orientation, own->spin, time);
+    quaternion next = turned(own->orientation, own->spin, time);
+    if (isfinite(next.w))
+        own->orientation = next;
+    else // its drift then halts the step, and no member is lost where the grid would search for it without end
+        own->velocity.x = next.w;
 }
 
 // `ahead` is 1 if the clump has moved, and 0 to rewrite its members where they are.

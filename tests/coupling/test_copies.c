@@ -347,6 +347,23 @@ static void grains_flung_to_one_point_harm_no_other_world(void **state) {
     tumble_world_destroy(world);
 }
 
+static void a_clump_whose_turning_overflows_has_blown_up(void **state) {
+    (void)state;
+    const double dumbbell[] = {-0.5, 0, 0, 1, 0.5, 0, 0, 1};
+    tumble_world *world = grain_world(TUMBLE_PRECISION_DOUBLE, WORLDS, 1e-4, soft_material());
+    tumble_grains_def def = tumble_default_grains();
+    assert_ok(tumble_add_clump(world, dumbbell, 2, &def.clump));
+    def.count = 1, def.positions = (const double[3]){0};
+    assert_ok(tumble_add_grains(world, &def, NULL));
+    assert_ok(tumble_copy_first_world(world));
+    assert_ok(tumble_mark_start(world));
+    change_second(world, TUMBLE_SPINS, 2, 1e308);
+    numbers found;
+    fetch(stepped(world, 3), TUMBLE_BLOW_UPS, &found);
+    assert_true(found.values[0] == 0 && found.values[1] == 1 && found.values[2] == 0);
+    tumble_world_destroy(world);
+}
+
 static void a_world_about_to_blow_up_is_saved_but_is_no_start(void **state) {
     (void)state;
     const tumble_quantity causes[] = {TUMBLE_UNIFORM_GRAVITY, TUMBLE_BODY_FORCES};
@@ -454,6 +471,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_world_that_blows_up_harms_no_other),
         cmocka_unit_test(a_box_that_overflows_hides_no_other_worlds_shapes),
         cmocka_unit_test(grains_flung_to_one_point_harm_no_other_world),
+        cmocka_unit_test(a_clump_whose_turning_overflows_has_blown_up),
         cmocka_unit_test(a_world_about_to_blow_up_is_saved_but_is_no_start),
         cmocka_unit_test(rays_ride_on_a_body_in_each_world),
         cmocka_unit_test(wrong_arrays_change_nothing),
