@@ -279,7 +279,9 @@ static void check_blow_up(unsigned mixture, tumble_quantity cause, double value)
     fetch(batch, cause, &found);
     change_second(batch, cause, found.each - 1, value);
     fetch(stepped(batch, 30), TUMBLE_BLOW_UPS, &found);
-    assert_true(found.values[0] == 0 && found.values[1] >= 1 && found.values[2] == 0);
+    if (found.values[0] != 0 || found.values[1] < 1 || found.values[2] != 0)
+        fail_test(__FILE__, __LINE__, "quantity %d in mixture %u: blow-ups are %g, %g and %g", cause, mixture,
+                  found.values[0], found.values[1], found.values[2]);
     assert_same_world(batch, 0, stepped(alone, 50), 0), assert_same_world(batch, 2, alone, 0);
     batch = reloaded(batch);
     fetch(batch, TUMBLE_BLOW_UPS, &found);
@@ -295,9 +297,9 @@ static void a_world_that_blows_up_harms_no_other(void **state) {
     check_blow_up(BODIES | PARTICLES, TUMBLE_BODY_TORQUES, 1e300);
     check_blow_up(BODIES | GRAINS, TUMBLE_BODY_FORCES, 1e300);
     check_blow_up(GRAINS, TUMBLE_UNIFORM_GRAVITY, 1e300);
-    check_blow_up(PARTICLES | ATTRACTION, TUMBLE_MASSES, 1e308);
     check_blow_up(BODIES | GRAINS | PARTICLES | ATTRACTION | HELD, TUMBLE_UNIFORM_GRAVITY, 1e300);
     // Pulls that cannot span the distances.
+    check_blow_up(PARTICLES | ATTRACTION, TUMBLE_VELOCITIES, 1e30);
     check_blow_up(PARTICLES | ATTRACTION | HELD, TUMBLE_VELOCITIES, 1e30);
     check_blow_up(GRAINS | ATTRACTION, TUMBLE_VELOCITIES, 1e30);
 }
