@@ -35,13 +35,15 @@ void progress_draw(progress_bar *bar, const tumble_run_report *report) {
         return;
     double done = report->last_step ? (double)report->step / (double)report->last_step : 1;
     double rate = steps_per_second(report);
-    int width = (int)strlen(full), filled = (int)(done * width);
-    char line[256];
-    int used = snprintf(line, sizeof line, "[%.*s%.*s] %3.0f%%  step %" PRIu64, filled, full, width - filled, empty,
-                        floor(100 * done), report->step);
+    char figures[192], line[256];
+    int used = snprintf(figures, sizeof figures, "%3.0f%%  step %" PRIu64, floor(100 * done), report->step);
     if (rate > 0)
-        (void)snprintf(line + used, sizeof line - (size_t)used, "  %.*f steps/s  %s left", rate < 100 ? 2 : 0, rate,
-                       describe_duration((double)(report->last_step - report->step) / rate).text);
+        (void)snprintf(figures + used, sizeof figures - (size_t)used, "  %.*f steps/s  %s left", rate < 100 ? 2 : 0,
+                       rate, describe_duration((double)(report->last_step - report->step) / rate).text);
+    // The bar gives way to the figures.
+    int room = usable_columns() - (int)(strlen(figures) + strlen("[] "));
+    int width = (int)fmax(0, fmin(room, (double)strlen(full))), filled = (int)(done * width);
+    (void)snprintf(line, sizeof line, "[%.*s%.*s] %s", filled, full, width - filled, empty, figures);
     (void)fprintf(stderr, "\r%.*s\033[K", usable_columns(), line);
     *bar = (progress_bar){true, report->seconds};
 }

@@ -1,8 +1,11 @@
 """What `tumble run` writes and prints."""
 
+import fcntl
 import json
 import os
 import pty
+import struct
+import termios
 
 import h5py
 import numpy as np
@@ -144,18 +147,21 @@ def test_galaxy(tumble, tmp_path, shared):
     assert float(last["mass"].sum()) == pytest.approx(130.91738, rel=1e-5)
 
 
-def test_a_terminal_gets_a_progress_bar(tumble, tmp_path):
+@pytest.mark.parametrize("columns", [0, 70])
+def test_a_terminal_gets_a_progress_bar(tumble, tmp_path, columns):
     write_scene(tmp_path, KEPLER)
     assert tumble("run", "s.yaml", *CPU, "--output", "piped").stderr == ""
     screen, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
     process = tumble.start("run", "s.yaml", *CPU, "--set", "time.steps=1e15", "--set", "output={}", stderr=terminal)
     os.close(terminal)
     shown = b""
     try:
-        while b" left" not in shown:
+        while shown.count(b"\r") < 4:
             shown += os.read(screen, 1024)
     finally:
         process.kill()
         process.communicate()
         os.close(screen)
-    assert b"%" in shown and b"steps/s" in shown
+    line = shown.split(b"\r")[3].removesuffix(b"\033[K")
+    assert b"%" in line and b"steps/s" in line and line.endswith(b" left") and len(line) < (columns or 80)
