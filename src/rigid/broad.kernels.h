@@ -117,8 +117,9 @@ KERNEL(rigid_bound_level, VALUE(u32, first_child), VALUE(u32, first_node), OUT(b
         box part = nodes[child].bounds;
         UNROLL
         for (u32 axis = 0; axis < 3; axis++) {
-            whole.bounds.low[axis] = (float)fmin(whole.bounds.low[axis], part.low[axis]);
-            whole.bounds.high[axis] = (float)fmax(whole.bounds.high[axis], part.high[axis]);
+            float low = whole.bounds.low[axis], high = whole.bounds.high[axis];
+            whole.bounds.low[axis] = part.low[axis] < low || isnan(low) ? part.low[axis] : low;
+            whole.bounds.high[axis] = part.high[axis] > high || isnan(high) ? part.high[axis] : high;
         }
     }
     nodes[first_node + item] = whole;
