@@ -62,7 +62,7 @@ CASES = [
     (SCENE.replace("step: 1.0e-4, ", "").replace("name: a", "name: a, fixed: true"), 1, "'step' is missing"),
     (SCENE + WALL.replace("fixed", "dynamic") + "solver: {every: 0}", 9, "from 1 to 1000000"),
     (SCENE + "output: {pictures: {every: 0}}", 7, "from 1 to"),
-    (SCENE + WALL.replace("fixed", "fixed, mass: 1"), 8, "mass: does not apply to a fixed body"),
+    (SCENE + WALL.replace("fixed", "fixed, mass: 1"), 8, "mass: has no effect on a wall without gravity.mutual"),
     (SCENE + WALL.replace("fixed", "fixed, layers: [1]"), 8, "has no effect on grains"),
     (SCENE + WALL.replace("sphere: 0.1", "convex: {file: open.obj}"), 8, "flat"),
     (SCENE + FILL.replace("box: [1, 1, 1]", "heightfield: {}"), 7, "a height field encloses nothing"),
