@@ -4,6 +4,7 @@ JOBS ?= $(shell nproc)
 # Tests have threads of their own and share one GPU, so few run at once.
 TEST_JOBS ?= $(if $(filter 1,$(JOBS)),1,2)
 CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
 PYTHON ?= python3
 export TUMBLE_SHARED ?= $(abspath ../shared)
 
@@ -29,7 +30,7 @@ run: setup-build all
 	build/bin/tumble run examples/disc_galaxy.yaml --output build/disc_galaxy.out --overwrite
 
 test: build-tests python-package
-	ctest --preset release --parallel $(TEST_JOBS)
+	ctest --preset release --parallel $(TEST_JOBS) $(CTEST_FLAGS)
 	TUMBLE_COMMAND=$(abspath build/bin/tumble) $(VENV)/bin/python -m pytest -n $(TEST_JOBS) tests/python
 
 lint: setup-lint build-tests python-tools
