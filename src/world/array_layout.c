@@ -45,8 +45,7 @@ static tumble_status label_places(const tumble_world *world, row_kind kind, u32 
     for (size_t i = 0; i < places_of(world, kind); i++) {
         const joint_record *joint = kind == ROWS_COORDINATES ? world->dynamics.joints + i / COORDINATES : NULL;
         bool has_row = joint ? i % COORDINATES < coordinates_of(joint->type) : body_is_dynamic(table, i);
-        labels[i] =
-            has_row ? table->bodies[joint ? MIN(joint->bodies[0], joint->bodies[1]) : i].world : world->world_count;
+        labels[i] = !has_row ? world->world_count : joint ? world_of_joint(world, joint) : table->bodies[i].world;
     }
     return TUMBLE_OK;
 }

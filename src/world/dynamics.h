@@ -124,6 +124,7 @@ tumble_status dynamics_list_contacts(tumble_world *world);
 
 // joints.c
 bool dynamics_has_joint(const dynamics *dynamics, tumble_joint_id id, size_t *number);
+u32 world_of_joint(const tumble_world *world, const joint_record *joint);
 void dynamics_chain_joints(tumble_world *world); // afresh
 void dynamics_remove_joints_of(dynamics *dynamics, size_t body);
 tumble_status dynamics_read_joints(tumble_world *world);

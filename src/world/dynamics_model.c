@@ -103,7 +103,7 @@ static tumble_status mark_bodies_adrift(tumble_world *world, rigid_model *model)
             body_is_dynamic(table, i) ? body_is_prescribed(own->bodies + i) : !own->bodies[i].is_removed;
     for (const joint_record *joint = own->joints; joint < own->joints + own->joint_count; joint++)
         if (MAX(joint->bodies[0], joint->bodies[1]) == NO_BODY)
-            is_held[table->bodies[MIN(joint->bodies[0], joint->bodies[1])].world] = true;
+            is_held[world_of_joint(world, joint)] = true;
     own->has_bodies_adrift = false;
     for (u32 i = 0; i < table->count; i++)
         if (body_is_dynamic(table, i) && !is_held[table->bodies[i].world])
@@ -202,9 +202,10 @@ typedef struct wide_surface {
 
 static tumble_status send_friction_scales(tumble_world *world) {
     rigid_solver *solver = &world->dynamics.solver;
-    if (solver->scales_frictions != world_scales_frictions(world))
+    bool scales_frictions = world_scales_frictions(world);
+    if (solver->scales_frictions != scales_frictions)
         device_forget_replays(world->device);
-    solver->scales_frictions = world_scales_frictions(world);
+    solver->scales_frictions = scales_frictions;
     double *scales;
     size_t count = solver->scales_frictions ? world->world_count : 0;
     TRY(ALLOCATE(scales, 4 * count, "frictions"));

@@ -32,7 +32,7 @@ static tumble_status wake_ends(tumble_world *world, const joint_record *joint) {
     return dynamics_wake_body(world, joint->bodies[1]);
 }
 
-static u32 world_of_joint(const tumble_world *world, const joint_record *joint) {
+u32 world_of_joint(const tumble_world *world, const joint_record *joint) {
     return world->bodies.bodies[MIN(joint->bodies[0], joint->bodies[1])].world;
 }
 
@@ -196,7 +196,6 @@ tumble_status tumble_get_joint(tumble_world *world, tumble_joint_id id, tumble_j
     const joint_reading *reading = world->dynamics.readings + number;
     const joint_record *joint = world->dynamics.joints + number;
     const wide_joint_state *own = &joint->state;
-    u32 body = MIN(joint->bodies[0], joint->bodies[1]); // not the ground
     tumble_joint_state found = {sizeof found,
                                 {reading->position[0], reading->position[1]},
                                 {reading->speed[0], reading->speed[1]},
@@ -205,6 +204,6 @@ tumble_status tumble_get_joint(tumble_world *world, tumble_joint_id id, tumble_j
                                 {own->force.x, own->force.y, own->force.z},
                                 {own->torque.x, own->torque.y, own->torque.z},
                                 reading->separation,
-                                .world_index = (int32_t)world->bodies.bodies[body].world};
+                                .world_index = (int32_t)world_of_joint(world, joint)};
     return sized_write(state, &found, "tumble_joint_state");
 }

@@ -71,6 +71,9 @@ static tumble_status count_from_first(const tumble_scene *scene, tumble_world *w
 }
 
 tumble_status scene_take_census(const tumble_scene *scene, tumble_world *world, grain_census *census) {
+    if (census->is_taken)
+        return TUMBLE_OK;
+    census->is_taken = true;
     if (tumble_world_count(world) == 1 || !scene_has_grains(scene)) {
         TRY(count_particles(scene, world, &census->first));
         return count_from_first(scene, world, census);

@@ -38,6 +38,7 @@ typedef struct grain_census {
     vec3 *positions;
     double *radii;
     uint32_t *world_starts; // in a batch
+    bool is_taken;          // so that taking it again does nothing
 } grain_census;
 
 // `census` starts as {0}, and is freed whatever happens.

@@ -41,12 +41,10 @@ static bool is_behind(pouring *self, uint32_t index) {
 
 // After a hold-up it catches up at twice the rate.
 static tumble_status place_all(pouring *self, grain_census *census) {
-    bool has_census = false;
     for (uint32_t index = 0; index < self->scene->worlds; index++) {
         if (!is_behind(self, index))
             continue;
-        TRY(has_census ? TUMBLE_OK : scene_take_census(self->scene, self->world, census));
-        has_census = true;
+        TRY(scene_take_census(self->scene, self->world, census));
         tumble_fill_def def = self->group->grains.fill;
         def.volume = fmin(self->due - account_of(self, index)->volume, 2 * self->batch);
         def.first_id = next_in_series(self, index);

@@ -20,7 +20,6 @@ typedef struct row_source {
     uint32_t index;
     // Of the whole batch, made for the first world that needs them. The table's writer frees them.
     grain_census census;
-    bool has_census;
     struct region_sums *region_sums;
 } row_source;
 

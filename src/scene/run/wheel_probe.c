@@ -76,8 +76,7 @@ static tumble_status survey_ahead(const tumble_scene *scene, const grain_census 
 static tumble_status find_sinkage(row_source *from, const wheel_probe *wheel, wheel_frame frame, double *sinkage) {
     double height = wheel->surface - vec3_dot(frame.hub, frame.up);
     if (isnan(height)) {
-        TRY(from->has_census ? TUMBLE_OK : scene_take_census(from->scene, from->world, &from->census));
-        from->has_census = true;
+        TRY(scene_take_census(from->scene, from->world, &from->census));
         grain_census own = scene_census_of_world(&from->census, from->index);
         TRY(survey_ahead(from->scene, &own, frame, wheel->radius, &height));
     }
