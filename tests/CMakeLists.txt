@@ -5,6 +5,9 @@ add_library(tumble_unsealed SHARED)
 target_link_libraries(tumble_unsealed PRIVATE tumble_objects PUBLIC tumble_internals)
 add_kernels(tumble_unsealed ${CMAKE_CURRENT_SOURCE_DIR})
 
+# Tests spend their time in the library, so more effort on their own code only doubles its compile time.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 # GNU ld takes longer to link a test than most take to compile.
 include(CheckLinkerFlag)
 check_linker_flag(C -fuse-ld=gold HAS_GOLD)
