@@ -1,11 +1,15 @@
 // Numbers and names in text files, whatever locale the host program has set.
 #pragma once
 
+#include <locale.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
 enum { NUMBER_TEXT_BYTES = 32 };
+
+// Returns the thread's locale, to hand back to uselocale().
+locale_t use_c_locale(void);
 
 // Short text that reads back as exactly `value`. Returns `text`.
 const char *text_from_double(double value, char text[NUMBER_TEXT_BYTES]);

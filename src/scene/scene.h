@@ -4,6 +4,7 @@
 #include "core/quaternion.h"
 #include "scene/granular.h"
 #include "scene/mechanical.h"
+#include "scene/notice.h"
 
 // docs/scenes.md states these.
 enum { SCENE_MAX_FIELDS = 64, SCENE_MAX_GROUPS = 1000, SCENE_MAX_EVENTS = 1000, SCENE_MAX_NAME = 200 };
@@ -136,6 +137,7 @@ struct tumble_scene {
     tumble_notice_callback *notice;
     tumble_settling_callback *settling;
     void *notice_context;
+    notice_record load_notices;
     bool skips_settling;
     bool skips_assets; // so it can be compared with another scene, but not built
     scene_asset *assets;

@@ -42,9 +42,16 @@ def column(path, name):
     return [float(row[name]) for row in rows(path)]
 
 
+def repeatable_bytes(path):
+    """A report tells of the clock and of restarts before its plots."""
+    whole = path.read_bytes()
+    return whole[whole.index(b"<div id='plots'>") :] if path.name == "report.html" else whole
+
+
 def contents(folder):
     """Every file's bytes, hidden ones too, by relative path."""
-    return {str(path.relative_to(folder)): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()}
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {str(path.relative_to(folder)): repeatable_bytes(path) for path in files}
 
 
 def assert_same_files(got, expected):

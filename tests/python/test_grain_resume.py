@@ -104,4 +104,5 @@ def test_overwriting_deletes_only_results(tumble, tmp_path):
     tumble("run", "s.yaml", *ONE_THREAD, "--set", "time.steps=0")
     (tmp_path / "s.out/probes/mine.csv").write_text("notes")
     tumble("run", "s.yaml", *ONE_THREAD, "--overwrite", *settings("time.steps=0", "output={}"))
-    assert list(contents(tmp_path / "s.out")) == ["checkpoint.h5", "log.csv", "probes/mine.csv", "scene.yaml"]
+    left = ["checkpoint.h5", "log.csv", "probes/mine.csv", "report.html", "scene.yaml"]
+    assert list(contents(tmp_path / "s.out")) == left

@@ -7,6 +7,7 @@ import math
 import numpy as np
 import pytest
 from conftest import Command
+from runs import contents
 
 tumble = pytest.importorskip("tumble", reason="`make test` installs the package")
 
@@ -51,10 +52,6 @@ def test_a_pour_gives_its_mass_beside_added_grains():
     assert world.masses[world.groups == "sand"].sum() == pytest.approx(2, abs=4000 / 3 * math.pi * 0.02**3)
 
 
-def files_in(folder):
-    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
-
-
 def test_results_are_the_commands_even_when_stopped_and_resumed(tmp_path):
     (tmp_path / "fall.json").write_text(json.dumps(FALL))
     Command(tmp_path)("run", "fall.json", "--backend", "cpu")
@@ -71,7 +68,7 @@ def test_results_are_the_commands_even_when_stopped_and_resumed(tmp_path):
         falling().run(tmp_path / "own")
     world = falling()
     world.run(tmp_path / "own", resume=True)
-    assert files_in(tmp_path / "own") == files_in(tmp_path / "fall.out")
+    assert contents(tmp_path / "own") == contents(tmp_path / "fall.out")
     end = tumble.read(tmp_path / "own/snapshots/000000200.csv")
     for name in ("ids", "groups", "positions", "velocities", "masses"):
         assert np.array_equal(getattr(end, name), getattr(world, name))

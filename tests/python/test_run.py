@@ -19,7 +19,7 @@ def test_kepler_orbit(tumble, tmp_path, backend):
     summary = tumble("run", "kepler.yaml", "--backend", backend).stdout
     out = tmp_path / "kepler.out"
     snapshots = [f"snapshots/{step:09}.csv" for step in (0, 400, 800, 1000)]
-    assert list(contents(out)) == ["checkpoint.h5", "log.csv", "scene.yaml", *snapshots]
+    assert list(contents(out)) == ["checkpoint.h5", "log.csv", "report.html", "scene.yaml", *snapshots]
 
     (last,) = rows(out / snapshots[-1])
     assert ",".join(last) == "id,group,x,y,z,vx,vy,vz,mass,radius,wx,wy,wz,qw,qx,qy,qz"

@@ -128,7 +128,9 @@ static tumble_status create(const tumble_scene_def *def, bool skips_assets, tumb
     TRY(sized_read(&whole, def, "tumble_scene_def"));
     TRY(ALLOCATE(*scene, 1, "a scene"));
     (*scene)->skips_assets = skips_assets;
+    notice_listener earlier = notice_listen((notice_listener){(const tumble_scene **)scene, &(*scene)->load_notices});
     tumble_status status = load(*scene, &whole);
+    notice_listen(earlier);
     if (status) {
         tumble_scene_destroy(*scene);
         *scene = NULL;
@@ -154,6 +156,7 @@ void tumble_scene_destroy(tumble_scene *scene) {
     name_list *lists[] = {&scene->shared_assets, &scene->body_names, &scene->joint_names, &scene->robot_names};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         name_list_free(lists[i]);
+    notice_record_free(&scene->load_notices);
     free(scene->bodies);
     free(scene->joints);
     free(scene->motors);

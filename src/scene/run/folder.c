@@ -15,7 +15,7 @@
 static const char *const result_files[] = {CHECKPOINT_FILE, SERIES_FILE, LOG_FILE, TRACK_FILE, JOINTS_FILE};
 static const char *const result_folders[] = {SNAPSHOT_FOLDER, CONTACTS_FOLDER, PROBES_FOLDER};
 static const char *const partial_files[] = {"." CHECKPOINT_FILE ".partial", "." SERIES_FILE ".partial",
-                                            "." SCENE_FILE ".partial"};
+                                            "." SCENE_FILE ".partial", "." REPORT_FILE ".partial"};
 static const char scene_heading[] = "# The scene as Tumble ran it, with defaults filled in.";
 
 file_path folder_file(const output_folder *folder, const char *name) {
@@ -99,18 +99,24 @@ static bool is_leftover(const char *name) {
     return skip(&name, ".") && is_snapshot(name, ".partial", &step);
 }
 
+static bool file_starts_with(int parent, const char *name, const char *text) {
+    int file = openat(parent, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    char start[128] = "";
+    bool found = read(file, start, sizeof start - 1) > 0 && strncmp(start, text, strlen(text)) == 0;
+    (void)close(file);
+    return found;
+}
+
 // Probes have the user's names, so theirs are told by their headers.
 static bool is_probe(DIR *inner, const char *name) {
     const char *extension = strrchr(name, '.');
-    int file = extension && strcmp(extension, ".csv") == 0
-                   ? openat(dirfd(inner), name, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
-                   : -1;
-    if (file < 0)
-        return false;
-    char start[sizeof TABLE_START] = "";
-    bool found = read(file, start, sizeof start - 1) > 0 && strcmp(start, TABLE_START) == 0;
-    (void)close(file);
-    return found;
+    return extension && strcmp(extension, ".csv") == 0 && file_starts_with(dirfd(inner), name, TABLE_START);
+}
+
+bool folder_has_foreign_report(const output_folder *folder) {
+    return folder_has(folder, REPORT_FILE) && !file_starts_with(folder->lock, REPORT_FILE, REPORT_START);
 }
 
 // Whether a file in one of the result folders is a result from `first_step` on.
@@ -185,6 +191,8 @@ tumble_status folder_trim(const output_folder *folder, uint64_t snapshot_step, u
 tumble_status folder_clear(const output_folder *folder) {
     for (size_t i = 0; i < COUNT_OF(result_files); i++)
         TRY(delete_file(folder->lock, folder->path, result_files[i]));
+    if (!folder_has_foreign_report(folder))
+        TRY(delete_file(folder->lock, folder->path, REPORT_FILE));
     (void)fsync(folder->lock);
     TRY(folder_trim(folder, 0, 0));
     TRY(trim_inner(folder, PROBES_FOLDER, 0));

@@ -13,6 +13,8 @@
 #define SERIES_FILE "snapshots.vtkhdf.series"
 #define TRACK_FILE "track.csv"
 #define JOINTS_FILE "joints.csv"
+#define REPORT_FILE "report.html"
+#define REPORT_START "<!DOCTYPE html><!-- A report of a run, which Tumble rewrites. -->"
 #define SNAPSHOT_FOLDER "snapshots"
 #define CONTACTS_FOLDER "contacts"
 #define PROBES_FOLDER "probes"
@@ -52,6 +54,9 @@ tumble_status folder_clear(const output_folder *folder);
 
 // Deletes the folder if this run made it and it holds nothing but results.
 void folder_undo(const output_folder *folder);
+
+// Whether report.html is a user's own, which is never replaced or deleted.
+bool folder_has_foreign_report(const output_folder *folder);
 
 // scene.yaml. Its first line tells it from a user's own scene, which is never replaced.
 tumble_status folder_write_scene(const output_folder *folder, const char *text);

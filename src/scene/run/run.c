@@ -4,8 +4,6 @@
 #include "core/memory.h"
 #include "core/sized.h"
 
-#include <time.h>
-
 static const double batch_seconds = 0.15;
 static const double series_seconds = 2; // the index is rewritten whole, so not after each of many quick snapshots
 
@@ -15,15 +13,10 @@ typedef struct pacing {
     bool series_is_behind;
 } pacing;
 
-static double wall_time(void) {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static tumble_status update_series(scene_run *run, pacing *pace) {
     if (!pace->series_is_behind)
         return TUMBLE_OK;
+    report_enter(run, STAGE_SNAPSHOTS);
     TRY(run_write_series(run->scene, &run->folder, run->report.step));
     pace->series_written = wall_time();
     pace->series_is_behind = false;
@@ -34,8 +27,11 @@ static tumble_status update_series(scene_run *run, pacing *pace) {
 static tumble_status write_outputs(scene_run *run, pacing *pace) {
     const tumble_scene *scene = run->scene;
     uint64_t step = tumble_steps_taken(run->world);
+    report_enter(run, STAGE_TABLES);
     TRY(run_write_rows(run));
+    report_enter(run, STAGE_FORCE_CHECKS);
     TRY(run_sample_force_error(run));
+    report_enter(run, STAGE_SNAPSHOTS);
     if (output_is_due(scene, scene->output.contacts, step))
         TRY(run_write_contacts(scene, run->world, &run->folder));
     if (output_is_due(scene, scene->output.snapshots, step)) {
@@ -51,6 +47,7 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
 
 // Snapshots are on the disk when they appear, so only the tables have to be made to last first.
 static tumble_status write_checkpoint(scene_run *run, pacing *pace) {
+    report_enter(run, STAGE_CHECKPOINTS);
     TRY(run_secure_tables(run));
     TRY(run_save_checkpoint(folder_file(&run->folder, CHECKPOINT_FILE).text, run->scene, &run->state, run->world));
     pace->checkpoint_written = wall_time();
@@ -69,7 +66,7 @@ static tumble_status take_batch(scene_run *run, pacing *pace) {
     steps = MIN(steps, steps_to_next(scene->output.contacts, step));
     steps = MIN(steps, steps_to_next(scene->output.snapshots, step));
     steps = MIN(steps, scene_steady_steps(scene, step));
-    double before = wall_time();
+    double before = report_enter(run, STAGE_STEPS);
     TRY(tumble_scene_step(scene, run->world, steps));
     double fitting = (double)steps * batch_seconds / fmax(wall_time() - before, 1e-9);
     pace->batch = (uint64_t)fmax(1, fmin(fitting, 8 * (double)steps));
@@ -79,6 +76,8 @@ static tumble_status take_batch(scene_run *run, pacing *pace) {
 static tumble_status run_to_end(scene_run *run, pacing *pace) {
     for (;;) {
         TRY(write_outputs(run, pace));
+        report_keep_up(run);
+        report_enter(run, STAGE_PROGRESS);
         bool go_on = !run->def.progress || run->def.progress(run->world, &run->report, run->def.context);
         bool ended = run->report.step == run->scene->steps;
         if (ended || !go_on || wall_time() - pace->checkpoint_written >= 60 * run->scene->output.checkpoint_minutes)
@@ -94,14 +93,16 @@ static tumble_status run_to_end(scene_run *run, pacing *pace) {
 }
 
 // Leaves the outputs so far usable, and the failure's own message in place.
-static void tidy_after_failure(scene_run *run, pacing *pace, tumble_status status) {
+static void tidy_after_stop(scene_run *run, pacing *pace, tumble_status status) {
     char *message;
     if (memory_copy_text(tumble_last_error(), &message))
         return;
-    if (status == TUMBLE_BAD_INPUT && tumble_steps_taken(run->world) == 0)
+    if (status == TUMBLE_BAD_INPUT && tumble_steps_taken(run->world) == 0) {
         folder_undo(&run->folder);
-    else
+    } else {
         (void)update_series(run, pace);
+        report_finish(run, status, message);
+    }
     error_set("%s", message);
     free(message);
 }
@@ -117,11 +118,14 @@ static tumble_status start_and_run(scene_run *run) {
     report->count = tumble_count(run->world) + tumble_dynamic_body_count(run->world);
     report->initial_energy = run->state.initial_energy;
     report->energy = NAN;
+    report_begin(run);
     double now = wall_time();
     pacing pace = {1, now, now, -INFINITY, .series_is_behind = report->first_step > 0};
     tumble_status status = run_to_end(run, &pace);
-    if (status && status != TUMBLE_INTERRUPTED)
-        tidy_after_failure(run, &pace, status);
+    if (status)
+        tidy_after_stop(run, &pace, status);
+    else
+        report_finish(run, status, NULL);
     return status;
 }
 
@@ -136,7 +140,9 @@ tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, t
     if (report)
         TRY(sized_write(report, &run.report, "tumble_run_report"));
     run.folder = (output_folder){.path = run.def.output, .lock = -1};
+    TRY(report_create(&run));
     tumble_status status = start_and_run(&run);
+    report_destroy(&run);
     run_close_tables(&run);
     folder_release(&run.folder);
     if (!run.def.world || *run.def.world != run.world)

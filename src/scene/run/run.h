@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/run/checkpoint.h"
+#include "scene/run/report/report.h"
 #include "scene/run/snapshots.h"
 #include "scene/run/table.h"
 
@@ -19,6 +20,7 @@ typedef struct scene_run {
     uint64_t next_sampling; // the step from which the force error is due again
     run_state state;
     tumble_run_report report;
+    struct report_page *page;
 } scene_run;
 
 // Makes or restores the world and readies the folder. Nothing is written or deleted until all has been checked.
