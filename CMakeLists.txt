@@ -20,6 +20,7 @@ find_package(HDF5 1.10.2 REQUIRED COMPONENTS C)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+pkg_check_modules(PNG REQUIRED libpng>=1.6.22)
 include(cmake/Assimp.cmake)
 
 # What the library's own code, and tests of its insides, compile and link with.
@@ -27,7 +28,9 @@ add_library(tumble_internals INTERFACE)
 target_include_directories(tumble_internals INTERFACE include src)
 target_compile_definitions(tumble_internals INTERFACE TUMBLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tumble_internals INTERFACE
-  OpenMP::OpenMP_C Threads::Threads HDF5::HDF5 PkgConfig::YAML PkgConfig::EXPAT PkgConfig::QHULL m ${CMAKE_DL_LIBS})
+  OpenMP::OpenMP_C Threads::Threads HDF5::HDF5 PkgConfig::YAML PkgConfig::EXPAT PkgConfig::QHULL m ${CMAKE_DL_LIBS}
+  ${PNG_LINK_LIBRARIES})
+set_source_files_properties(src/formats/png.c PROPERTIES INCLUDE_DIRECTORIES "${PNG_INCLUDE_DIRS}")
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/device/(cuda|opencl)/")

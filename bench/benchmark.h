@@ -35,7 +35,7 @@ typedef struct bench_family {
 } bench_family;
 
 extern const bench_family GRAVITY_BENCHMARKS, GRAIN_BENCHMARKS, SWEEP_BENCHMARKS, BODY_BENCHMARKS, RUBBLE_BENCHMARKS,
-    QUADRUPED_BENCHMARKS;
+    QUADRUPED_BENCHMARKS, PICTURE_BENCHMARKS;
 
 // For reading names: each moves the text past what it takes.
 bool take_word(const char **text, const char *word);

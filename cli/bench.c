@@ -26,13 +26,9 @@ static bool read_kernels(const char *text, tumble_kernels *kernels) {
 }
 
 static const bench_family *family_of(const char *name) {
-    const bench_family *const families[] = {&GRAVITY_BENCHMARKS,
-                                            &GRAIN_BENCHMARKS,
-                                            &SWEEP_BENCHMARKS,
-                                            &BODY_BENCHMARKS,
-                                            &RUBBLE_BENCHMARKS,
-                                            &QUADRUPED_BENCHMARKS,
-                                            NULL};
+    const bench_family *const families[] = {
+        &GRAVITY_BENCHMARKS, &GRAIN_BENCHMARKS,     &SWEEP_BENCHMARKS,   &BODY_BENCHMARKS,
+        &RUBBLE_BENCHMARKS,  &QUADRUPED_BENCHMARKS, &PICTURE_BENCHMARKS, NULL};
     const bench_family *const *family = families;
     while (*family && !(*family)->knows(name))
         family++;
@@ -131,8 +127,8 @@ int command_bench(int argc, char **argv) {
         "(-strided, -sequential, -compact), -fresh (a new problem each time) and -settle (to a residual of\n"
         "0.05, not 20 sweeps). For bodies it is boxes-COUNT, spheres-COUNT or shapes-COUNT (piles) or\n"
         "columns-COUNT, and then -double. A pile under its own gravity is rubble-COUNT, or rubble-FILE.yaml\n"
-        "for a scene. A batch of walking robots is quadrupeds-COUNT. With no name it runs a set that suits\n"
-        "the device.",
+        "for a scene. A batch of walking robots is quadrupeds-COUNT. A picture of grains is picture-COUNT,\n"
+        "then any of -particles and -samples-N. With no name it runs a set that suits the device.",
         options};
     word_list names;
     int exit_status;

@@ -13,6 +13,7 @@ static const struct command {
     {"check", "SCENE", "validates a scene, and says what it needs", command_check},
     {"info", "FILE", "describes a snapshot, a mesh or a robot", command_info},
     {"convert", "IN OUT", "converts between snapshot formats", command_convert},
+    {"render", "DIR", "draws a run as pictures or a film", command_render},
     {"devices", "", "lists the devices that a scene can run on", command_devices},
     {"bench", "[NAME...]", "runs benchmarks", command_bench},
     {NULL, NULL, NULL, NULL},

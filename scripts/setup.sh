@@ -28,6 +28,7 @@ probe_build() {
     need libexpat1-dev has_package expat
     need libassimp-dev has_package assimp
     need libqhull-dev has_package qhull_r
+    need libpng-dev has_package libpng
     want ninja-build has_command ninja
     want libode-dev has_package ode
     want opencl-headers has_header CL/cl.h

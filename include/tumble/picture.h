@@ -5,6 +5,7 @@
 #define TUMBLE_PICTURE_H
 
 #include "rays.h"
+#include "scene.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -90,7 +91,7 @@ tumble_status tumble_painter_create(tumble_world *world, tumble_painter **painte
 tumble_status tumble_painter_open(const char *folder, const tumble_device_def *device, tumble_painter **painter);
 void tumble_painter_destroy(tumble_painter *painter); // NULL is allowed
 
-// A live world has no frames. They may be loaded in any order; after a failure the painter shows only the bodies.
+// A live world has no frames. They may be loaded in any order; after a failure the painter shows only the walls.
 uint64_t tumble_frame_count(const tumble_painter *painter);
 tumble_status tumble_load_frame(tumble_painter *painter, uint64_t frame);
 
@@ -99,18 +100,22 @@ double tumble_painter_time(const tumble_painter *painter);
 uint64_t tumble_painter_step(const tumble_painter *painter);
 tumble_status tumble_painter_device(const tumble_painter *painter, tumble_device_info *info);
 
-// The id of a body or wall by its name.
-tumble_status tumble_painter_find_body(const tumble_painter *painter, const char *name, tumble_id *id);
+// The id of a body or wall of one world. Where several have the name, "NAME[2]" is the third.
+tumble_status tumble_painter_find_body(const tumble_painter *painter, const char *name, int32_t world_index,
+                                       tumble_id *id);
 
 // The look that the run's scene asks for in `output.pictures`; otherwise the default. Set the size of `def` first.
 tumble_status tumble_painter_look(const tumble_painter *painter, tumble_picture_def *def);
+
+// Likewise for any scene, and a painter of its world.
+tumble_status tumble_scene_look(const tumble_scene *scene, const tumble_painter *painter, tumble_picture_def *def);
 
 // Widens the bounds and the range, which may be NaN, to hold what would be drawn now. Doing so over some of a film's
 // frames gives a camera and a legend that hold still.
 tumble_status tumble_widen_picture(tumble_painter *painter, tumble_picture_def *def);
 
-// Fills in all that a drawing would choose now: the bounds, range and background, and the camera's position, target and
-// up. The camera then neither orbits nor follows.
+// Fills in all that a drawing would choose now: the bounds, range and background, and the camera's position, target, up
+// and angles. The camera then neither zooms, orbits nor follows.
 tumble_status tumble_resolve_picture(tumble_painter *painter, tumble_picture_def *def);
 
 // Pixels are four bytes each, red, green, blue and 255, in sRGB, by rows from the top. `pixels` is on the host; with

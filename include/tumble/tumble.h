@@ -21,6 +21,7 @@
 #include "materials.h"
 #include "mesh.h"
 #include "particles.h"
+#include "picture.h"
 #include "rays.h"
 #include "robots.h"
 #include "scene.h"

@@ -117,7 +117,9 @@ typedef struct scene_probe {
 } scene_probe;
 
 typedef struct scene_output {
-    cadence log, snapshots, contacts, track;
+    cadence log, snapshots, contacts, track, pictures;
+    tumble_picture_def look;
+    const char *followed; // the body that the camera follows, or NULL
     tumble_format format;
     uint64_t fields; // TUMBLE_COLUMN_ bits
     bool coordination, stress;

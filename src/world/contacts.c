@@ -13,7 +13,7 @@ static bool is_on_wall(const contact_record *record) {
     return record->other_key & WALL_KEY;
 }
 
-static tumble_status fetch_records(tumble_world *world, listing *listing) {
+tumble_status granular_record_contacts(tumble_world *world, u32 *count) {
     grain_solver *solver = &world->granular.solver;
     grain_status status = {.contact_count = 1};
     u32 room;
@@ -26,7 +26,13 @@ static tumble_status fetch_records(tumble_world *world, listing *listing) {
         TRY(granular_observe_with_records(world, room));
         TRY(grains_read_status(solver, &status));
     } while (status.contact_count > room);
-    listing->count = status.contact_count;
+    *count = status.contact_count;
+    return TUMBLE_OK;
+}
+
+static tumble_status fetch_records(tumble_world *world, listing *listing) {
+    const grain_solver *solver = &world->granular.solver;
+    TRY(granular_record_contacts(world, &listing->count));
     TRY(ALLOCATE(listing->records, listing->count, "the list of contacts"));
     TRY(buffer_read(solver->records.buffer, 0, listing->count, listing->records));
     return particles_download(&world->particles, PARTICLE_position, &listing->positions);

@@ -85,4 +85,5 @@ tumble_status granular_observe(tumble_world *world);
 tumble_status granular_observe_with_records(tumble_world *world, u32 record_room);
 
 // contacts.c
+tumble_status granular_record_contacts(tumble_world *world, u32 *count); // in the solver's `records`, in no order
 tumble_status granular_list_contacts(tumble_world *world);

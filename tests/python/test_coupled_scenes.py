@@ -159,7 +159,7 @@ def test_the_track_has_the_grains_force_with_the_bodies(tumble):
     assert named(last, "floor")["fz"] == pytest.approx(-G * (3 + 4 / 3 * math.pi), rel=0.005)
 
 
-def test_a_run_resumes_within_an_interval_and_skips_its_pictures(tumble):
+def test_a_run_resumes_within_an_interval_with_its_pictures(tumble):
     (tumble.folder / "cart.urdf").write_text(CART)
     write_scene(
         tumble.folder,
@@ -173,11 +173,11 @@ def test_a_run_resumes_within_an_interval_and_skips_its_pictures(tumble):
             "log": {"every": 25},
             "track": {},
             "probes": [{"name": "roller", "type": "wheel", "body": "cart/roller", "axis": [0, 1, 0]}],
-            "pictures": {"every": 100, "colour": "speed"},
+            "pictures": {"every": 100, "colour": "force", "size": [96, 64], "camera": {"follow": "cart/roller"}},
         },
     )
-    notices = tumble("run", "s.yaml", *ONE_THREAD, "--output", "whole").stderr
-    assert re.search(r"warning: .*output.pictures: skipped", notices)
+    tumble("run", "s.yaml", *ONE_THREAD, "--output", "whole")
+    assert len(list((tumble.folder / "whole/pictures").iterdir())) == 5
     for steps in (133, 251, 400):
         tumble("run", "s.yaml", *ONE_THREAD, "--output", "parts", "--resume", *settings(f"time.steps={steps}"))
     assert_same_files(contents(tumble.folder / "parts"), contents(tumble.folder / "whole"))

@@ -63,28 +63,6 @@ static tumble_status read_snapshots(tumble_scene *scene, node *output) {
     return TUMBLE_OK;
 }
 
-// Its keys are checked, so that a scene which asks for pictures runs as it is written.
-static tumble_status skip_pictures(const tumble_scene *scene, node *output) {
-    node *pictures, *size;
-    cadence when;
-    const char *colour;
-    TRY(take_map(output, "pictures", REQUIRED, "every interval size colour", &pictures));
-    if (node_find(pictures, "every") || node_find(pictures, "interval"))
-        TRY(scene_take_cadence(scene, pictures, (cadence){0}, &when));
-    if (node_find(pictures, "size")) {
-        uint64_t pixels;
-        TRY(take_list(pictures, "size", REQUIRED, 2, 2, &size));
-        EACH_CHILD (value, size)
-            TRY(value_count(value, 1, INT32_MAX, &pixels));
-    }
-    if (node_find(pictures, "colour"))
-        TRY(take_text(pictures, "colour", &colour));
-    scene_notify(scene, TUMBLE_WARNING, pictures,
-                 "skipped, since Tumble %s draws no pictures; output.snapshots writes files that ParaView can draw",
-                 tumble_version());
-    return TUMBLE_OK;
-}
-
 tumble_status scene_read_output(tumble_scene *scene) {
     node *output, *log, *checkpoint;
     TRY(take_map(scene->root, "output", "{}", "log snapshots contacts track probes pictures checkpoint", &output));
@@ -95,8 +73,9 @@ tumble_status scene_read_output(tumble_scene *scene) {
     TRY(scene_take_cadence(scene, log, with_snapshots.every ? with_snapshots : about_a_hundred(scene),
                            &scene->output.log));
     TRY(scene_read_contact_outputs(scene, output));
+    scene->output.look = tumble_default_picture();
     if (node_find(output, "pictures"))
-        TRY(skip_pictures(scene, output));
+        TRY(scene_read_pictures(scene, output, with_snapshots.every ? with_snapshots : about_a_hundred(scene)));
     TRY(take_map(output, "checkpoint", "{}", "minutes", &checkpoint));
     return take_number(checkpoint, "minutes", "10", NOT_NEGATIVE, &scene->output.checkpoint_minutes);
 }

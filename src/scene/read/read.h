@@ -25,6 +25,7 @@ tumble_status scene_schedule_pour(const tumble_scene *scene, scene_group *group)
 tumble_status scene_read_output(tumble_scene *scene);
 tumble_status scene_read_contact_outputs(tumble_scene *scene, node *output);
 tumble_status scene_read_track(tumble_scene *scene, node *output);
+tumble_status scene_read_pictures(tumble_scene *scene, node *output, cadence fallback);
 tumble_status scene_read_wheel_probe(tumble_scene *scene, node *entry, wheel_probe *wheel);
 
 // A group's `file`, `list` or `generate`, with the keys that go with it.

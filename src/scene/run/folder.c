@@ -13,7 +13,7 @@
 
 // In the order of deletion: without its checkpoint, a half-cleared folder cannot be resumed by mistake.
 static const char *const result_files[] = {CHECKPOINT_FILE, SERIES_FILE, LOG_FILE, TRACK_FILE, JOINTS_FILE};
-static const char *const result_folders[] = {SNAPSHOT_FOLDER, CONTACTS_FOLDER, PROBES_FOLDER};
+static const char *const result_folders[] = {SNAPSHOT_FOLDER, CONTACTS_FOLDER, PROBES_FOLDER, PICTURES_FOLDER};
 static const char *const partial_files[] = {"." CHECKPOINT_FILE ".partial", "." SERIES_FILE ".partial",
                                             "." SCENE_FILE ".partial", "." REPORT_FILE ".partial"};
 static const char scene_heading[] = "# The scene as Tumble ran it, with defaults filled in.";
@@ -91,12 +91,18 @@ static bool is_snapshot(const char *name, const char *ending, uint64_t *step) {
     return false;
 }
 
+static bool is_picture(const char *name, const char *ending, uint64_t *step) {
+    const char *rest = name + strspn(name, "0123456789");
+    *step = strtoull(name, NULL, 10);
+    return rest - name >= SNAPSHOT_DIGITS && skip(&rest, PICTURE_EXTENSION) && strcmp(rest, ending) == 0;
+}
+
 // The writers' temporary files.
 static bool is_leftover(const char *name) {
     uint64_t step;
     if (skip(&name, ".spool-"))
         return strlen(name) == strlen("XXXXXX");
-    return skip(&name, ".") && is_snapshot(name, ".partial", &step);
+    return skip(&name, ".") && (is_snapshot(name, ".partial", &step) || is_picture(name, ".partial", &step));
 }
 
 static bool file_starts_with(int parent, const char *name, const char *text) {
@@ -122,6 +128,8 @@ bool folder_has_foreign_report(const output_folder *folder) {
 // Whether a file in one of the result folders is a result from `first_step` on.
 static bool is_result(const char *inner_name, DIR *inner, const char *name, uint64_t first_step) {
     uint64_t step;
+    if (strcmp(inner_name, PICTURES_FOLDER) == 0)
+        return is_picture(name, "", &step) && step >= first_step;
     return strcmp(inner_name, PROBES_FOLDER) == 0 ? is_probe(inner, name)
                                                   : is_snapshot(name, "", &step) && step >= first_step;
 }
@@ -181,10 +189,12 @@ static tumble_status trim_inner(const output_folder *folder, const char *inner_n
     return status;
 }
 
-tumble_status folder_trim(const output_folder *folder, uint64_t snapshot_step, uint64_t contacts_step) {
+tumble_status folder_trim(const output_folder *folder, uint64_t snapshot_step, uint64_t contacts_step,
+                          uint64_t picture_step) {
     for (size_t i = 0; i < COUNT_OF(partial_files); i++)
         TRY(delete_file(folder->lock, folder->path, partial_files[i]));
     TRY(trim_inner(folder, SNAPSHOT_FOLDER, snapshot_step));
+    TRY(trim_inner(folder, PICTURES_FOLDER, picture_step));
     return trim_inner(folder, CONTACTS_FOLDER, contacts_step);
 }
 
@@ -194,7 +204,7 @@ tumble_status folder_clear(const output_folder *folder) {
     if (!folder_has_foreign_report(folder))
         TRY(delete_file(folder->lock, folder->path, REPORT_FILE));
     (void)fsync(folder->lock);
-    TRY(folder_trim(folder, 0, 0));
+    TRY(folder_trim(folder, 0, 0, 0));
     TRY(trim_inner(folder, PROBES_FOLDER, 0));
     for (size_t i = 0; i < COUNT_OF(result_folders); i++)
         (void)unlinkat(folder->lock, result_folders[i], AT_REMOVEDIR);

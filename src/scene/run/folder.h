@@ -17,6 +17,8 @@
 #define REPORT_START "<!DOCTYPE html><!-- A report of a run, which Tumble rewrites. -->"
 #define SNAPSHOT_FOLDER "snapshots"
 #define CONTACTS_FOLDER "contacts"
+#define PICTURES_FOLDER "pictures"
+#define PICTURE_EXTENSION ".png"
 #define PROBES_FOLDER "probes"
 #define TABLE_START "step,time," // of every table's header
 #define SNAPSHOT_DIGITS 9
@@ -46,8 +48,9 @@ const char *folder_find_result(const output_folder *folder);
 // Whether `path` is a snapshot or a track that clearing the folder would delete.
 bool folder_holds_result(const output_folder *folder, const char *path);
 
-// Deletes the snapshots and contacts from these steps on, and what a killed run left half written.
-tumble_status folder_trim(const output_folder *folder, uint64_t snapshot_step, uint64_t contacts_step);
+// Deletes the snapshots, contacts and pictures from these steps on, and what a killed run left half written.
+tumble_status folder_trim(const output_folder *folder, uint64_t snapshot_step, uint64_t contacts_step,
+                          uint64_t picture_step);
 
 // Deletes every result but the scene, which says whose they were until it is replaced.
 tumble_status folder_clear(const output_folder *folder);

@@ -15,8 +15,8 @@
     "bodies[].mixed_shapes[].heightfield.file robots[].file robots[].packages"
 
 typedef struct kept_spacings {
-    char texts[4 + SCENE_MAX_PROBES][64 + SCENE_MAX_NAME];
-    const char *settings[4 + SCENE_MAX_PROBES];
+    char texts[5 + SCENE_MAX_PROBES][64 + SCENE_MAX_NAME];
+    const char *settings[5 + SCENE_MAX_PROBES];
     size_t count;
 } kept_spacings;
 
@@ -34,6 +34,7 @@ static tumble_status keep_spacing(const tumble_scene *earlier, const tumble_scen
     keep(&kept, "log", "", before->log, now->log);
     keep(&kept, "snapshots", "", before->snapshots, now->snapshots);
     keep(&kept, "contacts", "", before->contacts, now->contacts);
+    keep(&kept, "pictures", "", before->pictures, now->pictures);
     keep(&kept, "track", "", before->track, now->track);
     for (size_t i = 0; i < MIN(before->probe_count, now->probe_count); i++)
         keep(&kept, "probes.", now->probes[i].name, before->probes[i].when, now->probes[i].when);

@@ -38,6 +38,8 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
         TRY(run_write_snapshot(scene, run->world, &run->folder));
         pace->series_is_behind = true;
     }
+    if (output_is_due(scene, scene->output.pictures, step))
+        TRY(run_write_picture(run));
     run->report.step = step;
     run->report.count = tumble_count(run->world) + tumble_dynamic_body_count(run->world);
     run->report.time = tumble_time(run->world);
@@ -65,6 +67,7 @@ static tumble_status take_batch(scene_run *run, pacing *pace) {
         steps = MIN(steps, steps_to_next(run_table_cadence(scene, table), step));
     steps = MIN(steps, steps_to_next(scene->output.contacts, step));
     steps = MIN(steps, steps_to_next(scene->output.snapshots, step));
+    steps = MIN(steps, steps_to_next(scene->output.pictures, step));
     steps = MIN(steps, scene_steady_steps(scene, step));
     double before = report_enter(run, STAGE_STEPS);
     TRY(tumble_scene_step(scene, run->world, steps));
@@ -144,6 +147,7 @@ tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, t
     tumble_status status = start_and_run(&run);
     report_destroy(&run);
     run_close_tables(&run);
+    tumble_painter_destroy(run.painter);
     folder_release(&run.folder);
     if (!run.def.world || *run.def.world != run.world)
         tumble_world_destroy(run.world);

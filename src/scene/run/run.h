@@ -11,6 +11,7 @@ typedef struct scene_run {
     tumble_scene *continued; // what `scene` points to after a restart
     tumble_run_def def;
     tumble_world *world;
+    tumble_painter *painter; // made for the first picture
     output_folder folder;
     run_table *tables; // MAX_TABLES of them
     // The totals at each table's latest row, from which the next takes its means; and as they were before this step.
@@ -28,6 +29,8 @@ tumble_status run_start(scene_run *run);
 
 // Samples the multipole method's error, if that is due (force_error.c).
 tumble_status run_sample_force_error(scene_run *run);
+
+tumble_status run_write_picture(scene_run *run); // pictures.c
 
 // The log, the track and the probes (tables.c)
 

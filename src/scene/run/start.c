@@ -36,7 +36,8 @@ static tumble_status resume(scene_run *run) {
     uint64_t step = tumble_steps_taken(run->world);
     TRY(folder_write_scene(&run->folder, run->scene->text));
     TRY(folder_trim(&run->folder, step + output_is_due(run->scene, run->scene->output.snapshots, step),
-                    step + output_is_due(run->scene, run->scene->output.contacts, step)));
+                    step + output_is_due(run->scene, run->scene->output.contacts, step),
+                    step + output_is_due(run->scene, run->scene->output.pictures, step)));
     return run_open_tables(run);
 }
 

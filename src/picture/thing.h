@@ -1,0 +1,36 @@
+// What a picture shows, in the world's own units: spheres and particles first, and then the shapes of bodies.
+#pragma once
+
+#include "geometry/figure.h"
+#include "picture/kernel.h"
+
+// As tumble_pick_kind.
+enum { THING_ABSENT, THING_PARTICLE, THING_GRAIN, THING_BODY, THING_WALL };
+enum { MOST_THINGS = 1 << 28 };
+#define NO_THING 0xffffffffU
+
+// As tumble_colouring, and then a value that is given for each row.
+enum { BY_GROUP, BY_SPEED, BY_RADIUS, BY_GIVEN };
+
+typedef struct thing {
+    vec3 centre;
+    double radius; // of a sphere that holds it; infinite for a plane
+    double value;  // that colours it, or NaN
+    u64 id;
+    u32 kind, hue; // the hue of its group
+} thing;
+
+enum { SIDE_ABSENT, SIDE_GLASS, SIDE_OPAQUE };
+
+// Its near side hides what it holds: a container's outside, or the back of a plane. Only that side casts shadows.
+typedef struct drawn_shape {
+    struct solid solid;
+    vec3 middle, half_sides;
+    struct pose pose; // a dynamic body's is within the solver's axes, until it is placed
+    u32 near_side, far_side;
+    u32 body, mesh;
+    u32 is_floor, unused;
+} drawn_shape;
+
+BUFFER_ELEMENT(thing)
+BUFFER_ELEMENT(drawn_shape)
