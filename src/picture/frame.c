@@ -3,11 +3,11 @@
 #include "picture/recording.h"
 
 // X(element, name), for the subject's columns.
-#define FRAME_COLUMNS(X)                                                                                     \
-    X(vec3, positions)                                                                                       \
-    X(vec3, velocities)                                                                                      \
-    X(double, radii) X(double, values) X(quaternion, orientations) X(u64, ids) X(u32, worlds) X(u32, groups) \
-        X(u32, forms)
+#define FRAME_COLUMNS(X) \
+    X(vec3, positions)   \
+    X(vec3, velocities)  \
+    X(double, radii)     \
+    X(double, values) X(quaternion, orientations) X(u64, ids) X(u32, worlds) X(u32, groups) X(u32, forms)
 
 enum { STAGED_ROWS = 16384, NO_EXTRA = TUMBLE_MAX_EXTRAS };
 

@@ -33,15 +33,16 @@ typedef struct shape_list {
 } shape_list;
 
 // X(element, name)
-#define PAINTER_BUFFERS(X)                                                                                         \
-    X(listing, asked)                                                                                              \
-    X(u32, starts)                                                                                                 \
-    X(clump_template, templates) X(clump_member, members) X(u32, largest_forces) X(u64, moments) X(double, values) \
-        X(thing, things) X(thing, followed) X(thing, begun) X(drawn_shape, shapes) X(figure, meshes)               \
-            X(triangle, triangles) X(tree_node, nodes) X(thing_sample, samples) X(picture_stage, stage)            \
-                X(ball, planes) X(u64, keys) X(u32, order) X(u32, node_count) X(branch, branches) X(ball, balls)   \
-                    X(pixel_surface, surfaces) X(pixel_light, lights) X(u64, glow_sums) X(u32, glow_marks)         \
-                        X(haze, hazes) X(u32, label) X(u32, pixels) X(thing, drawn_things)
+#define PAINTER_BUFFERS(X)                                                                                            \
+    X(listing, asked)                                                                                                 \
+    X(u32, starts)                                                                                                    \
+    X(clump_template, templates)                                                                                      \
+    X(clump_member, members)                                                                                          \
+    X(u32, largest_forces) X(u64, moments) X(double, values) X(thing, things) X(thing, followed) X(thing, begun)      \
+        X(drawn_shape, shapes) X(figure, meshes) X(triangle, triangles) X(tree_node, nodes) X(thing_sample, samples)  \
+            X(picture_stage, stage) X(ball, planes) X(u64, keys) X(u32, order) X(u32, node_count) X(branch, branches) \
+                X(ball, balls) X(pixel_surface, surfaces) X(pixel_light, lights) X(u64, glow_sums) X(u32, glow_marks) \
+                    X(haze, hazes) X(u32, label) X(u32, pixels) X(thing, drawn_things)
 #define DECLARE_PAINTER_BUFFER(element, name) element##_buffer name;
 
 struct tumble_painter {

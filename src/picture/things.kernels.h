@@ -42,7 +42,8 @@ PICTURE_KERNEL(picture_list_rows, 4096, ROWS_TO_LIST, IN(vec3, velocities), IN(d
         value = vec3_length(velocities[item]);
     else if (is_grain && colouring != BY_GROUP)
         value = colouring == BY_RADIUS ? radius : asked->has_values ? values[item] : value;
-    thing whole = {positions[item], radius, value, ids[item], is_grain ? THING_GRAIN : THING_PARTICLE, groups[item]};
+    thing whole = {positions[item], radius, value, ids[item], (u32)(is_grain ? THING_GRAIN : THING_PARTICLE),
+                   groups[item]};
     if (whole.id == asked->followed)
         *followed = whole;
     for (u32 place = starts[item]; place < starts[item + 1]; place++) {
