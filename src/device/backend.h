@@ -53,6 +53,7 @@ typedef struct backend {
     bool (*can_address)(const device *device, const void *memory);
     void *(*stream)(const device *device);
     void (*release_foreign)(void *memory);
+    const struct gl_sharing *gl_sharing; // see gl_buffer.h
 } backend;
 
 extern const backend cpu_backend, cuda_backend, opencl_backend;

@@ -20,3 +20,5 @@ tumble_status cuda_record(device *device, stage stage, void **recording);
 tumble_status cuda_play(device *device, void *recording);
 void cuda_discard(device *device, void *recording);
 tumble_status cuda_record_when(device *device, const u32 *flag, stage stage);
+
+extern const struct gl_sharing cuda_gl_sharing;

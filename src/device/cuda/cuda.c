@@ -208,4 +208,5 @@ const backend cuda_backend = {
     .can_address = can_address,
     .stream = stream_of,
     .release_foreign = release_foreign,
+    .gl_sharing = &cuda_gl_sharing,
 };
