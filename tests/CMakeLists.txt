@@ -48,7 +48,7 @@ foreach(source ${test_sources})
     string(REPLACE "." ";" command ${name})
     add_test(NAME ${name} COMMAND ${command})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
-      ENVIRONMENT "TUMBLE_SHARED=${PROJECT_SOURCE_DIR}/../shared;OMP_WAIT_POLICY=passive")
+      ENVIRONMENT "TUMBLE_SHARED=${PROJECT_SOURCE_DIR}/../shared;OMP_WAIT_POLICY=passive;TUMBLE_REPORT_PICTURES=0")
   endforeach()
   # Side by side, two would each compile the kernels that the driver has not yet cached.
   if(per_backend)

@@ -13,6 +13,8 @@ SHARED = Path(os.environ.get("TUMBLE_SHARED", ROOT.parent / "shared")).resolve()
 
 # Spinning OpenMP threads starve each other when tests share few cores.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+# Hundreds of runs would each draw three; test_report.py asks for them.
+os.environ["TUMBLE_REPORT_PICTURES"] = "0"
 # The sanitizers exit with 1 by default, which would pass for a failure that a test expects.
 for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
     os.environ[variable] = f"exitcode=99:{os.environ.get(variable, '')}"

@@ -1,13 +1,16 @@
 """report.html, read with Python's own HTML parser. Plots are read off their axes, as a person would."""
 
+import base64
 import random
 import re
 import signal
+import struct
+import zlib
 from html.parser import HTMLParser
 
 import numpy as np
 import pytest
-from runs import CLUSTER, CPU, KEPLER, column, log_rows_written, wait_for, write_scene
+from runs import CLUSTER, CPU, KEPLER, assert_same_files, column, contents, log_rows_written, wait_for, write_scene
 
 ODD_NAME = "<script>alert(\"a\", 'é')</script> &amp; <b"
 LOG_ONLY = {"log": {"every": 1}}
@@ -164,6 +167,49 @@ def test_a_resumed_run_keeps_earlier_warnings_rows_and_speeds(tumble, tmp_path):
     write_scene(tmp_path, KEPLER)
     tumble("run", "s.yaml", *CPU, "--output", "out", "--overwrite")
     assert "overlap is" not in Report(tmp_path / "out").text
+
+
+def pictures_in(report):
+    """By caption, each checked by its chunks' own sums."""
+    images = [each["src"].removeprefix("data:image/png;base64,") for each in report.elements if each["tag"] == "img"]
+    for image in images:
+        png, place = base64.b64decode(image, validate=True), 8
+        assert struct.unpack_from(">4s8x4s2I", png) == (b"\x89PNG", b"IHDR", 480, 320) and png[-8:-4] == b"IEND"
+        while place < len(png):
+            end = place + 8 + int.from_bytes(png[place : place + 4], "big")
+            assert zlib.crc32(png[place + 4 : end]) == int.from_bytes(png[end : end + 4], "big")
+            place = end + 4
+    return dict(zip(report.texts("figcaption"), images, strict=False))
+
+
+def test_pictures_change_no_result_and_outlast_a_resume(tumble, tmp_path, monkeypatch):
+    write_scene(tmp_path, CLUSTER, output={"log": {"every": 10}})
+    tumble("run", "s.yaml", *CPU, "--output", "plain")
+    assert pictures_in(Report(tmp_path / "plain")) == {}
+    monkeypatch.delenv("TUMBLE_REPORT_PICTURES")
+    tumble("run", "s.yaml", *CPU, "--set", "time.steps=20")
+    early = pictures_in(Report(tmp_path / "s.out"))
+    assert list(early) == ["Step 0, time 0", "Step 10, time 0.1", "Step 20, time 0.2"]
+    tumble("run", "s.yaml", *CPU, "--resume")
+    late = pictures_in(Report(tmp_path / "s.out"))
+    assert list(late) == ["Step 0, time 0", "Step 20, time 0.2", "Step 40, time 0.4"]
+    assert list(late.values())[:2] == list(early.values())[::2] and len(set(late.values())) == 3
+    assert_same_files(contents(tmp_path / "s.out"), contents(tmp_path / "plain"))
+
+
+def test_a_damaged_log_or_report_does_not_stop_a_resume(tumble, tmp_path):
+    write_scene(tmp_path, throw(0, 0, 10, 1))
+    tumble("run", "s.yaml", *CPU)
+    for seed in range(6):
+        chance = random.Random(seed)
+        for name, start in (("log.csv", 0 if seed == 5 else 100), ("report.html", 100)):
+            data = bytearray((tmp_path / "s.out" / name).read_bytes())
+            for place in [start + 6, *chance.sample(range(start, len(data) // 2), 5)]:
+                data[place] = chance.choice(b",\n<&e-9" + b'"\0' * (seed > 2))
+            (tmp_path / "s.out" / name).write_bytes(data)
+        messages = tumble("run", "s.yaml", *CPU, "--resume").stderr
+        assert messages == "" or (seed > 2 and "plots lack some rows" in messages and "log.csv" in messages)
+        assert "Finished at step 40" in Report(tmp_path / "s.out").text
 
 
 def test_a_stopped_run_has_one(tumble, tmp_path):

@@ -38,6 +38,7 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
         TRY(run_write_snapshot(scene, run->world, &run->folder));
         pace->series_is_behind = true;
     }
+    report_enter(run, STAGE_PICTURES);
     if (output_is_due(scene, scene->output.pictures, step))
         TRY(run_write_picture(run));
     run->report.step = step;

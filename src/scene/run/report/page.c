@@ -20,6 +20,7 @@ static const char head[] = REPORT_START
     "h2{font-size:18px;margin:28px 0 12px;padding-bottom:4px;border-bottom:1px solid var(--rule)}\n"
     "#outcome,.note,.warning{background:var(--shade);border-left:4px solid var(--mark);padding:6px 12px;margin:6px 0}\n"
     ".finished{--mark:#009e73}.failed{--mark:#d55e00}.stopped,.warning{--mark:#e69f00}.running,.note{--mark:#56b4e9}\n"
+    ".warning:before{content:'Warning: ';font-weight:600}.note:before{content:'Note: ';font-weight:600}\n"
     "ul{list-style:none;padding:0}.leg,.constants,footer,th{color:var(--faint)}.leg,.constants,footer{font-size:13px}\n"
     ".constants span{margin-right:.8em}.constants span:first-child:before{content:'Unchanging \\2014  '}\n"
     ".columns,.figures{display:grid;gap:14px "
@@ -38,6 +39,7 @@ static const char head[] = REPORT_START
     ".line0{--line:#0072b2}.line1{--line:#d55e00}.line2{--line:#009e73}.line3{--line:var(--ink)}"
     ".line4{--line:#e69f00}.line5{--line:#cc79a7}polyline.line3{stroke-width:1;stroke-dasharray:5 3}\n"
     ".key.line3:before{border-top:2px dashed}\n"
+    "img{border:1px solid var(--rule);box-sizing:border-box}.picture{color:var(--faint)}\n"
     "pre{background:var(--shade);padding:12px;overflow:auto;font-size:13px}\n"
     "details,footer{margin-top:24px}summary{cursor:pointer;font-weight:600}\n</style>\n";
 
@@ -119,6 +121,7 @@ tumble_status report_write_page(FILE *stream, const scene_run *run) {
     write_title(stream, "h1", run->page->scene_name);
     write_outcome(stream, run);
     write_notices(stream, &run->page->notices);
+    report_write_pictures(stream, run);
     (void)fputs("<div class='columns'>", stream);
     write_contents(stream, run);
     report_write_speed(stream, run);

@@ -32,6 +32,8 @@ tumble_status report_create(scene_run *run) {
     report_page *page = run->page;
     page->scene_name = run->scene->root->source;
     page->entered_at = wall_time();
+    const char *draws = getenv("TUMBLE_REPORT_PICTURES");
+    page->draws = !draws || strcmp(draws, "0") != 0;
     const notice_record *loaded = &run->scene->load_notices;
     page->notices.has_more = loaded->has_more;
     for (tumble_notice_kind kind = TUMBLE_NOTE; kind <= TUMBLE_WARNING; kind++)
@@ -46,6 +48,8 @@ void report_destroy(scene_run *run) {
     notice_listen(page->earlier_listener);
     for (size_t table = 0; table < MAX_TABLES; table++)
         history_free(&page->histories[table]);
+    for (size_t i = 0; i < REPORT_PICTURES; i++)
+        free(page->pictures[i].base64);
     notice_record_free(&page->notices);
     name_list_free(&page->earlier_legs);
     free(page);
@@ -62,10 +66,12 @@ static const char *text_after(char *line, const char *tag) {
 }
 
 // The checkpoint has none of this, since its bytes must not depend on the clock or on where a run was broken off.
-static void take_over(report_page *page, FILE *earlier) {
+static void take_over(scene_run *run, FILE *earlier) {
+    report_page *page = run->page;
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, earlier) > 0;) {
         const char *text;
+        report_take_over_picture(run, line);
         if ((text = text_after(line, NOTE_LINE)))
             notice_record_add(&page->notices, TUMBLE_NOTE, text);
         else if ((text = text_after(line, WARNING_LINE)))
@@ -82,7 +88,7 @@ void report_begin(scene_run *run) {
         folder_has_foreign_report(&run->folder) ? NULL : fopen(folder_file(&run->folder, REPORT_FILE).text, "re");
     if (!earlier)
         return;
-    take_over(run->page, earlier);
+    take_over(run, earlier);
     (void)fclose(earlier);
 }
 
@@ -129,6 +135,7 @@ static void write_report(scene_run *run) {
 }
 
 void report_keep_up(scene_run *run) {
+    report_draw_if_due(run);
     if (report_enter(run, STAGE_REPORT) >= run->page->due_at)
         write_report(run);
     else
@@ -139,5 +146,7 @@ void report_finish(scene_run *run, tumble_status status, const char *message) {
     report_page *page = run->page;
     page->has_ended = true, page->status = status, page->message = message;
     report_enter(run, STAGE_REPORT);
+    if (status == TUMBLE_INTERRUPTED)
+        report_draw_if_due(run);
     write_report(run);
 }

@@ -1,0 +1,106 @@
+// The report's own small pictures: of the start, the middle and the latest step.
+#include "core/memory.h"
+#include "scene/run/report/page.h"
+
+#include <inttypes.h>
+
+#define PICTURE_LINE "<figure class='picture' data-step='"
+#define PICTURE_DATA "'><img alt='The scene' src='data:image/png;base64,"
+
+enum { PICTURE_WIDTH = 480, PICTURE_HEIGHT = 320, CPU_SAMPLES = 2, GPU_SAMPLES = 8, LATEST = REPORT_PICTURES - 1 };
+
+static const double most_seconds_when_stopping = 0.5;
+
+static size_t slot_of(const tumble_scene *scene, uint64_t step) {
+    return step >= scene->steps ? LATEST : (size_t)(step * LATEST / scene->steps);
+}
+
+static void keep(report_picture *slot, uint64_t step, char *base64) {
+    free(slot->base64);
+    *slot = (report_picture){step, base64};
+}
+
+static tumble_status encode(const uint8_t *pixels, char **base64) {
+    size_t bytes, length;
+    uint8_t *png;
+    TRY(tumble_encode_png(pixels, PICTURE_WIDTH, PICTURE_HEIGHT, NULL, &bytes));
+    TRY(ALLOCATE(png, bytes, "a picture"));
+    tumble_status status = tumble_encode_png(pixels, PICTURE_WIDTH, PICTURE_HEIGHT, png, &bytes);
+    FILE *stream = status ? NULL : open_memstream(base64, &length);
+    if (stream)
+        html_write_base64(stream, png, bytes);
+    free(png);
+    return status || (stream && fclose(stream) == 0) ? status : FAIL(TUMBLE_NO_MEMORY, "out of memory for a picture");
+}
+
+// The frame only widens, so that a collapse looks like one.
+static tumble_status draw(scene_run *run, tumble_painter *painter, uint8_t *pixels) {
+    tumble_picture_def def = tumble_default_picture(), *widest = &run->page->widest;
+    tumble_device_info device = {.size = sizeof device};
+    TRY(tumble_painter_device(painter, &device));
+    TRY(tumble_scene_look(run->scene, painter, &def));
+    def.width = PICTURE_WIDTH, def.height = PICTURE_HEIGHT, def.shows_time = false;
+    def.samples = device.is_gpu ? GPU_SAMPLES : CPU_SAMPLES;
+    if (isnan(def.bounds_min[0])) {
+        *widest = widest->size ? *widest : def;
+        TRY(tumble_widen_picture(painter, widest));
+        memcpy(def.bounds_min, widest->bounds_min, sizeof def.bounds_min);
+        memcpy(def.bounds_max, widest->bounds_max, sizeof def.bounds_max);
+    }
+    return tumble_draw(painter, &def, pixels);
+}
+
+// The painter is not kept, since the run may need its memory.
+static void take(scene_run *run, report_picture *slot) {
+    tumble_painter *painter = NULL;
+    uint8_t *pixels;
+    char *base64 = NULL;
+    double start = report_enter(run, STAGE_REPORT);
+    if (ALLOCATE(pixels, 4 * PICTURE_WIDTH * PICTURE_HEIGHT, "a picture") ||
+        tumble_painter_create(run->world, &painter) || draw(run, painter, pixels) || encode(pixels, &base64)) {
+        scene_notify(run->scene, TUMBLE_NOTE, node_find(run->scene->root, "output"),
+                     "the report gets no more pictures: %s", tumble_last_error());
+        run->page->draws = false;
+        free(base64);
+    } else {
+        keep(slot, tumble_steps_taken(run->world), base64);
+    }
+    tumble_painter_destroy(painter);
+    free(pixels);
+    run->page->drawing_seconds = wall_time() - start;
+}
+
+void report_draw_if_due(scene_run *run) {
+    report_page *page = run->page;
+    uint64_t step = tumble_steps_taken(run->world);
+    bool is_stopping = page->status == TUMBLE_INTERRUPTED;
+    report_picture *slot = &page->pictures[is_stopping ? LATEST : slot_of(run->scene, step)];
+    bool is_due = is_stopping ? page->drawing_seconds <= most_seconds_when_stopping
+                              : output_is_due(run->scene, run->scene->output.log, step);
+    for (size_t i = 0; i < REPORT_PICTURES; i++)
+        is_due &= !page->pictures[i].base64 || page->pictures[i].step != step;
+    if (page->draws && is_due && !slot->base64)
+        take(run, slot);
+}
+
+void report_take_over_picture(scene_run *run, char *line) {
+    if (strncmp(line, PICTURE_LINE, strlen(PICTURE_LINE)) != 0)
+        return;
+    uint64_t step = strtoull(line + strlen(PICTURE_LINE), &line, 10);
+    report_picture *slot = &run->page->pictures[slot_of(run->scene, step)];
+    if (strncmp(line, PICTURE_DATA, strlen(PICTURE_DATA)) != 0 || step > run->report.first_step || slot->base64)
+        return;
+    line += strlen(PICTURE_DATA);
+    keep(slot, step, strndup(line, strcspn(line, "'\"<>&\r\n")));
+}
+
+void report_write_pictures(FILE *stream, const scene_run *run) {
+    (void)fputs("<div class='figures' id='pictures'>\n", stream);
+    for (const report_picture *own = run->page->pictures; own < run->page->pictures + REPORT_PICTURES; own++)
+        if (own->base64)
+            (void)fprintf(stream,
+                          PICTURE_LINE "%" PRIu64 PICTURE_DATA "%s'><figcaption>Step %" PRIu64
+                                       ", time %.6g</figcaption></figure>\n",
+                          own->step, own->base64, own->step, (double)own->step * run->scene->time_step);
+    (void)fputs("</div>\n", stream);
+}
