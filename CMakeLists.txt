@@ -53,6 +53,14 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
   add_executable(tumble_command ${command_sources})
   target_link_libraries(tumble_command PRIVATE tumble m)
   set_target_properties(tumble_command PROPERTIES OUTPUT_NAME tumble)
+  # Only the window's headers are needed: its libraries are loaded when it opens.
+  if(TUMBLE_VIEW)
+    file(GLOB window_sources CONFIGURE_DEPENDS cli/view/*.c)
+    target_sources(tumble_command PRIVATE ${window_sources})
+    target_include_directories(tumble_command SYSTEM PRIVATE ${GLFW_HEADERS} ${EPOXY_HEADERS})
+    target_link_libraries(tumble_command PRIVATE ${CMAKE_DL_LIBS})
+    set_source_files_properties(cli/view.c PROPERTIES COMPILE_DEFINITIONS TUMBLE_VIEW)
+  endif()
 endif()
 
 # What a plain `make` builds.

@@ -14,6 +14,7 @@ static const struct command {
     {"info", "FILE", "describes a snapshot, a mesh or a robot", command_info},
     {"convert", "IN OUT", "converts between snapshot formats", command_convert},
     {"render", "DIR", "draws a run as pictures or a film", command_render},
+    {"view", "SCENE|DIR", "opens a window on a live scene or a finished run", command_view},
     {"devices", "", "lists the devices that a scene can run on", command_devices},
     {"bench", "[NAME...]", "runs benchmarks", command_bench},
     {NULL, NULL, NULL, NULL},

@@ -31,6 +31,8 @@ probe_build() {
     need libpng-dev has_package libpng
     want ninja-build has_command ninja
     want libode-dev has_package ode
+    want libglfw3-dev has_header GLFW/glfw3.h
+    want libepoxy-dev has_header epoxy/gl.h
     want opencl-headers has_header CL/cl.h
     want ocl-icd-libopencl1 has_library libOpenCL.so.1
 }
@@ -39,6 +41,9 @@ probe_test() {
     probe_build
     need libcmocka-dev has_header cmocka.h
     need python3-venv "${PYTHON:-python3}" -c 'import ensurepip, venv'
+    want xvfb has_command Xvfb
+    want libxtst6 has_library libXtst.so.6
+    want libegl-mesa0 has_library libEGL_mesa.so.0
     want pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
 }
 
