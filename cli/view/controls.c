@@ -149,6 +149,7 @@ static void drag_by(viewer *self, double right, double down) {
         wind_to(self, (uint64_t)round(timeline_part_at(self->pointer_x) * (double)self->player.last_place));
     else if (self->drag == DRAG_HAND)
         move_hand(self);
+    self->frames_itself &= self->drag != DRAG_PAN && self->drag != DRAG_HAND;
     self->needs_picture |= self->drag == DRAG_TURN || self->drag == DRAG_PAN;
 }
 
@@ -184,7 +185,7 @@ void viewer_handle(void *context, event happened) {
         break;
     case EVENT_SCROLL:
         orbit_zoom(&self->look.camera, happened.notches);
-        self->needs_picture = true;
+        self->needs_picture = true, self->frames_itself = false;
         break;
     case EVENT_EXPOSE:
         self->needs_frame = true;

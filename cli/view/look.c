@@ -15,6 +15,11 @@ static void set_detail(viewer *self, int detail) {
     look->samples = detail == DETAIL_FINEST ? self->asked.samples : 1;
 }
 
+static void hold_nothing(viewer *self) {
+    for (int axis = 0; axis < 3; axis++)
+        self->held_min[axis] = self->held_max[axis] = NAN;
+}
+
 // Ending on the first. One that cannot be read is told of when it is played.
 static tumble_status survey_frames(viewer *self) {
     const player *run = &self->player;
@@ -65,15 +70,25 @@ int look_begin(viewer *self, const look_options *typed) {
     self->look = *asked;
     self->look.shows_time = false; // the bar does
     self->followed = asked->camera.follow;
+    self->frames_itself = source->scene && self->followed == TUMBLE_NO_BODY && asked->camera.zoom == 1 &&
+                          isnan(asked->camera.position[0]) && isnan(asked->camera.target[0]) &&
+                          isnan(asked->bounds_min[0]);
+    hold_nothing(self);
     return report_status(frame_first_picture(self));
 }
 
-tumble_status look_reframe(viewer *self) {
-    tumble_picture_def earlier = self->look, *look = &self->look;
+// Widens what is held to the contents, and frames that from the side that the camera is on.
+static tumble_status frame_contents(viewer *self) {
+    tumble_picture_def earlier = self->look, widened = earlier, *look = &self->look;
     point back = scaled(orbit_forward(&look->camera), -1);
-    for (int axis = 0; axis < 3; axis++)
-        look->bounds_min[axis] = look->bounds_max[axis] = look->camera.position[axis] = look->camera.target[axis] = NAN;
-    self->followed = TUMBLE_NO_BODY;
+    memcpy(widened.bounds_min, self->held_min, sizeof self->held_min);
+    memcpy(widened.bounds_max, self->held_max, sizeof self->held_max);
+    TRY(tumble_widen_picture(self->player.painter, &widened));
+    for (int axis = 0; axis < 3; axis++) {
+        look->bounds_min[axis] = self->held_min[axis] = widened.bounds_min[axis];
+        look->bounds_max[axis] = self->held_max[axis] = widened.bounds_max[axis];
+        look->camera.position[axis] = look->camera.target[axis] = NAN;
+    }
     tumble_status status = resolve(self);
     if (status) {
         *look = earlier;
@@ -84,11 +99,23 @@ tumble_status look_reframe(viewer *self) {
     return TUMBLE_OK;
 }
 
+tumble_status look_reframe(viewer *self) {
+    hold_nothing(self);
+    self->followed = TUMBLE_NO_BODY;
+    self->frames_itself = self->player.scene != NULL;
+    return frame_contents(self);
+}
+
+// It passes over those that cannot be drawn, as forces cannot from snapshots.
 void look_change_colouring(viewer *self) {
-    tumble_colouring next = self->look.colouring + 1;
-    self->look.colouring = tumble_colouring_name(next) ? next : TUMBLE_COLOUR_GROUP;
+    tumble_picture_def trial = self->look;
+    do {
+        trial.colouring = tumble_colouring_name(trial.colouring + 1) ? trial.colouring + 1 : TUMBLE_COLOUR_GROUP;
+        trial.range[0] = trial.range[1] = NAN;
+    } while (trial.colouring != TUMBLE_COLOUR_GROUP && tumble_widen_picture(self->player.painter, &trial));
+    self->look.colouring = trial.colouring;
     for (int end = 0; end < 2; end++)
-        self->look.range[end] = self->look.colouring == self->asked.colouring ? self->asked.range[end] : NAN;
+        self->look.range[end] = trial.colouring == self->asked.colouring ? self->asked.range[end] : NAN;
 }
 
 // The camera keeps its offset. What has left the world is no longer followed.
@@ -112,6 +139,8 @@ tumble_status look_draw(viewer *self, int detail) {
     set_detail(self, detail);
     if (self->followed != TUMBLE_NO_BODY)
         follow(self);
+    else if (self->frames_itself)
+        TRY(frame_contents(self));
     double time = tumble_painter_time(self->player.painter);
     if (self->asked.camera.orbit != 0)
         orbit_circle(&self->look.camera, self->asked.camera.orbit * (time - self->orbited_to), 0);

@@ -17,10 +17,12 @@ typedef struct viewer {
     hand hand;
     panels panels;
 
-    tumble_picture_def look;  // with all its choices made; its size is the latest picture's
-    tumble_picture_def asked; // by the scene and the options
-    double orbited_to;        // the time up to which the camera has orbited
-    tumble_id followed;       // or TUMBLE_NO_BODY
+    tumble_picture_def look;         // with all its choices made; its size is the latest picture's
+    tumble_picture_def asked;        // by the scene and the options
+    double orbited_to;               // the time up to which the camera has orbited
+    tumble_id followed;              // or TUMBLE_NO_BODY
+    bool frames_itself;              // the camera backs off as a live scene grows, until it is panned or zoomed
+    double held_min[3], held_max[3]; // what it has had to hold; NaN while that is nothing
     bool needs_picture, needs_frame;
     int moving_detail, shown_detail;
     rectangle drawn_for;

@@ -195,6 +195,28 @@ def test_a_finished_run_is_played_and_a_damaged_frame_passed_over(tumble, tmp_pa
         window.shows_ball(on_screen(0, 1))
         desktop.drag(on_screen(0, 1), (30, 0), key="Control_L")
         window.says("cannot be changed")
+        desktop.type("c", "c", "c")
+        window.says("colour: (stress|group)")  # snapshots hold no forces
+
+
+def test_the_camera_keeps_what_moves_in_view_and_tracks_what_is_pointed_at(tumble, tmp_path, desktop):
+    def ball_near(place, tolerance):
+        covered = np.argwhere(desktop.pixels()[:TALL].min(axis=2) < 225)
+        assert len(covered) > 20 and covered.mean(axis=0)[::-1] == pytest.approx(place, abs=tolerance)
+        return covered
+
+    write_scene(tmp_path, BALL, time={"step": 1, "steps": 20})
+    options = ("--set", "output.pictures.camera=null", "--azimuth", -np.pi / 2, "--elevation", 0, "--orthographic")
+    with Window(tumble, desktop, "s.yaml", *options) as window:
+        eventually(lambda: ball_near(MIDDLE, 2), window.process)
+        desktop.type("End")
+        window.says("paused .* step 20,")
+        covered = eventually(lambda: ball_near(MIDDLE + (0.375 * WIDTH, 0), 0.125 * WIDTH), window.process)
+        assert covered[:, 1].max() < WIDTH - 1
+        desktop.move(covered.mean(axis=0)[::-1])
+        desktop.type("t", "Home")
+        window.says("paused .* step 0,")
+        assert len(eventually(lambda: ball_near(MIDDLE, 2), window.process)) < 2 * len(covered)
 
 
 def test_a_bad_scene_is_refused_as_by_run(tumble, tmp_path, desktop):
