@@ -208,7 +208,7 @@ def test_a_damaged_log_or_report_does_not_stop_a_resume(tumble, tmp_path):
                 data[place] = chance.choice(b",\n<&e-9" + b'"\0' * (seed > 2))
             (tmp_path / "s.out" / name).write_bytes(data)
         messages = tumble("run", "s.yaml", *CPU, "--resume").stderr
-        assert messages == "" or (seed > 2 and "plots lack some rows" in messages and "log.csv" in messages)
+        assert "plots lack some rows" in messages and "log.csv" in messages
         assert "Finished at step 40" in Report(tmp_path / "s.out").text
 
 
@@ -228,6 +228,31 @@ def test_a_failed_run_has_one_with_the_cause(tumble, tmp_path):
     report = Report(tmp_path / "s.out")
     assert "Failed after step 10 of 40" in report.text and cause in report.text
     assert not re.search(r"\b(nan|inf)\b", report.source.split("<div id='plots'>")[1])
+
+
+def test_probes_and_joints_are_plotted(tumble, tmp_path):
+    grains = [{"position": [x, 0, 0], "velocity": [0, 0, -1], "radius": 0.1, "mass": 3} for x in (0, 1)]
+    probes = [
+        {"name": "gate", "type": "flow", "position": [0, 0, -0.45], "normal": [0, 0, -1], "every": 10},
+        {"name": "box", "type": "region", "shape": {"box": [4, 4, 0.5]}, "every": 10},
+        {"name": "lumps", "type": "clusters", "every": 10},
+    ]
+    rotor = {"name": "rotor", "shape": {"sphere": 1}, "mass": 1, "position": [9, 0, 0], "spin": [0, 0, 2]}
+    axle = {"name": "axle", "type": "hinge", "bodies": ["world", "rotor"], "anchor": [9, 0, 0], "axis": [0, 0, 1]}
+    scene = {
+        "time": {"step": 0.01, "steps": 100},
+        "contact": {"model": "hooke", "stiffness": 10},
+        "materials": {"hard": {"restitution": 1}},
+        "grains": [{"name": "pair", "material": "hard", "list": grains}],
+        "output": {"probes": probes, "track": {"every": 10, "names": ["axle"]}},
+    }
+    write_scene(tmp_path, scene, bodies=[{**rotor, "material": "hard"}], joints=[axle])
+    assert tumble("run", "s.yaml", *CPU).stderr == ""
+    report, times = Report(tmp_path / "s.out"), np.linspace(0, 1, 11)
+    assert report.line("Position", "position", "axle")[1] == pytest.approx(2 * times, abs=0.01)
+    assert report.line("Mass", "mass", "Probe gate")[1] == pytest.approx(6 * (times > 0.45), abs=0.01)
+    assert report.line("Count", "count", "Probe box")[1] == pytest.approx(2 * (times < 0.25), abs=0.01)
+    assert report.line("Position", "z", "Probe lumps")[1] == pytest.approx(-times, abs=0.01)
 
 
 def test_a_batch_shows_its_first_worlds_and_says_so(tumble, tmp_path):

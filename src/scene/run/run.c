@@ -38,9 +38,10 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
         TRY(run_write_snapshot(scene, run->world, &run->folder));
         pace->series_is_behind = true;
     }
-    report_enter(run, STAGE_PICTURES);
-    if (output_is_due(scene, scene->output.pictures, step))
+    if (output_is_due(scene, scene->output.pictures, step)) {
+        report_enter(run, STAGE_PICTURES);
         TRY(run_write_picture(run));
+    }
     run->report.step = step;
     run->report.count = tumble_count(run->world) + tumble_dynamic_body_count(run->world);
     run->report.time = tumble_time(run->world);

@@ -61,15 +61,17 @@ static tumble_status find_subject(history *self, layout own, char *const *fields
     return TUMBLE_OK;
 }
 
-static double number_in(const char *field) {
+static double number_in(const char *field, bool *is_whole) {
     double value;
-    return text_to_double(field, &value) ? value : NAN;
+    bool is_number = text_to_double(field, &value);
+    *is_whole &= is_number;
+    return is_number ? value : NAN;
 }
 
-static void add_row(history_subject *subject, layout own, char *const *fields) {
-    double time = number_in(fields[TIME_COLUMN]), energy = 0;
+static void add_row(history_subject *subject, layout own, char *const *fields, bool *is_whole) {
+    double time = number_in(fields[TIME_COLUMN], is_whole), energy = 0;
     for (uint32_t column = own.first_value; column < own.fields; column++) {
-        double value = number_in(fields[column]);
+        double value = number_in(fields[column], is_whole);
         curve_add(&subject->curves[column], (curve_point){time, value});
         if (column >= own.kinetic && column < own.kinetic + 3) // with the rotational and the potential
             energy += value;
@@ -85,15 +87,17 @@ static tumble_status read_rows(history *self, input_file *file, csv_record *reco
         TRY(csv_record_read(record, file));
         TRY(read_headings(self, record));
     }
+    bool is_whole = true;
     for (layout own = layout_of(self);;) {
         history_subject *subject = NULL;
         TRY(csv_record_read(record, file));
         if (record->at_end)
-            return TUMBLE_OK;
+            return is_whole ? TUMBLE_OK : FAIL(TUMBLE_BAD_INPUT, "it has been changed since the run wrote it");
+        is_whole &= record->count == own.fields;
         if (record->count == own.fields)
             TRY(find_subject(self, own, record->fields, most_subjects, &subject));
         if (subject)
-            add_row(subject, own, record->fields);
+            add_row(subject, own, record->fields, &is_whole);
     }
 }
 

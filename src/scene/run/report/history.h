@@ -23,7 +23,7 @@ typedef struct history {
     bool has_others; // rows about further subjects were passed over
 } history;
 
-// Takes the rows that have been added since it last did. Any that are damaged are passed over.
+// Takes the rows that have been added since it last did. It passes over any that are damaged, and then fails.
 tumble_status history_catch_up(history *self, const char *path, size_t most_subjects);
 void history_free(history *self);
 
