@@ -69,7 +69,7 @@ static inline tumble_picture_def tumble_default_picture(void) {
         def.camera.position[i] = def.camera.target[i] = def.camera.up[i] = NAN;
         def.bounds_min[i] = def.bounds_max[i] = def.background[i] = def.range[i % 2] = NAN;
     }
-    def.camera.field_of_view = 0.5;
+    def.camera.field_of_view = 0.4;
     def.camera.azimuth = def.camera.elevation = NAN;
     def.camera.zoom = 1;
     def.camera.follow = TUMBLE_NO_BODY;

@@ -23,6 +23,7 @@ from tumble._gravity import accelerations
 from tumble._joints import Coordinate, Joint, Motor
 from tumble._lcp import LcpSolution, solve_lcp
 from tumble._native import decode as _decode
+from tumble._pictures import Picture
 from tumble._robots import Robot
 from tumble._shapes import Shape
 from tumble._snapshots import Snapshot, read
@@ -45,6 +46,7 @@ __all__ = [
     "NoDeviceError",
     "NonFiniteError",
     "OutOfMemoryError",
+    "Picture",
     "Robot",
     "Sample",
     "SceneWarning",

@@ -16,6 +16,7 @@ from tumble._errors import InputError, StateError
 from tumble._matter import Matter
 from tumble._mechanisms import Mechanisms
 from tumble._native import decode
+from tumble._pictures import Pictures
 from tumble._scene import Scene
 from tumble._state import State
 from tumble._stepping import Stepping
@@ -24,7 +25,7 @@ from tumble._surroundings import Surroundings
 SCENE_ATTACHMENT = b"scene"  # as in a run's checkpoint
 
 
-class World(Stepping, State, Matter, Mechanisms, Surroundings, Batches):
+class World(Stepping, State, Matter, Mechanisms, Surroundings, Batches, Pictures):
     """Particles, grains and rigid bodies on one device. Units are any consistent set.
 
     A wrong argument raises InputError and leaves the world as it was. One thread uses a world at a time.

@@ -26,7 +26,7 @@ PORTABLE u32 side_at_level(u32 side, u32 level) {
 
 // Each particle is a smooth spot of unit weight. `marks` gets the last that covers a pixel, plus one.
 PICTURE_KERNEL(picture_glow, 1024, IN(picture_stage, stage), IN(thing, things), IN(pixel_surface, surfaces),
-               IN(pixel_light, lights), OUT(u64, sums), OUT(u32, marks)) {
+               OUT(u64, sums), OUT(u32, marks)) {
     if (things[item].kind != THING_PARTICLE)
         return;
     real3 point = on_stage(stage, things[item].centre), colour = colour_of(stage, things + item);
@@ -42,7 +42,7 @@ PICTURE_KERNEL(picture_glow, 1024, IN(picture_stage, stage), IN(thing, things), 
             u32 pixel = row * stage->width + column;
             float across = (float)column + 0.5F - x, down = (float)row + 0.5F - y;
             float fall = 1 - (across * across + down * down) / (reach * reach);
-            if (fall <= 0 || (lights[pixel].thing != NO_THING && depth_of(stage, surfaces[pixel].point) < depth))
+            if (fall <= 0 || (surfaces[pixel].thing != NO_THING && depth_of(stage, surfaces[pixel].point) < depth))
                 continue;
             float weight = peak * fall * fall * fall;
             GLOBAL u64 *sum = sums + (u64)pixel * GLOW_WORDS;
@@ -94,7 +94,7 @@ PICTURE_KERNEL(picture_spread_haze, 4096, IN(picture_stage, stage), VALUE(u32, l
 PORTABLE real3 with_glow(GLOBAL const picture_stage *stage, real3 behind, haze glow) {
     if (!(glow.weight > 0))
         return behind;
-    float level = REAL_FUNCTION(log)(1 + glow.weight * stage->glow_gain) * 0.14F;
+    float level = REAL_FUNCTION(log)(1 + glow.weight * stage->glow_gain) * 0.165F;
     real3 colour = real3_scale(glow.colour, 1 / glow.weight);
     float cover = real_smaller(stage->is_dark ? 2.2F * level * level : 1.6F * level, 1.0F);
     if (stage->is_dark && stage->is_by_group)
@@ -102,31 +102,39 @@ PORTABLE real3 with_glow(GLOBAL const picture_stage *stage, real3 behind, haze g
     return real3_add_scaled(behind, real3_sub(colour, behind), cover);
 }
 
-// The means of sun and sky over one whole pattern, of the pixels that lie on much the same surface.
-PORTABLE pixel_surface smoothed(GLOBAL const picture_stage *stage, GLOBAL const pixel_surface *surfaces, i32 x, i32 y) {
-    const i32 reach = PATTERN_SIDE / 2, width = (i32)stage->width;
-    pixel_surface own = surfaces[y * width + x];
-    float per_gap = 0.3F / pixel_size_at(stage, own.point), sun = 0, sky = 0, total = 1e-20F;
-    for (i32 row = MAX(y - reach, 0); row <= MIN(y + reach, (i32)stage->height - 1); row++)
-        for (i32 column = MAX(x - reach, 0); column <= MIN(x + reach, width - 1); column++) {
-            GLOBAL const pixel_surface *other = surfaces + (row * width + column);
-            float gap = real3_dot(real3_sub(other->point, own.point), own.normal) * per_gap;
-            float near = 1 - gap * gap, alike = real3_dot(other->normal, own.normal);
-            float weight = real_larger(near, 0.0F) * real_larger(alike, 0.0F);
-            weight *= (row == y - reach || row == y + reach ? 0.5F : 1) *
-                      (column == x - reach || column == x + reach ? 0.5F : 1);
-            sun += weight * other->sun, sky += weight * other->sky, total += weight;
-        }
-    own.sun = sun / total, own.sky = sky / total;
-    return own;
+// The mean along a row or a column, of the pixels that lie on much the same surface. Its weights fall off in a straight
+// line, which gives each place in the pattern an equal say and leaves no steps in a shadow's edge.
+PORTABLE exposure smoothed(GLOBAL const picture_stage *stage, GLOBAL const pixel_surface *surfaces,
+                           GLOBAL const exposure *exposures, u32 pixel, u32 stride, u32 before, u32 after) {
+    pixel_surface own = surfaces[pixel];
+    real3 steep = real3_scale(own.normal, 0.25F / pixel_size_at(stage, own.point));
+    float sun = 0, sky = 0, total = 1e-20F;
+    for (i32 step = -(i32)MIN(before, PATTERN_SIDE - 1U); step <= (i32)MIN(after, PATTERN_SIDE - 1U); step++) {
+        u32 other = pixel + (u32)step * stride;
+        float gap = real3_dot(real3_sub(surfaces[other].point, own.point), steep);
+        float near = 1 - gap * gap, alike = real3_dot(surfaces[other].normal, own.normal);
+        float weight = real_larger(near, 0.0F) * real_larger(alike, 0.0F) * (float)(PATTERN_SIDE - MAX(step, -step));
+        sun += weight * exposures[other].sun, sky += weight * exposures[other].sky, total += weight;
+    }
+    exposure mean = {sun / total, sky / total};
+    return mean;
 }
 
-PICTURE_KERNEL(picture_develop, 1024, IN(picture_stage, stage), IN(pixel_surface, surfaces), IN(pixel_light, lights),
-               IN(haze, hazes), OUT(u32, pixels)) {
+PICTURE_KERNEL(picture_smooth_rows, 2048, IN(picture_stage, stage), IN(pixel_surface, surfaces), IN(exposure, felt),
+               OUT(exposure, by_rows)) {
+    u32 x = item % stage->width;
+    by_rows[item] = surfaces[item].thing == NO_THING
+                        ? felt[item]
+                        : smoothed(stage, surfaces, felt, item, 1, x, stage->width - 1 - x);
+}
+
+PICTURE_KERNEL(picture_develop, 2048, IN(picture_stage, stage), IN(pixel_surface, surfaces), IN(pixel_light, lights),
+               IN(exposure, by_rows), IN(haze, hazes), OUT(u32, pixels)) {
     pixel_light light = lights[item];
     real3 colour = light.rest;
-    if (light.thing != NO_THING) {
-        pixel_surface seen = smoothed(stage, surfaces, (i32)(item % stage->width), (i32)(item / stage->width));
+    if (surfaces[item].thing != NO_THING) {
+        u32 y = item / stage->width;
+        exposure seen = smoothed(stage, surfaces, by_rows, item, stage->width, y, stage->height - 1 - y);
         colour = real3_add_scaled(real3_add_scaled(colour, light.from_sun, seen.sun), light.from_sky, seen.sky);
     }
     pixels[item] = pixel_of_light(stage, stage->has_glow ? with_glow(stage, colour, hazes[item]) : colour);

@@ -9,8 +9,9 @@ static tumble_status queue_looking(tumble_painter *painter) {
     const tumble_painter *held = painter;
     TRY(MAKE_ROOM(painter->device, painter->surfaces, stage->width * stage->height, PICTURE));
     TRY(MAKE_ROOM(painter->device, painter->lights, stage->width * stage->height, PICTURE));
+    TRY(MAKE_ROOM(painter->device, painter->felt, stage->width * stage->height, PICTURE));
     return launch_picture_look(painter->device, tiles * TILE_WIDTH * TILE_HEIGHT EACH(FROM_HELD, SCENERY_PARAMETERS),
-                               painter->surfaces, painter->lights);
+                               painter->surfaces, painter->lights, painter->felt);
 }
 
 // The share of a level that comes from those above it. Haze reaches a fortieth of the picture, whatever its size.
@@ -30,7 +31,7 @@ static tumble_status queue_glow(tumble_painter *painter) {
     TRY(buffer_zero(painter->glow_sums.buffer, 0, pixels * GLOW_WORDS));
     TRY(buffer_zero(painter->glow_marks.buffer, 0, pixels));
     TRY(launch_picture_glow(device, painter->row_things, painter->stage, painter->things, painter->surfaces,
-                            painter->lights, painter->glow_sums, painter->glow_marks));
+                            painter->glow_sums, painter->glow_marks));
     for (u32 level = 0; level < HAZE_LEVELS; level++)
         TRY(launch_picture_haze(device, starts[level + 1] - starts[level], painter->stage, painter->glow_sums, level,
                                 painter->hazes));
@@ -54,8 +55,11 @@ tumble_status tumble_draw(tumble_painter *painter, const tumble_picture_def *def
         TRY(queue_glow(painter));
     u32 count = (u32)(whole.width * whole.height);
     TRY(MAKE_ROOM(painter->device, painter->pixels, count, PICTURE));
+    TRY(MAKE_ROOM(painter->device, painter->by_rows, count, PICTURE));
+    TRY(launch_picture_smooth_rows(painter->device, count, painter->stage, painter->surfaces, painter->felt,
+                                   painter->by_rows));
     TRY(launch_picture_develop(painter->device, count, painter->stage, painter->surfaces, painter->lights,
-                               painter->hazes, painter->pixels));
+                               painter->by_rows, painter->hazes, painter->pixels));
     TRY(picture_add_labels(painter, &whole));
     TRY(device_finish(painter->device));
     painter->has_picture = true;
@@ -91,18 +95,17 @@ tumble_status tumble_pick_at(tumble_painter *painter, int32_t x, int32_t y, tumb
     REQUIRE((u32)x < stage->width && (u32)y < stage->height, "pixel %d, %d is outside a picture of %u by %u", x, y,
             stage->width, stage->height);
     u32 pixel = (u32)y * stage->width + (u32)x, mark = 0;
-    pixel_light light;
     pixel_surface surface;
-    TRY(buffer_read(painter->lights.buffer, pixel, 1, &light));
     TRY(buffer_read(painter->surfaces.buffer, pixel, 1, &surface));
     if (stage->has_glow)
         TRY(buffer_read(painter->glow_marks.buffer, pixel, 1, &mark));
     sight_line line = line_through(stage, (float)x + 0.5F, (float)y + 0.5F);
     real3 level = real3_add_scaled(line.origin, line.direction, 1 / real3_dot(line.direction, stage->forward));
     thing found = {.id = TUMBLE_NO_BODY, .kind = THING_ABSENT};
-    if (mark || light.thing != NO_THING)
-        TRY(buffer_read(painter->drawn_things.buffer, mark ? mark - 1 : light.thing, 1, &found));
-    tumble_pick made = {sizeof made, (tumble_pick_kind)found.kind, .id = found.id};
+    if (mark || surface.thing != NO_THING)
+        TRY(buffer_read(painter->drawn_things.buffer, mark ? mark - 1 : surface.thing, 1, &found));
+    tumble_pick made = {sizeof made, (tumble_pick_kind)(found.kind == THING_CORD ? THING_ABSENT : found.kind),
+                        .id = found.id};
     vec3_store(made.point, mark ? found.centre : in_world(stage, found.kind ? surface.point : level));
     vec3_store(made.origin, in_world(stage, line.origin));
     vec3_store(made.direction, real3_widen(line.direction));

@@ -3,11 +3,11 @@
 #include "picture/recording.h"
 
 // X(element, name), for the subject's columns.
+// clang-format off
 #define FRAME_COLUMNS(X) \
-    X(vec3, positions)   \
-    X(vec3, velocities)  \
-    X(double, radii)     \
-    X(double, values) X(quaternion, orientations) X(u64, ids) X(u32, worlds) X(u32, groups) X(u32, forms)
+    X(vec3, positions) X(vec3, velocities) X(double, radii) X(double, values) X(quaternion, orientations) \
+    X(u64, ids) X(u32, worlds) X(u32, groups) X(u32, forms)
+// clang-format on
 
 enum { STAGED_ROWS = 16384, NO_EXTRA = TUMBLE_MAX_EXTRAS };
 
@@ -89,7 +89,7 @@ static void take_row(frame_reader *self, const tumble_chunk *chunk, size_t row) 
     self->radii[place] = radius, self->values[place] = pressure;
     self->ids[place] = id, self->groups[place] = group, self->forms[place] = form;
     self->worlds[place] = index >= 0 && index < scene->worlds ? (u32)index : UINT32_MAX;
-    self->painter->subject.has_particles |= form == FORM_PARTICLE;
+    self->painter->subject.particle_count += form == FORM_PARTICLE;
     self->painter->subject.has_grains |= form != FORM_PARTICLE;
 }
 
@@ -140,8 +140,7 @@ static tumble_status read_rows(frame_reader *self, const char *path) {
 
 tumble_status recording_read_frame(tumble_painter *painter, const char *path) {
     frame_reader *self;
-    painter->subject.row_count = 0;
-    painter->subject.has_particles = painter->recording->scene->particle_group_count > 0;
+    painter->subject.row_count = painter->subject.particle_count = 0;
     painter->subject.has_grains = scene_has_grains(painter->recording->scene);
     TRY(ALLOCATE(self, 1, PICTURE));
     self->painter = painter, self->scene = painter->recording->scene, self->def = tumble_default_snapshot();

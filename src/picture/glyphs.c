@@ -1,7 +1,7 @@
 #include "picture/glyphs.h"
 
 static const char *const strokes[] = {
-    [' '] = "4",
+    [' '] = "6",
     ['!'] = "0 M0 28 L0 8 M0 1 L0 0",
     ['"'] = "6 M0 28 L0 21 M6 28 L6 21",
     ['#'] = "18 M7 28 L3 0 M15 28 L11 0 M1 19 L18 19 M0 9 L17 9",

@@ -27,6 +27,9 @@
         {[TARGET_CPU] = ONE_BUILD(name, cpu), ONE_CUDA_BUILD(name) ONE_OPENCL_BUILD(name)}}; \
     LAUNCHER(name, __VA_ARGS__)                                                              \
     KERNEL_BODY(name, __VA_ARGS__)
+#elif defined(__CUDACC__)
+// The doubles of shapes would otherwise take so many registers that too few rays were in flight.
+#define PICTURE_KERNEL(name, items_per_task, ...) TWIN(name, __launch_bounds__(128, 4), __VA_ARGS__)
 #else
 #define PICTURE_KERNEL COSTLY_KERNEL
 #endif

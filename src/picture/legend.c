@@ -46,7 +46,11 @@ static caption number_caption(const char *before, double number, int digits) {
 static tumble_status add_time(tumble_painter *painter) {
     label sheet = blank_label(&painter->host_stage);
     double size = sheet.text_height;
-    caption time = number_caption("t = ", tumble_time(painter->world), 6);
+    // Enough digits to show it passing, in a world whose clock did not start at zero too.
+    const tumble_world *world = painter->world;
+    double now = tumble_time(world), elapsed = tumble_time_step(world) * (double)MAX(tumble_steps_taken(world), 1);
+    double digits = fmax(4 + log10(fabs(now) / elapsed + 1), fabs(now) < 1e6 ? 1 + log10(fabs(now) + 1) : 0);
+    caption time = number_caption("t = ", now, (int)fmin(digits, 15));
     TRY(open_within(&painter->host_stage, &sheet, label_text_width(size, time.text) + 2 * size, 3 * size));
     label_write(&sheet, 1.4 * size, 1.9 * size, time.text);
     return stamp(painter, &sheet, false);

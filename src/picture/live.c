@@ -30,7 +30,7 @@ tumble_status live_show(tumble_painter *painter, tumble_colouring colouring) {
     const particles *rows = &world->particles;
     painter->subject =
         (subject){.row_count = rows->owned,
-                  .has_particles = rows->point_masses > 0,
+                  .particle_count = rows->point_masses,
                   .has_grains = has_grains,
                   .positions = rows->position,
                   .velocities = rows->velocity,

@@ -36,15 +36,17 @@ PORTABLE float outline_at(const scenery *all, u32 number, real3 point, float pix
             gap =
                 real_smaller(gap, -largest_of(real3_max(real3_sub(stage->low, point), real3_sub(point, stage->high))));
     }
+    if (gap > 1.5F * width)
+        return 0;
     float size = (float)(all->things[number].radius * stage->per_unit);
     return smooth_step(1.5F - gap / width) * smooth_step(size / (12 * width) - 0.5F);
 }
 
-// From -1 to 1. It shows the camera's motion and the scale.
+// From -1 to 1. It shows the camera's motion and the scale. The shifts keep both counts above zero.
 PORTABLE float chequer_at(GLOBAL const picture_stage *stage, real3 point) {
-    float x = real3_dot(point, stage->floor_x) + stage->floor_shift_x;
-    float y = real3_dot(point, stage->floor_y) + stage->floor_shift_y;
-    return ((i32)REAL_FUNCTION(floor)(x) + (i32)REAL_FUNCTION(floor)(y)) & 1 ? 1.0F : -1.0F;
+    float x = real_clamp(real3_dot(point, stage->floor_x) + stage->floor_shift_x, 0, 2 * CHEQUER_SHIFT);
+    float y = real_clamp(real3_dot(point, stage->floor_y) + stage->floor_shift_y, 0, 2 * CHEQUER_SHIFT);
+    return (float)(2 * (((i32)x + (i32)y) & 1) - 1);
 }
 
 // Adds `share` of an opaque hit, whose floor may be fading into the background.
@@ -52,25 +54,30 @@ PORTABLE void add_surface(const scenery *all, sighting hit, real3 point, real3 d
                           pixel_light *light) {
     GLOBAL const picture_stage *stage = all->stage;
     GLOBAL const thing *own = all->things + hit.thing;
-    real3 colour = colour_of(stage, own);
-    float tone = 1 - 0.45F * outline, gloss = own->kind == THING_WALL ? 0 : 0.16F;
-    if (stage->is_by_group && own->kind != THING_WALL) // so that neighbours can be told apart, and seen to move
-        tone *= 0.84F + 0.24F / 256 * (float)((u32)(own->id + 1) * 2654435761U >> 24);
-    if (hit.thing - stage->first_shape < stage->plane_count && all->shapes[hit.thing - stage->first_shape].is_floor) {
-        float shown = smooth_step(2.2F * (1 - real3_length(real3_without(point, hit.normal)) / stage->floor_radius));
+    float tone = 1 - 0.45F * outline;
+    if (own->kind != THING_WALL) {
+        real3 halfway = real3_sub(stage->sun, direction);
+        float along = real_larger(real3_dot(hit.normal, halfway), 0.0F);
+        float glint = real_larger(along * along / real3_dot(halfway, halfway), 0.5F);
+        for (u32 i = 0; i < 4; i++)
+            glint *= glint;
+        light->from_sun = real3_add(light->from_sun, real3_all(0.16F * glint * share));
+        if (stage->is_by_group) // so that neighbours can be told apart, and seen to move
+            tone *= 0.84F + 0.24F / 256 * (float)((u32)(own->id + 1) * 2654435761U >> 24);
+    } else if (all->shapes[hit.thing - stage->first_shape].is_floor) {
+        real3 aside = real3_without(point, hit.normal);
+        float shown = hit.thing - stage->first_shape >= stage->plane_count
+                          ? 1
+                          : smooth_step(1.25F - 1.25F * real3_dot(aside, aside) * stage->per_floor_square);
         light->rest = real3_add_scaled(light->rest, stage->background, share * (1 - shown));
-        share *= shown, tone *= 1.06F + 0.035F * chequer_at(stage, point);
+        share *= shown, tone *= 0.95F + 0.035F * chequer_at(stage, point);
     }
-    colour = real3_scale(colour, tone * share);
+    real3 colour = real3_scale(colour_of(stage, own), tone * share);
     float facing = real_larger(real3_dot(hit.normal, stage->sun), 0.0F);
-    float glint = real_larger(real3_dot(hit.normal, real3_unit(real3_sub(stage->sun, direction))), 0.0F);
-    for (u32 i = 0; i < 5; i++)
-        glint *= glint;
-    float sky = 0.44F + 0.1F * real3_dot(hit.normal, stage->up) - 0.16F * real3_dot(hit.normal, direction);
-    light->from_sun =
-        real3_add(real3_add_scaled(light->from_sun, colour, 0.56F * facing), real3_all(gloss * glint * share));
-    light->from_sky = real3_add_scaled(light->from_sky, colour, 0.92F * sky);
-    light->rest = real3_add_scaled(light->rest, colour, 0.08F * sky);
+    float sky = 0.48F + 0.06F * real3_dot(hit.normal, stage->up) - 0.18F * real3_dot(hit.normal, direction);
+    light->from_sun = real3_add_scaled(light->from_sun, colour, 0.54F * facing);
+    light->from_sky = real3_add_scaled(light->from_sky, colour, 0.9F * sky);
+    light->rest = real3_add_scaled(light->rest, colour, 0.1F * sky);
 }
 
 // Follows a line through glass, adding what it sees. It leaves the line's origin on the opaque thing that it gives.
@@ -102,7 +109,7 @@ PORTABLE sighting look_along(const scenery *all, sight_line *line, pixel_light *
 }
 
 // Adds what one ray to the sky and one to the sun find.
-PORTABLE void feel_light(const scenery *all, real3 point, real3 normal, u32 number, pixel_surface *surface) {
+PORTABLE void feel_light(const scenery *all, real3 point, real3 normal, u32 number, exposure *felt) {
     GLOBAL const picture_stage *stage = all->stage;
     NO_UNROLL
     for (u32 purpose = RAY_TO_SKY; purpose <= RAY_TO_SUN; purpose++) {
@@ -115,22 +122,24 @@ PORTABLE void feel_light(const scenery *all, real3 point, real3 normal, u32 numb
         sighting hit = trace(all, line, is_sun ? FAR_AWAY : stage->sky_range, purpose);
         float open = hit.distance / stage->sky_range;
         if (is_sun)
-            surface->sun += hit.thing == NO_THING ? 1.0F : 0.0F;
+            felt->sun += hit.thing == NO_THING ? 1.0F : 0.0F;
         else
-            surface->sky += open * (2 - open) * 0.5F + 0.5F * open;
+            felt->sky += open * (1.5F - 0.5F * open);
     }
 }
 
 // Items go by tiles, so that neighbours' rays stay together.
-PICTURE_KERNEL(picture_look, 256, SCENERY_PARAMETERS, OUT(pixel_surface, surfaces), OUT(pixel_light, lights)) {
+PICTURE_KERNEL(picture_look, 256, SCENERY_PARAMETERS, OUT(pixel_surface, surfaces), OUT(pixel_light, lights),
+               OUT(exposure, exposures)) {
     const scenery all = {EACH(LISTED, SCENERY_PARAMETERS)};
     u32 tile = item / (TILE_WIDTH * TILE_HEIGHT), tiles_across = DIVIDE_UP(stage->width, TILE_WIDTH);
     u32 x = tile % tiles_across * TILE_WIDTH + item % TILE_WIDTH;
     u32 y = tile / tiles_across * TILE_HEIGHT + item / TILE_WIDTH % TILE_HEIGHT;
     if (x >= stage->width || y >= stage->height)
         return;
-    pixel_surface surface = {real3_all(0), real3_all(0), 0, 0};
-    pixel_light light = {real3_all(0), real3_all(0), real3_all(0), NO_THING};
+    pixel_surface surface = {real3_all(0), real3_all(0), NO_THING, 0};
+    exposure felt = {0, 0};
+    pixel_light light = {real3_all(0), real3_all(0), real3_all(0)};
     u32 lit = 0, in_pattern = x % PATTERN_SIDE + y % PATTERN_SIDE * PATTERN_SIDE;
     NO_UNROLL
     for (u32 sample = 0; sample < stage->samples; sample++) {
@@ -139,10 +148,11 @@ PICTURE_KERNEL(picture_look, 256, SCENERY_PARAMETERS, OUT(pixel_surface, surface
         if (hit.thing == NO_THING || lit > sample / SAMPLES_PER_LIGHT)
             continue;
         if (lit == 0)
-            surface.point = line.origin, surface.normal = hit.normal, light.thing = hit.thing;
-        feel_light(&all, line.origin, hit.normal, lit++ * PATTERN + in_pattern, &surface);
+            surface.point = line.origin, surface.normal = hit.normal, surface.thing = hit.thing;
+        feel_light(&all, line.origin, hit.normal, lit++ * PATTERN + in_pattern, &felt);
     }
-    surface.sun /= (float)MAX(lit, 1U), surface.sky /= (float)MAX(lit, 1U);
+    felt.sun /= (float)MAX(lit, 1U), felt.sky /= (float)MAX(lit, 1U);
+    exposures[y * stage->width + x] = felt;
     surfaces[y * stage->width + x] = surface;
     lights[y * stage->width + x] = light;
 }

@@ -12,8 +12,8 @@ static const char *const PICTURE = "a picture";
 
 // Particles, grains and the states of dynamic bodies, on the device. They are a live world's own, or a snapshot's.
 typedef struct subject {
-    u32 row_count;
-    bool has_particles, has_grains;
+    u32 row_count, particle_count; // in all worlds
+    bool has_grains;
     vec3_buffer positions, velocities;
     double_buffer radii, values; // the values may be absent
     quaternion_buffer orientations;
@@ -32,17 +32,25 @@ typedef struct shape_list {
     size_t sent_triangles, sent_nodes; // a world's only grow
 } shape_list;
 
+// Spheres, or points, that the camera is to keep in view.
+enum { MOST_MARKERS = 10000 };
+typedef struct marker {
+    vec3 centre;
+    double radius;
+} marker;
+
 // X(element, name)
-#define PAINTER_BUFFERS(X)                                                                                            \
-    X(listing, asked)                                                                                                 \
-    X(u32, starts)                                                                                                    \
-    X(clump_template, templates)                                                                                      \
-    X(clump_member, members)                                                                                          \
-    X(u32, largest_forces) X(u64, moments) X(double, values) X(thing, things) X(thing, followed) X(thing, begun)      \
-        X(drawn_shape, shapes) X(figure, meshes) X(triangle, triangles) X(tree_node, nodes) X(thing_sample, samples)  \
-            X(picture_stage, stage) X(ball, planes) X(u64, keys) X(u32, order) X(u32, node_count) X(branch, branches) \
-                X(ball, balls) X(pixel_surface, surfaces) X(pixel_light, lights) X(u64, glow_sums) X(u32, glow_marks) \
-                    X(haze, hazes) X(u32, label) X(u32, pixels) X(thing, drawn_things)
+// clang-format off
+#define PAINTER_BUFFERS(X) \
+    X(listing, asked) X(u32, starts) X(clump_template, templates) X(clump_member, members) \
+    X(u32, largest_forces) X(u64, moments) X(double, values) X(thing, things) \
+    X(thing, followed) X(thing, begun) X(drawn_shape, shapes) X(figure, meshes) \
+    X(triangle, triangles) X(tree_node, nodes) X(thing_sample, samples) X(picture_stage, stage) \
+    X(ball, planes) X(u64, keys) X(u32, order) X(u32, node_count) \
+    X(branch, branches) X(ball, balls) X(pixel_surface, surfaces) X(pixel_light, lights) \
+    X(u64, glow_sums) X(u32, glow_marks) X(haze, hazes) X(u32, label) \
+    X(u32, pixels) X(thing, drawn_things) X(exposure, felt) X(exposure, by_rows)
+// clang-format on
 #define DECLARE_PAINTER_BUFFER(element, name) element##_buffer name;
 
 struct tumble_painter {
@@ -55,6 +63,8 @@ struct tumble_painter {
     PAINTER_BUFFERS(DECLARE_PAINTER_BUFFER)
     sort_space sort;
     scan_space scan;
+    marker markers[MOST_MARKERS]; // from the latest survey; with none, the bounds must serve
+    size_t marker_count;
     bool has_picture;
     picture_stage host_stage; // of the latest picture
 };

@@ -39,7 +39,7 @@ void palette_fill(picture_stage *stage) {
     }
     for (int i = 0; i < HUES; i++)
         stage->palette[MAP_COLOURS + i] = colour_at(hues[i][0], hues[i][1], hues[i][2]);
-    stage->palette[WALL_COLOUR] = colour_at(stage->is_dark ? 0.5 : 0.91, 0.006, 250);
+    stage->palette[WALL_COLOUR] = colour_at(stage->is_dark ? 0.5 : 0.935, 0.006, 250);
     stage->palette[GLASS_COLOUR] = colour_at(stage->is_dark ? 0.7 : 0.52, 0.03, 245);
     stage->palette[PLAIN_COLOUR] = colour_at(0.72, 0, 0);
     for (int i = 0; i < CURVE_POINTS; i++)

@@ -74,6 +74,7 @@ static tumble_status build_bodies(recording *run, const tumble_device_def *devic
     TRY(scene_add_mechanisms(scene, run->world, 0));
     if (scene->worlds > 1)
         TRY(tumble_copy_first_world(run->world));
+    run->world->granular.domain = scene->domain; // for the camera
     EACH_GROUP (group, scene)
         TRY(name_list_add(&run->world->groups, group->name));
     const body_table *table = &run->world->bodies;

@@ -15,7 +15,7 @@ static void choose_sides(drawn_shape *shape, tumble_wall_look look, bool has_gra
     shape->near_side = SIDE_OPAQUE, shape->far_side = encloses && !is_mesh ? SIDE_OPAQUE : SIDE_ABSENT;
     if (encloses && look != TUMBLE_WALLS_OPAQUE)
         shape->near_side = look == TUMBLE_WALLS_CUTAWAY && !is_mesh ? SIDE_ABSENT : SIDE_GLASS;
-    if (look == TUMBLE_WALLS_TRANSLUCENT && !shape->is_floor && !(is_mesh && form.mesh_use == MESH_GROUND))
+    if (look == TUMBLE_WALLS_TRANSLUCENT && !shape->is_floor)
         shape->near_side = SIDE_GLASS, shape->far_side = is_mesh ? SIDE_ABSENT : SIDE_GLASS;
 }
 
@@ -51,6 +51,42 @@ static tumble_status begin_dynamic(tumble_painter *painter, tumble_colouring col
     return TUMBLE_OK;
 }
 
+static tumble_status append(shape_list *list, drawn_shape shape, thing begun) {
+    TRY(GROW(list->shapes, list->capacities[0], list->count + 1, PICTURE));
+    TRY(GROW(list->things, list->capacities[1], list->count + 1, PICTURE));
+    list->shapes[list->count] = shape, list->things[list->count++] = begun;
+    return TUMBLE_OK;
+}
+
+// A rope, a rod or a spring, whose thickness suits the smaller of its bodies.
+static tumble_status add_cord(tumble_painter *painter, const joint_record *joint) {
+    const tumble_world *world = painter->world;
+    const body_table *table = &world->bodies;
+    vec3 ends[2];
+    u32 bodies[2];
+    double radius = INFINITY;
+    for (int side = 0; side < 2; side++) {
+        u32 body = joint->bodies[side];
+        const wide_quad *anchor = joint->terms.anchors + side;
+        ends[side] = vec3_of(anchor->x, anchor->y, anchor->z);
+        bodies[side] = body_is_dynamic(table, body) ? body : IN_WORLD_AXES;
+        if (bodies[side] != IN_WORLD_AXES) {
+            const body_record *record = world->dynamics.bodies + body;
+            radius = fmin(radius, 0.08 * sqrt(record->moments.y / record->mass));
+        } else if (body != NO_BODY) {
+            pose wall = motion_at(table->motions[body], table->waypoints, tumble_time(world)).start;
+            ends[side] = vec3_add(wall.position, quaternion_turn(wall.orientation, ends[side]));
+        }
+    }
+    drawn_shape cord = {.solid = {{radius, radius, 0}, .kind = SOLID_CAPSULE},
+                        .middle = ends[1],
+                        .pose = {ends[0], quaternion_identity()},
+                        .near_side = SIDE_OPAQUE,
+                        .body = bodies[0],
+                        .other_body = bodies[1]};
+    return append(&painter->list, cord, (thing){.value = NAN, .id = TUMBLE_NO_BODY, .kind = THING_CORD});
+}
+
 static tumble_status add_shape(tumble_painter *painter, const tumble_picture_def *def, const collider *own) {
     const tumble_world *world = painter->world;
     const body_table *table = &world->bodies;
@@ -66,16 +102,14 @@ static tumble_status add_shape(tumble_painter *painter, const tumble_picture_def
         if (def->walls == TUMBLE_WALLS_HIDDEN || nudged < now.active_from || nudged >= now.active_until)
             return TUMBLE_OK;
         shape.pose = pose_then(now.start, own->offset);
-        shape.is_floor =
-            own->solid.kind == SOLID_PLANE && vec3_dot(plane_normal(&shape), picture_world_up(painter, def)) > 0.7;
+        shape.is_floor = own->solid.kind == SOLID_PLANE
+                             ? vec3_dot(plane_normal(&shape), picture_world_up(painter, def)) > 0.7
+                             : own->solid.kind == SOLID_MESH && own->solid.mesh_use == MESH_GROUND;
         choose_sides(&shape, def->walls, painter->subject.has_grains);
     }
     if (own->solid.kind == SOLID_MESH)
         TRY(find_mesh(list, own, &shape.mesh));
-    TRY(GROW(list->shapes, list->capacities[0], list->count + 1, PICTURE));
-    TRY(GROW(list->things, list->capacities[1], list->count + 1, PICTURE));
-    list->shapes[list->count] = shape, list->things[list->count++] = begun;
-    return TUMBLE_OK;
+    return append(list, shape, begun);
 }
 
 tumble_status picture_begin_shapes(tumble_painter *painter, const tumble_picture_def *def) {
@@ -92,6 +126,11 @@ tumble_status picture_begin_shapes(tumble_painter *painter, const tumble_picture
                 table->bodies[own->body].world == (u32)def->world_index)
                 TRY(add_shape(painter, def, own));
         }
+    }
+    for (size_t i = 0; i < painter->world->dynamics.joint_count; i++) {
+        const joint_record *joint = painter->world->dynamics.joints + i;
+        if (joint->type >= JOINT_DISTANCE && world_of_joint(painter->world, joint) == (u32)def->world_index)
+            TRY(add_cord(painter, joint));
     }
     if (list->sent_triangles != table->triangle_count || list->sent_nodes != table->node_count) {
         TRY(UPLOAD(device, painter->triangles, table->triangles, table->triangle_count, PICTURE));

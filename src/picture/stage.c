@@ -61,21 +61,22 @@ static void set_surroundings(picture_stage *stage, const tumble_picture_def *def
     stage->low = on_stage(stage, vec3_sub(low, vec3_of(margin, margin, margin)));
     stage->high = on_stage(stage, vec3_add(high, vec3_of(margin, margin, margin)));
     stage->sky_range = (float)(0.3 * fmin(radius, 1.5 * in_view));
-    stage->floor_radius = (float)(2 * fmax(radius, in_view));
+    stage->per_floor_square = (float)pow(1.9 * fmax(radius, in_view), -2);
     double side = round_step(0.25 * in_view * stage->unit);
     upright_axes axes = axes_with_up(vec3_load(def->camera.up));
     stage->floor_x = real3_narrow(vec3_scale(axes.x, stage->unit / side));
     stage->floor_y = real3_narrow(vec3_scale(axes.y, stage->unit / side));
-    stage->floor_shift_x = (float)fmod(vec3_dot(stage->origin, axes.x) / side, 2);
-    stage->floor_shift_y = (float)fmod(vec3_dot(stage->origin, axes.y) / side, 2);
+    stage->floor_shift_x = CHEQUER_SHIFT + (float)fmod(vec3_dot(stage->origin, axes.x) / side, 2);
+    stage->floor_shift_y = CHEQUER_SHIFT + (float)fmod(vec3_dot(stage->origin, axes.y) / side, 2);
 }
 
 // Fewer particles make larger spots. The gain is such that neither their number nor the picture's size sets the light.
 static void set_glow(const tumble_painter *painter, picture_stage *stage) {
-    double count = fmax(painter->row_things, 1), side = MIN(stage->width, stage->height);
-    stage->has_glow = painter->subject.has_particles && painter->row_things;
-    stage->glow_width = (float)fmax(1.4, side * 0.028 * pow(painter->subject.has_grains ? 100 : count, -0.26));
-    stage->glow_gain = (float)(4 * side * side / count);
+    double count = fmax(1.0 * painter->subject.particle_count / painter->world->world_count, 1),
+           side = MIN(stage->width, stage->height);
+    stage->has_glow = painter->subject.particle_count && painter->row_things;
+    stage->glow_width = (float)fmax(1.4, side * 0.028 * pow(stage->has_tree ? fmax(count, 30) : count, -0.3));
+    stage->glow_gain = (float)(4 * side * side / (stage->has_tree ? fmax(count, 300) : count));
     stage->haze_starts[0] = 0;
     for (u32 level = 0; level < HAZE_LEVELS; level++)
         stage->haze_starts[level + 1] =

@@ -12,7 +12,7 @@ enum { MAP_COLOURS = 256, HUES = 10, WALL_COLOUR = MAP_COLOURS + HUES, GLASS_COL
 enum { PATTERN_SIDE = 4, PATTERN = PATTERN_SIDE * PATTERN_SIDE, SAMPLES_PER_LIGHT = 4, MOST_PIXEL_SAMPLES = 256 };
 enum { MOST_LIGHTS = PATTERN * MOST_PIXEL_SAMPLES / SAMPLES_PER_LIGHT };
 
-enum { HAZE_LEVELS = 7, CURVE_POINTS = 129 };
+enum { HAZE_LEVELS = 7, CURVE_POINTS = 129, CHEQUER_SHIFT = 1024 };
 
 typedef struct picture_stage {
     vec3 origin;
@@ -22,10 +22,11 @@ typedef struct picture_stage {
     real3 up, sun, background;
     real3 low, high;        // of the box at which planes end
     real3 floor_x, floor_y; // the chequer's axes, over a square's side
-    float floor_shift_x, floor_shift_y, floor_radius;
-    float pixel;      // its size at the target
-    float line_width; // in pixels
-    float sky_range;  // within which things darken each other
+    float floor_shift_x, floor_shift_y;
+    float per_floor_square; // over the square of the radius at which floors have faded out
+    float pixel;            // its size at the target
+    float line_width;       // in pixels
+    float sky_range;        // within which things darken each other
     float glow_width, glow_gain;
     u32 width, height, samples;
     u32 is_orthographic, is_by_group, is_dark, has_tree, has_glow;
@@ -65,8 +66,8 @@ PORTABLE float pixel_size_at(GLOBAL const picture_stage *stage, real3 point) {
 }
 
 PORTABLE real3 colour_of(GLOBAL const picture_stage *stage, GLOBAL const thing *own) {
-    if (own->kind == THING_WALL)
-        return stage->palette[WALL_COLOUR];
+    if (own->kind >= THING_WALL)
+        return stage->palette[own->kind == THING_WALL ? WALL_COLOUR : GLASS_COLOUR];
     if (stage->is_by_group)
         return stage->palette[MAP_COLOURS + own->hue % HUES];
     if (isnan(own->value))
@@ -93,16 +94,22 @@ PORTABLE u32 pixel_of_light(GLOBAL const picture_stage *stage, real3 light) {
            0xff000000U;
 }
 
-// Where a pixel's first opaque hit lies, and how much of the sun and of the sky it sees.
+// How much of the sun and of the sky a pixel sees.
+typedef struct __attribute__((aligned(8))) exposure {
+    float sun, sky;
+} exposure;
+
+BUFFER_ELEMENT(exposure)
+
+// A pixel's first opaque hit.
 typedef struct __attribute__((aligned(16))) pixel_surface {
     real3 point, normal; // the normal is zero if there is none
-    float sun, sky;
+    u32 thing, unused;
 } pixel_surface;
 
 // A pixel's colour is from_sun * sun + from_sky * sky + rest.
 typedef struct pixel_light {
     real3 from_sun, from_sky, rest;
-    u32 thing;
 } pixel_light;
 
 BUFFER_ELEMENT(pixel_surface)

@@ -4,10 +4,11 @@
 #include "geometry/figure.h"
 #include "picture/kernel.h"
 
-// As tumble_pick_kind.
-enum { THING_ABSENT, THING_PARTICLE, THING_GRAIN, THING_BODY, THING_WALL };
+// As tumble_pick_kind, and then a distance joint.
+enum { THING_ABSENT, THING_PARTICLE, THING_GRAIN, THING_BODY, THING_WALL, THING_CORD };
 enum { MOST_THINGS = 1 << 28 };
 #define NO_THING 0xffffffffU
+#define IN_WORLD_AXES 0xffffffffU // for a body
 
 // As tumble_colouring, and then a value that is given for each row.
 enum { BY_GROUP, BY_SPEED, BY_RADIUS, BY_GIVEN };
@@ -23,13 +24,14 @@ typedef struct thing {
 enum { SIDE_ABSENT, SIDE_GLASS, SIDE_OPAQUE };
 
 // Its near side hides what it holds: a container's outside, or the back of a plane. Only that side casts shadows.
+// Until a cord is placed, its pose's position and its middle are its ends, each in the axes of a body.
 typedef struct drawn_shape {
     struct solid solid;
     vec3 middle, half_sides;
     struct pose pose; // a dynamic body's is within the solver's axes, until it is placed
     u32 near_side, far_side;
     u32 body, mesh;
-    u32 is_floor, unused;
+    u32 is_floor, other_body;
 } drawn_shape;
 
 BUFFER_ELEMENT(thing)

@@ -57,6 +57,25 @@ PICTURE_KERNEL(picture_list_rows, 4096, ROWS_TO_LIST, IN(vec3, velocities), IN(d
     }
 }
 
+PORTABLE vec3 end_of_cord(GLOBAL const rigid_state *states, u32 body, vec3 anchor) {
+    return body == IN_WORLD_AXES ? anchor
+                                 : vec3_add(states[body].position, quaternion_turn(states[body].orientation, anchor));
+}
+
+// As a capsule. Gives the radius that bounds it.
+PORTABLE double stretch_cord(GLOBAL const rigid_state *states, GLOBAL drawn_shape *cord) {
+    vec3 from = end_of_cord(states, cord->body, cord->pose.position);
+    vec3 span = vec3_sub(end_of_cord(states, cord->other_body, cord->middle), from);
+    double length = vec3_length(span), radius = cord->solid.size.x, sign = span.z < 0 ? -1 : 1;
+    cord->pose.position = vec3_add_scaled(from, span, 0.5);
+    if (length > 0) // the shortest turn from z to whichever way along it is nearer
+        cord->pose.orientation =
+            quaternion_normalised(quaternion_of(length + fabs(span.z), vec3_of(-sign * span.y, sign * span.x, 0)));
+    cord->solid.size.z = fmax(length / 2, radius);
+    cord->middle = vec3_of(0, 0, 0), cord->half_sides = vec3_of(radius, radius, cord->solid.size.z + radius);
+    return cord->half_sides.z;
+}
+
 // Completes what the host has begun for each shape, and puts it after the rows' things.
 PICTURE_KERNEL(picture_list_shapes, 1024, IN(listing, asked), IN(rigid_state, states), IN(thing, begun),
                OUT(drawn_shape, shapes), OUT(thing, things), VALUE(u32, first)) {
@@ -68,6 +87,10 @@ PICTURE_KERNEL(picture_list_shapes, 1024, IN(listing, asked), IN(rigid_state, st
         shape->pose = pose_then(body, shape->pose);
         made.value = asked->colouring == BY_SPEED ? vec3_length(state.velocity) : made.value;
         made.kind = state.is_absent || is_cut_away(asked, state.position) ? THING_ABSENT : THING_BODY;
+    }
+    if (made.kind == THING_CORD) {
+        made.radius = stretch_cord(states, shape);
+        made.kind = is_cut_away(asked, shape->pose.position) ? THING_ABSENT : THING_CORD;
     }
     made.centre = vec3_add(shape->pose.position, quaternion_turn(shape->pose.orientation, shape->middle));
     things[first + item] = made;

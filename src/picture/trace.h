@@ -19,7 +19,7 @@ typedef struct scenery {
 #define SIDE_BY_SIDE UNROLL
 #endif
 
-// Sight stops at glass too. Sunlight is stopped only by near sides, or it would never reach into a container.
+// Sight stops at glass too. Light is stopped only by near sides and floors, or it would never reach into a container.
 enum { RAY_OF_SIGHT, RAY_TO_SKY, RAY_TO_SUN };
 
 typedef struct sighting {
@@ -28,8 +28,8 @@ typedef struct sighting {
     real3 normal; // towards the ray's origin
 } sighting;
 
-PORTABLE bool side_stops(u32 side, bool is_near, u32 purpose) {
-    return purpose == RAY_OF_SIGHT ? side != SIDE_ABSENT : side == SIDE_OPAQUE && (is_near || purpose == RAY_TO_SKY);
+PORTABLE bool side_stops(u32 side, bool casts_shadow, u32 purpose) {
+    return purpose == RAY_OF_SIGHT ? side != SIDE_ABSENT : side == SIDE_OPAQUE && casts_shadow;
 }
 
 // Shapes keep the world's units and doubles, since one may be vast beside the stage.
@@ -63,10 +63,12 @@ SHARED_CODE void meet_shape(const scenery *all, u32 number, sight_line line, u32
         hit = takes_near ? span.enters : ray_hit_of(vec3_scale(span.leaves.normal, -1), span.leaves.distance);
         hit.distance += skipped;
     }
+    u32 side = takes_near ? shape->near_side : shape->far_side;
+    hit.distance += side == SIDE_GLASS ? 1e-5 * stage->unit : 0; // so that it loses to whatever lies flush with it
     if (!(hit.distance < range))
         return;
     nearest->distance = (float)(hit.distance * stage->per_unit), nearest->thing = number;
-    nearest->side = takes_near ? shape->near_side : shape->far_side;
+    nearest->side = side;
     nearest->normal = real3_narrow(quaternion_turn(turn, hit.normal));
 }
 
@@ -83,11 +85,13 @@ PORTABLE void meet_planes(const scenery *all, sight_line line, u32 purpose, sigh
         float climb = real3_dot(planes[i].centre, line.direction);
         float distance = -height_above(planes[i], line.origin) / climb;
         u32 side = climb > 0 ? all->shapes[i].near_side : all->shapes[i].far_side;
-        if (!(distance > 0 && distance < nearest->distance) || !side_stops(side, climb > 0, purpose))
+        if (!(distance > 0 && distance < nearest->distance) ||
+            !side_stops(side, climb > 0 || all->shapes[i].is_floor, purpose))
             continue;
         real3 point = real3_add_scaled(line.origin, line.direction, distance);
+        real3 aside = real3_without(point, planes[i].centre);
         bool is_shown = all->shapes[i].is_floor
-                            ? real3_length(real3_without(point, planes[i].centre)) < stage->floor_radius
+                            ? real3_dot(aside, aside) * stage->per_floor_square < 1
                             : largest_of(real3_max(real3_sub(stage->low, point), real3_sub(point, stage->high))) <= 0;
         for (u32 other = 0; other < stage->plane_count && is_shown; other++)
             is_shown = other == i || height_above(planes[other], point) > -1e-5F;
