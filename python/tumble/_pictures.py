@@ -16,7 +16,7 @@ from tumble._scene import Scene
 
 
 class Picture:
-    """What `World.picture` draws. A notebook shows it inline, and NumPy takes it as (height, width, 3) bytes of sRGB."""
+    """What `World.picture` draws. A notebook shows it inline, and NumPy takes it as (height, width, 3) bytes."""
 
     def __init__(self, rgba: NDArray[np.uint8]) -> None:
         self._rgba = frozen(rgba)
