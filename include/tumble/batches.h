@@ -30,6 +30,10 @@ tumble_status tumble_mark_start(tumble_world *world);
 // that were removed stay so.
 tumble_status tumble_reset_worlds(tumble_world *world, const tumble_array *mask);
 
+// A world may fly apart and stay finite. This treats as blown up every world in which a particle, a grain or some point
+// within a dynamic body's reach is now faster than `most_speed`.
+tumble_status tumble_restart_fast_worlds(tumble_world *world, double most_speed);
+
 #ifdef __cplusplus
 }
 #endif

@@ -80,6 +80,13 @@ def number(name: str, value: float, *, infinite: bool = False) -> float:
     return float(array(name, value, (), infinite=infinite))
 
 
+def positive(name: str, value: float) -> float:
+    given = number(name, value, infinite=True)
+    if given <= 0:
+        raise InputError(f"{name} must be above 0, not {given:g}")
+    return given
+
+
 def whole(name: str, value: Any, least: int = 0, most: int = 2**63 - 1) -> int:
     """Takes 1e6 too."""
     try:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from tumble import c
-from tumble._arguments import choice, define, whole
+from tumble._arguments import choice, define, positive, whole
 from tumble._dlpack import DeviceArray
 from tumble._errors import InputError
 from tumble._handle import Handle
@@ -54,6 +54,11 @@ class Batches(Handle):
         """Puts the worlds that are true in `mask`, or else all, back to their start. Their parameters stay."""
         with self.handle() as world:
             c.tumble_reset_worlds(world, _mask(world, mask))
+
+    def restart_fast_worlds(self, max_speed: float) -> None:
+        """Treats as blown up the worlds in which anything is now faster than this: they go back to their start."""
+        with self.handle() as world:
+            c.tumble_restart_fast_worlds(world, positive("max_speed", max_speed))
 
     @overload
     def get_array(self, quantity: str, *, dtype: DTypeLike = ..., on_device: Literal[False] = ...) -> Reals: ...

@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 from gymnasium.vector.utils import batch_space
 
-from tumble._arguments import whole
+from tumble._arguments import positive, whole
 from tumble._errors import InputError
 from tumble._world import World
 
@@ -20,6 +20,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any], abc.ABC):
 
     Episodes start from the worlds as they stand when this is made. One that ends is reset by the next step, which
     ignores its action. A world that blows up is truncated with no reward, and flagged in the info's "blown_up".
+    With `max_speed`, that includes one in which anything is faster at the end of a step.
 
     The spaces are those of one world. `steps` of the world make one of the environment's. `arrays` is the module whose
     arrays go in and out: `numpy` or, to keep them on the world's device, `torch`, `jax.numpy` or `cupy`.
@@ -35,10 +36,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any], abc.ABC):
         *,
         steps: int = 1,
         max_episode_steps: int | None = None,
+        max_speed: float | None = None,
         arrays: ModuleType = np,
     ) -> None:
         self.world, self.arrays, self.num_envs = world, arrays, world.worlds
         self.steps = whole("steps", steps, 1)
+        self.max_speed = None if max_speed is None else positive("max_speed", max_speed)
         # Ages are counted in float32.
         self.max_episode_steps = (
             None if max_episode_steps is None else whole("max_episode_steps", max_episode_steps, 1, 2**24)
@@ -91,6 +94,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any], abc.ABC):
             raise gymnasium.error.ResetNeeded("call reset before step")
         self.act(actions)
         self.world.step(self.steps, progress=False)
+        if self.max_speed is not None:
+            self.world.restart_fast_worlds(self.max_speed)
         if self._have_ended.any():
             self._restart(self._have_ended)
         self._ages = (self._ages + 1) * ~self._have_ended

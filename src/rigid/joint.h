@@ -19,6 +19,11 @@ typedef struct joint_link {
     vec3 fixed_arm;
 } joint_link;
 
+// One of its bodies that is no wall, since a mark makes a number larger.
+PORTABLE u32 moving_body_of(joint_link link) {
+    return MIN(link.bodies[0], link.bodies[1]);
+}
+
 // These two lists make structs of real4 for kernels, and of doubles for the host. Anchors and frames are in their
 // bodies' axes.
 #define JOINT_TERMS(quad)                                                                                  \

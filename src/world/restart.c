@@ -184,14 +184,24 @@ static tumble_status restart_chosen(tumble_world *world, bool have_blown_up) {
     return TUMBLE_OK;
 }
 
-tumble_status tumble_reset_worlds(tumble_world *world, const tumble_array *mask) {
+static tumble_status require_start(tumble_world *world) {
     REQUIRE(world, "the world is NULL");
     REQUIRE(world->batch.start.is_marked, "the worlds have no start to go back to: mark one first");
     TRY(world_refresh(world, DERIVED_REMOVALS));
     REQUIRE(batch_has_start(world), "bodies or joints have come or gone since the start was marked: mark it again");
+    return TUMBLE_OK;
+}
+
+static tumble_status refresh_bodies(tumble_world *world) {
+    return world->dynamics.dynamic_count
+               ? world_refresh(world, DERIVED_BODY_CONDITIONS | (coupling_is_on(world) ? DERIVED_COUPLING : 0))
+               : TUMBLE_OK;
+}
+
+tumble_status tumble_reset_worlds(tumble_world *world, const tumble_array *mask) {
+    TRY(require_start(world));
     TRY(array_choose_worlds(world, mask));
-    if (world->dynamics.dynamic_count)
-        TRY(world_refresh(world, DERIVED_BODY_CONDITIONS | (coupling_is_on(world) ? DERIVED_COUPLING : 0)));
+    TRY(refresh_bodies(world));
     TRY(restart_chosen(world, false));
     return device_finish(world->device);
 }
@@ -226,7 +236,29 @@ static tumble_status choose_blow_ups(tumble_world *world, double most_speed) {
                                     are_pulled ? table->acceleration : (vec3_buffer){0}, table->world,
                                     world->clock.time_step, most_speed, *chosen));
     return launch_restart_find_bodies(world->device, world->dynamics.dynamic_count ? (u32)world->bodies.count : 0,
-                                      solver->bodies, solver->states, *chosen);
+                                      solver->bodies, solver->states, most_speed, *chosen);
+}
+
+static tumble_status is_any_chosen(tumble_world *world, bool *is_any) {
+    u32 *chosen;
+    TRY(ALLOCATE(chosen, world->world_count, WHAT));
+    tumble_status status = buffer_read(world->batch.chosen.buffer, 0, world->world_count, chosen);
+    for (u32 i = 0; i < world->world_count; i++)
+        *is_any |= chosen[i];
+    free(chosen);
+    return status;
+}
+
+tumble_status tumble_restart_fast_worlds(tumble_world *world, double most_speed) {
+    bool is_any = false;
+    TRY(require_start(world));
+    REQUIRE(most_speed > 0, "the most speed must be above 0, not %g", most_speed);
+    TRY(world_refresh(world, granular_step_needs(world)));
+    TRY(refresh_bodies(world));
+    TRY(choose_blow_ups(world, most_speed));
+    TRY(is_any_chosen(world, &is_any));
+    TRY(is_any ? restart_chosen(world, true) : TUMBLE_OK);
+    return device_finish(world->device);
 }
 
 static tumble_status restart_blow_ups(tumble_world *world) {

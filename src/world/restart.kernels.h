@@ -14,12 +14,15 @@
 KERNEL(restart_find_members, IN(vec3, positions), IN(vec3, velocities), IN(vec3, accelerations), IN(u32, worlds),
        VALUE(double, step), VALUE(double, most_speed), OUT(u32, chosen)) {
     if (!vec3_is_finite(vec3_add_scaled(positions[item], velocities[item], step)) ||
-        vec3_reach(velocities[item]) > most_speed || (accelerations && !vec3_is_finite(accelerations[item])))
+        vec3_length(velocities[item]) > most_speed || (accelerations && !vec3_is_finite(accelerations[item])))
         atomic_raise_u32(chosen + worlds[item], 1);
 }
 
-KERNEL(restart_find_bodies, IN(rigid_body, bodies), IN(rigid_state, states), OUT(u32, chosen)) {
-    if (bodies[item].traits & BODY_IS_DYNAMIC && (!is_finite_state(states[item]) || is_beyond_boxes(states[item])))
+KERNEL(restart_find_bodies, IN(rigid_body, bodies), IN(rigid_state, states), VALUE(double, most_speed),
+       OUT(u32, chosen)) {
+    rigid_state state = states[item];
+    bool is_too_fast = vec3_length(state.velocity) + bodies[item].reach * vec3_length(state.spin) > most_speed;
+    if (bodies[item].traits & BODY_IS_DYNAMIC && (!is_finite_state(state) || is_beyond_boxes(state) || is_too_fast))
         atomic_raise_u32(chosen + bodies[item].world, 1);
 }
 
@@ -81,7 +84,7 @@ KERNEL(restart_bodies, IN(u32, chosen), IN(rigid_body, bodies), IN(rigid_state, 
 
 KERNEL(restart_joints, IN(u32, chosen), IN(rigid_body, bodies), IN(joint_link, links), IN(joint_state, start_states),
        OUT(joint_state, states)) {
-    if (chosen[bodies[MIN(links[item].bodies[0], links[item].bodies[1])].world])
+    if (chosen[bodies[moving_body_of(links[item])].world])
         states[item] = start_states[item];
 }
 

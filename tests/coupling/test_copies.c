@@ -292,6 +292,30 @@ static void check_blow_up(unsigned mixture, tumble_quantity cause, double value)
     tumble_world_destroy(alone), tumble_world_destroy(batch);
 }
 
+static void check_speed_limit(unsigned mixture, tumble_quantity cause) {
+    tumble_world *alone = batch_of(mixture, 1), *batch = stepped(batch_of(mixture, WORLDS), 20);
+    numbers found;
+    change_second(batch, cause, 0, 1e6);
+    assert_int_equal(tumble_restart_fast_worlds(batch, NAN), TUMBLE_BAD_INPUT);
+    for (int is_below = 0; is_below < 2; is_below++) {
+        assert_ok(tumble_restart_fast_worlds(batch, is_below ? 100 : 2e6));
+        fetch(batch, TUMBLE_BLOW_UPS, &found);
+        assert_true(found.values[0] == 0 && found.values[1] == is_below && found.values[2] == 0);
+    }
+    fetch(batch, cause, &found);
+    assert_true(fabs(found.values[found.each]) < 100);
+    assert_same_world(stepped(batch, 20), 0, stepped(alone, 40), 0), assert_same_world(batch, 2, alone, 0);
+    tumble_world_destroy(alone), tumble_world_destroy(batch);
+}
+
+static void a_world_past_a_speed_limit_has_blown_up(void **state) {
+    (void)state;
+    check_speed_limit(BODIES | GRAINS, TUMBLE_BODY_SPINS);
+    check_speed_limit(BODIES | PARTICLES, TUMBLE_BODY_VELOCITIES);
+    check_speed_limit(GRAINS, TUMBLE_VELOCITIES);
+    check_speed_limit(PARTICLES, TUMBLE_VELOCITIES);
+}
+
 static void a_world_that_blows_up_harms_no_other(void **state) {
     (void)state;
     check_blow_up(BODIES | PARTICLES, TUMBLE_BODY_TORQUES, 1e300);
@@ -471,6 +495,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_restart_just_after_a_reset_changes_no_bit),
         cmocka_unit_test(a_reset_removes_newer_grains),
         cmocka_unit_test(a_world_that_blows_up_harms_no_other),
+        cmocka_unit_test(a_world_past_a_speed_limit_has_blown_up),
         cmocka_unit_test(a_box_that_overflows_hides_no_other_worlds_shapes),
         cmocka_unit_test(grains_flung_to_one_point_harm_no_other_world),
         cmocka_unit_test(a_clump_whose_turning_overflows_has_blown_up),

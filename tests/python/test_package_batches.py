@@ -271,6 +271,16 @@ def test_a_world_that_blows_up_is_truncated_alone():
     assert not env.step(np.zeros((4, 2)))[3].any()
 
 
+def test_a_world_that_passes_the_speed_limit_is_truncated_alone():
+    env = race(Library("numpy", "cpu"), max_speed=2)
+    env.reset()
+    observations, _, _, truncated, info = env.step([[1, 0], [21, 0], [19, 0], [1, 0]])
+    assert truncated.tolist() == info["blown_up"].tolist() == [False, True, False, False]
+    assert observations[:, 0] == pytest.approx([0.1, 0, 1.9, 0.1], abs=1e-3)
+    with pytest.raises(tumble.InputError, match="max_speed must be above 0"):
+        race(Library("numpy", "cpu"), max_speed=0)
+
+
 def test_gymnasiums_wrappers_take_the_environment():
     env = race(Library("numpy", "cpu"))
     wrapped = pytest.importorskip("gymnasium.wrappers.vector").RecordEpisodeStatistics(env)
