@@ -11,7 +11,8 @@ typedef struct tree_plan {
     vec3 origin;
     double least_reach;
     u32 level_starts[MOST_TREE_LEVELS];
-    u32 top_level, cell_bits;
+    u32 top_level;
+    u32 cell_bits; // none if there is no curve, and the leaves keep one order
 } tree_plan;
 
 BUFFER_ELEMENT(tree_plan)

@@ -91,11 +91,13 @@ COSTLY_KERNEL(rigid_key_shapes, 1024, IN(placed_shape, shapes), IN(shape_label, 
     GLOBAL const placed_shape *own = shapes + item;
     u32 size_class = own->traits >> SIZE_CLASS_SHIFT, bits = plan->cell_bits, world = bodies[labels[item].body].world;
     vec3 place = vec3_sub(own->position, plan->origin);
-    double cell = plan->least_reach * (double)(1U << 2 * size_class);
-    u64 along = hilbert_key(wrapped_cell(place.x, cell, bits), wrapped_cell(place.y, cell, bits),
-                            wrapped_cell(place.z, cell, bits), bits);
-    keys[item] = ((u64)world << SIZE_CLASS_BITS | size_class) << 3 * bits | along;
-    order[item] = item;
+    if (bits) {
+        double cell = plan->least_reach * (double)(1U << 2 * size_class);
+        u64 along = hilbert_key(wrapped_cell(place.x, cell, bits), wrapped_cell(place.y, cell, bits),
+                                wrapped_cell(place.z, cell, bits), bits);
+        keys[item] = ((u64)world << SIZE_CLASS_BITS | size_class) << 3 * bits | along;
+        order[item] = item;
+    }
     float skin = own->traits & (BODY_IS_DYNAMIC | BODY_IS_DRIVEN)
                      ? LISTING_SKIN * finite_or_zero(fmin(figures[own->figure].thickness, figures[own->figure].reach))
                      : 0;

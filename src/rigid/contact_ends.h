@@ -47,12 +47,11 @@ PORTABLE void end_store(const contact_end *end, GLOBAL stride *strides, GLOBAL c
 #endif
 
 // Says whether any of the lanes is in use.
-PORTABLE bool begin_work(contact_work *work, GLOBAL const u32 *tile_features, GLOBAL const u32 *ends,
-                         GLOBAL real *words, GLOBAL const stride *strides, u32 lane, u32 pass, real rate) {
+PORTABLE bool begin_work(contact_work *work, u32 features, GLOBAL const u32 *ends, GLOBAL real *lane_words,
+                         GLOBAL const stride *strides, u32 pass, real rate) {
     if (ends[0] == ends[TILE])
         return false;
-    work->lane = words + first_word_of(lane);
-    work->features = tile_features[lane / TILE], work->pass = pass, work->rate = rate;
+    work->lane = lane_words, work->features = features, work->pass = pass, work->rate = rate;
     work->first = end_load(strides, ends), work->second = end_load(strides, ends + TILE);
     return true;
 }
@@ -62,7 +61,7 @@ PORTABLE void solve_alone(GLOBAL const u32 *tile_features, GLOBAL const u32 *lan
                           GLOBAL stride *strides, u32 lane, u32 pass, real rate) {
     GLOBAL const u32 *ends = lane_ends + lane_end_place(lane, 0);
     contact_work work;
-    if (!begin_work(&work, tile_features, ends, words, strides, lane, pass, rate))
+    if (!begin_work(&work, tile_features[lane / TILE], ends, words + first_word_of(lane), strides, pass, rate))
         return;
     // Many of a pile's contacts are gaps that push on nothing, whose bodies need not be written back.
     bool was_idle = !(work.features & HAS_POINTS) && !mask_any(num_below(num_all(0), word_of(work.lane, WORD_PUSHES)));

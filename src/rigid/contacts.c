@@ -70,10 +70,9 @@ tumble_status rigid_queue_finding_contacts(rigid_solver *solver) {
                                   solver->shares, solver->shared_bodies, solver->tally));
     TRY(device_sort(device, &sorter->space, sorter->keys, sorter->values, slots, RUN_BITS));
     TRY(launch_rigid_find_runs(device, EMPTY_RUN + 1, sorter->keys, slots, solver->run_starts));
-    // A CPU sees each batch's size as it goes, and so has them all queued.
     return launch_rigid_lay_out_runs(device, 1, solver->run_starts, solver->room.lanes,
-                                     device->info.backend == TUMBLE_BACKEND_CPU ? ~0U : solver->room.batches,
-                                     solver->run_lanes, solver->tally);
+                                     rigid_takes_any_batch(solver) ? ~0U : solver->room.batches, solver->run_lanes,
+                                     solver->tally);
 }
 
 tumble_status rigid_queue_keeping_contacts(rigid_solver *solver) {

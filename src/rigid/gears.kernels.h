@@ -25,7 +25,7 @@ PORTABLE void add_geared_joint(const joint_room *room, u32 joint, real factor, u
     progress = real4_of(
         real3_of(system.all.rows[row_of_coordinate(0)].value, turns_after(&system.all, 0, progress, range), 0), 0);
     gear->error += factor * coordinate_at(progress, range);
-    gear->speed += speed_of_row(row, system.motions[0], system.motions[1]);
+    gear->speed += speed_of_row(row, motion_of_end(room, &system, 0), motion_of_end(room, &system, 1));
     for (u32 side = 0; side < 2; side++) {
         gear->bodies[first_place + side] = system.bodies[side], gear->masses[first_place + side] = system.masses[side];
         gear->pushes[first_place + side] = push_of_row(row, side);
@@ -45,15 +45,20 @@ PORTABLE void solve_gearing(const joint_room *room, u32 follower) {
     if (!(yield > 0))
         return;
     softness soft = softness_if(room->pass == PASS_PUSH, JOINT_SOFTNESS);
-    real impulse = room->joint_states[follower].row_forces[0].w * h, change = impulse;
+    real before = room->joint_states[follower].row_forces[0].w * h, impulse = before, change = before;
     if (room->pass != PASS_WARM) {
         change = -soft.firmness * (gear.speed + soft.rate / h * gear.error) / yield - soft.leak * impulse;
         impulse += change;
     }
     room->joint_states[follower].row_forces[0].w = impulse / h;
-    for (u32 i = 0; i < 4; i++)
-        push_body(room, gear.bodies[i], gear.masses[i], motion_add_scaled(motion_zero(), gear.pushes[i], change),
-                  motion_add_scaled(motion_zero(), gear.pushes[i], impulse));
+    for (u32 i = 0; i < 4; i++) {
+        u32 body = gear.bodies[i];
+        push_body(room, body, gear.masses[i], motion_of_body(room, body),
+                  motion_add_scaled(motion_zero(), gear.pushes[i], change));
+        if (room->is_last_push || room->pass == PASS_RELAX)
+            rebase_body(room, body, gear.masses[i],
+                        motion_add_scaled(motion_zero(), gear.pushes[i], room->is_last_push ? impulse : before));
+    }
     if (room->pass == PASS_RELAX) {
         room->joint_states[follower].efforts.x += impulse / (h * (real)room->substeps);
         room->joint_states[leader].efforts.x -= multiplier * impulse / (h * (real)room->substeps);

@@ -1,11 +1,8 @@
 // Moving bodies through a step. An item is a body.
-//
-// A body's *base* is the velocity that it would have without this sub-step's constraints. What it has beyond that is
-// therefore their whole effect, and giving it that again warm-starts the next sub-step with no pass over them.
 #pragma once
 
 #include "rigid/fixed_sums.h"
-#include "rigid/prescribed.h"
+#include "rigid/strides.h"
 
 // In units of a body's reach and acceleration, it is still below the first speed, and may sleep after the second time.
 #define STILL_SPEED 0.015
@@ -47,80 +44,19 @@ COSTLY_KERNEL(rigid_begin_bodies, 1024, IN(rigid_body, bodies), IN(rigid_state, 
 }
 
 KERNEL(rigid_accelerate, IN(motion, gains), OUT(motion, bases), OUT(stride, strides)) {
-    real4 velocity = strides[item].velocity, spin = strides[item].spin;
-    if (!(velocity.w > 0))
-        return;
-    motion now = motion_of(real4_xyz(velocity), real4_xyz(spin));
-    motion base = motion_add_scaled(now, gains[item], 1);
-    now = motion_add_scaled(base, motion_add_scaled(now, bases[item], -1), 1);
-    bases[item] = base;
-    strides[item].velocity = real4_of(real4_xyz(now.linear), velocity.w);
-    strides[item].spin = real4_of(real4_xyz(now.angular), spin.w);
+    accelerate_stride(gains + item, bases + item, strides + item);
 }
 
 // An item is a place among the bodies with prescribed motions, which have the last word in every pass.
 KERNEL(rigid_impose, IN(u32, prescribed), IN(rigid_body, bodies), IN(attitude, attitudes), IN(real4, turns),
        OUT(stride, strides)) {
     u32 body = prescribed[item];
-    real4 velocity = strides[body].velocity, spin = strides[body].spin;
-    rigid_state state = {vec3_of(0, 0, 0),
-                         rotation_widen(rotation_product(turns[body], attitudes[body].start)),
-                         real3_widen(real4_xyz(velocity)),
-                         real3_widen(real4_xyz(spin)),
-                         0,
-                         0,
-                         0};
-    state = state_with_imposed(bodies + body, state);
-    strides[body].velocity = real4_of(real3_narrow(state.velocity), velocity.w);
-    strides[body].spin = real4_of(real3_narrow(state.spin), spin.w);
+    impose_on_stride(bodies + body, rotation_product(turns[body], attitudes[body].start), strides + body);
 }
 
-// Of the middle moment to each.
-PORTABLE real3 moment_ratios(real4 inverse_moments) {
-    return real3_scale(real4_xyz(inverse_moments), 1 / inverse_moments.y);
-}
-
-// With what constraints and torques have added to the spin since it was last free.
-PORTABLE real3 momentum_now(attitude own, real4 orientation, real3 spin) {
-    real3 ratios = moment_ratios(own.inverse_moments);
-    return real3_add(real4_xyz(own.momentum), tensor_times(orientation, real3_of(1 / ratios.x, 1, 1 / ratios.z),
-                                                           real3_sub(spin, real4_xyz(own.free_spin))));
-}
-
-// A free body's turn, in its own axes. Its energy splits into a part that turns it about its momentum and parts that
-// turn it about x and about z, each of which is solved exactly (McLachlan, 1993); so its energy does not drift.
-PORTABLE real4 free_turn(real3 momentum, real3 ratios, real substep) {
-    real half_x_rate = (ratios.x - 1) * substep / 2;
-    real4 turn = rotation_by(real3_of(half_x_rate * momentum.x, 0, 0));
-    turn = rotation_product(
-        turn, rotation_by(real3_of(0, 0, (ratios.z - 1) * substep * rotation_turn_back(turn, momentum).z)));
-    turn = rotation_product(turn, rotation_by(real3_of(half_x_rate * rotation_turn_back(turn, momentum).x, 0, 0)));
-    return rotation_product(rotation_by(real3_scale(momentum, substep)), turn);
-}
-
-// `turns` are since the step began, which keeps the digits of a slow one.
 COSTLY_KERNEL(rigid_advance, 1024, VALUE(double, substep), OUT(stride, strides), OUT(attitude, attitudes),
               OUT(real4, turns), OUT(motion, bases)) {
-    stride own = strides[item];
-    real h = (real)substep;
-    real3 spin = real4_xyz(own.spin);
-    strides[item].shift = real4_of(real3_add_scaled(real4_xyz(own.shift), real4_xyz(own.velocity), h), own.shift.w);
-    strides[item].turn = real4_of(real3_add_scaled(real4_xyz(own.turn), spin, h), own.turn.w);
-    if (!(own.turn.w > 0)) {
-        turns[item] = rotation_product(rotation_by(real3_scale(spin, h)), turns[item]);
-        return;
-    }
-    attitude start = attitudes[item];
-    real4 orientation = rotation_product(turns[item], start.start);
-    real3 momentum = momentum_now(start, orientation, spin), ratios = moment_ratios(start.inverse_moments);
-    real4 turn = free_turn(rotation_turn_back(orientation, momentum), ratios, h);
-    turn = rotation_normalised(
-        rotation_product(real4_of(rotation_turn(orientation, real4_xyz(turn)), turn.w), turns[item]));
-    real3 free_spin = tensor_times(rotation_product(turn, start.start), ratios, momentum);
-    turns[item] = turn;
-    attitudes[item].momentum = real4_of(momentum, 0), attitudes[item].free_spin = real4_of(free_spin, 0);
-    strides[item].spin = real4_of(free_spin, own.spin.w);
-    bases[item].angular = real4_of(real3_add(real4_xyz(bases[item].angular), real3_sub(free_spin, spin)), 0);
+    advance_body(item, (real)substep, strides, attitudes, turns, bases);
 }
 
 // An item is a tile's worth of bodies.

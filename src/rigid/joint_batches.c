@@ -40,7 +40,7 @@ static tumble_status colour_joints(rigid_solver *solver, const rigid_model *mode
     for (u32 i = 0; i < count; i++) {
         const joint_link *link = model->links + i;
         scratch->pairs[2 * i] = node_of(link->bodies[0]), scratch->pairs[2 * i + 1] = node_of(link->bodies[1]);
-        scratch->priorities[i] = scratch->by_world[model->bodies[MIN(link->bodies[0], link->bodies[1])].world]++;
+        scratch->priorities[i] = scratch->by_world[model->bodies[moving_body_of(*link)].world]++;
         scratch->colours[i] = UNCOLOURED, scratch->labels[i] = NO_JOINT;
     }
     TRY(colouring_reserve(device, &solver->colouring, model->body_count));
@@ -73,10 +73,10 @@ static void find_trains(rigid_solver *solver, const rigid_model *model, const jo
         for (u32 end = 0; end < 4 && links[i].leader != NO_JOINT; end++) {
             u32 body = links[end < 2 ? i : links[i].leader].bodies[end % 2];
             if (!(body & WALL_MARK))
-                parts_join(parents, body, MIN(links[i].bodies[0], links[i].bodies[1]));
+                parts_join(parents, body, moving_body_of(links[i]));
         }
     for (u32 i = 0; i < model->joint_count; i++) {
-        u32 *train = trains + part_root(parents, MIN(links[i].bodies[0], links[i].bodies[1]));
+        u32 *train = trains + part_root(parents, moving_body_of(links[i]));
         if (links[i].leader != NO_JOINT && *train == NO_JOINT)
             *train = solver->train_count++;
         scratch->labels[i] = *train;
@@ -85,13 +85,14 @@ static void find_trains(rigid_solver *solver, const rigid_model *model, const jo
         scratch->labels[i] = links[i].leader == NO_JOINT ? solver->train_count : scratch->labels[i];
 }
 
-static tumble_status arrange(rigid_solver *solver, rigid_model *model, const joint_scratch *scratch) {
+static tumble_status arrange(rigid_solver *solver, rigid_model *model, const joint_scratch *scratch, u32 *batches) {
     device *device = solver->device;
     u32 count = model->joint_count;
     TRY(list_exemptions(solver, model, scratch->pairs));
     if (count == 0)
         return TUMBLE_OK;
     TRY(colour_joints(solver, model, scratch));
+    memcpy(batches, scratch->labels, count * sizeof *batches);
     free(solver->joint_batches);
     TRY(ALLOCATE(solver->joint_batches, solver->joint_batch_count + 1, WHAT));
     segments_from_labels(scratch->labels, count, solver->joint_batch_count, scratch->order, solver->joint_batches);
@@ -105,7 +106,7 @@ static tumble_status arrange(rigid_solver *solver, rigid_model *model, const joi
     return UPLOAD_REALS(device, solver->joint_states, (const double *)model->joint_states, count, WHAT);
 }
 
-tumble_status rigid_take_joints(rigid_solver *solver, rigid_model *model) {
+tumble_status rigid_take_joints(rigid_solver *solver, rigid_model *model, u32 *batches) {
     size_t count = solver->joint_count = model->joint_count;
     solver->joint_batch_count = solver->train_count = 0;
     joint_scratch scratch = {0};
@@ -116,7 +117,7 @@ tumble_status rigid_take_joints(rigid_solver *solver, rigid_model *model) {
         !(status = ALLOCATE(scratch.by_world, model->world_count, WHAT)) &&
         !(status = ALLOCATE(scratch.parents, 2 * (size_t)model->body_count, WHAT)) &&
         !(status = ALLOCATE(scratch.priorities, count, WHAT)))
-        status = arrange(solver, model, &scratch);
+        status = arrange(solver, model, &scratch, batches);
     free(scratch.pairs), free(scratch.colours), free(scratch.labels), free(scratch.order);
     free(scratch.by_world), free(scratch.parents), free(scratch.priorities);
     return status;

@@ -2,6 +2,7 @@
 // that it really has, such as a weight's at the end of a long arm.
 #pragma once
 
+#include "device/num.h"
 #include "rigid/joint_rows.h"
 #include "rigid/shapes.h"
 #include "rigid/softness.h"
@@ -18,41 +19,63 @@ typedef struct joint_room {
 // Rounding could otherwise leave a pivot at zero or below.
 #define PIVOT_SPARE (REAL_IS_DOUBLE ? (real)1e-14F : (real)1e-6F)
 
+// All of it follows from the bodies' poses, and none from their motion.
 typedef struct joint_system {
     joint_rows all;
     u32 bodies[2];
     mobility masses[2];
-    motion motions[2];
     // Below the diagonal, the multiples of locked rows that were taken from each; on it and between free rows, what is
     // left of J M^-1 J^T.
     real matrix[JOINT_ROWS][JOINT_ROWS];
+    real gains[JOINT_ROWS]; // one over that diagonal
 } joint_system;
 
-// Says whether either body can move.
-PORTABLE bool fetch_joint(const joint_room *room, u32 joint, joint_system *system) {
-    joint_link link = room->links[joint];
+PORTABLE u32 body_of_link(joint_link link, u32 side) {
+    return link.bodies[side] & ~WALL_MARK;
+}
+
+// From the first body's centre to the second's, when the step began.
+PORTABLE real3 span_of_link(GLOBAL const rigid_state *states, joint_link link) {
+    vec3 between = vec3_sub(states[body_of_link(link, 1)].position, states[body_of_link(link, 0)].position);
+    return real3_narrow(vec3_add(between, link.fixed_arm));
+}
+
+// The system already names its bodies. Says whether either can move.
+PORTABLE bool place_joint(const joint_room *room, u32 type, GLOBAL const joint_terms *terms, real3 span,
+                          joint_system *system) {
     real4 orientations[2];
     real3 shifts[2];
     UNROLL
     for (u32 side = 0; side < 2; side++) {
-        u32 body = system->bodies[side] = link.bodies[side] & ~WALL_MARK;
-        stride own = room->strides[body];
+        u32 body = system->bodies[side];
         orientations[side] = rotation_product(room->turns[body], room->attitudes[body].start);
-        shifts[side] = real4_xyz(own.shift);
-        system->masses[side] =
-            mobility_of(own.velocity.w, real4_xyz(room->attitudes[body].inverse_moments), orientations[side]);
-        system->motions[side] = motion_of(real4_xyz(own.velocity), real4_xyz(own.spin));
+        shifts[side] = real4_xyz(room->strides[body].shift);
+        system->masses[side] = mobility_of(room->strides[body].velocity.w,
+                                           real4_xyz(room->attitudes[body].inverse_moments), orientations[side]);
     }
-    vec3 start = vec3_add(vec3_sub(room->states[system->bodies[1]].position, room->states[system->bodies[0]].position),
-                          link.fixed_arm);
-    joint_pose now = pose_of_joint(room->terms + joint, orientations[0], orientations[1],
-                                   real3_add(real3_narrow(start), real3_sub(shifts[1], shifts[0])));
-    rows_of_joint(link.type, &now, &system->all);
+    joint_pose now =
+        pose_of_joint(terms, orientations[0], orientations[1], real3_add(span, real3_sub(shifts[1], shifts[0])));
+    rows_of_joint(type, &now, &system->all);
     return system->masses[0].diagonal.w + system->masses[1].diagonal.w > 0;
 }
 
-PORTABLE bool is_locked(const joint_system *system, u32 row) {
-    return system->all.locked >> row & 1;
+PORTABLE bool fetch_joint(const joint_room *room, u32 joint, joint_system *system) {
+    joint_link link = room->links[joint];
+    system->bodies[0] = body_of_link(link, 0), system->bodies[1] = body_of_link(link, 1);
+    return place_joint(room, link.type, room->terms + joint, span_of_link(room->states, link), system);
+}
+
+PORTABLE motion motion_of_body(const joint_room *room, u32 body) {
+    return motion_of(real4_xyz(room->strides[body].velocity), real4_xyz(room->strides[body].spin));
+}
+
+PORTABLE motion motion_of_end(const joint_room *room, const joint_system *system, u32 side) {
+    return motion_of_body(room, system->bodies[side]);
+}
+
+// An absent row is all zeros and has no gain, so it passes for a locked one, which saves asking.
+PORTABLE bool is_eliminated(const joint_system *system, u32 row) {
+    return row < JOINT_ROWS - COORDINATES || system->all.locked >> row & 1;
 }
 
 PORTABLE void eliminate_locked_rows(joint_system *system) {
@@ -69,10 +92,11 @@ PORTABLE void eliminate_locked_rows(joint_system *system) {
         system->matrix[i][i] *= 1 + PIVOT_SPARE;
     }
     UNROLL
-    for (u32 pivot = 0; pivot + 1 < JOINT_ROWS; pivot++) {
-        if (!is_locked(system, pivot))
+    for (u32 pivot = 0; pivot < JOINT_ROWS; pivot++) {
+        real yield = system->matrix[pivot][pivot];
+        real gain = system->gains[pivot] = yield == 0 ? 0 : num_quotient((real)1, yield);
+        if (!is_eliminated(system, pivot))
             continue;
-        real gain = 1 / system->matrix[pivot][pivot];
         UNROLL
         for (u32 i = JOINT_ROWS - 1; i > pivot; i--) {
             real multiple = system->matrix[i][pivot] * gain;
@@ -90,7 +114,7 @@ PORTABLE void reduce_speeds(const joint_system *system, real *speeds) {
     for (u32 i = 1; i < JOINT_ROWS; i++) {
         UNROLL
         for (u32 pivot = 0; pivot < i; pivot++)
-            speeds[i] -= is_locked(system, pivot) ? system->matrix[i][pivot] * speeds[pivot] : 0;
+            speeds[i] -= is_eliminated(system, pivot) ? system->matrix[i][pivot] * speeds[pivot] : 0;
     }
 }
 
@@ -101,7 +125,7 @@ PORTABLE void restore_impulses(const joint_system *system, real *impulses) {
         u32 pivot = JOINT_ROWS - back;
         UNROLL
         for (u32 i = pivot + 1; i < JOINT_ROWS; i++)
-            impulses[pivot] -= is_locked(system, pivot) ? system->matrix[i][pivot] * impulses[i] : 0;
+            impulses[pivot] -= is_eliminated(system, pivot) ? system->matrix[i][pivot] * impulses[i] : 0;
     }
 }
 
@@ -120,17 +144,18 @@ PORTABLE motion push_of_row(joint_row row, u32 side) {
     return side ? motion_of(row.along, row.second) : motion_of(real3_scale(row.along, -1), real3_scale(row.first, -1));
 }
 
-// A joint's rows turn when the bodies move. So what it has done along the old rows is then taken out of the next warm
-// start, and the same impulses along the new ones put in.
-PORTABLE void push_body(const joint_room *room, u32 body, mobility mass, motion change, motion whole) {
+PORTABLE void push_body(const joint_room *room, u32 body, mobility mass, motion before, motion push) {
     if (!(mass.diagonal.w > 0))
         return;
+    motion after = motion_add_scaled(before, response_to(mass, push), 1);
     GLOBAL stride *own = room->strides + body;
-    motion gained = response_to(mass, change);
-    own->velocity = real4_of(real3_add(real4_xyz(own->velocity), real4_xyz(gained.linear)), own->velocity.w);
-    own->spin = real4_of(real3_add(real4_xyz(own->spin), real4_xyz(gained.angular)), own->spin.w);
-    if (room->is_last_push || room->pass == PASS_RELAX) {
-        motion correction = room->is_last_push ? whole : motion_add_scaled(change, whole, -1);
-        room->bases[body] = motion_add_scaled(room->bases[body], response_to(mass, correction), 1);
-    }
+    own->velocity = real4_of(real4_xyz(after.linear), mass.diagonal.w);
+    own->spin.x = after.angular.x, own->spin.y = after.angular.y, own->spin.z = after.angular.z;
+}
+
+// A joint's rows turn when the bodies move. So what it has done along the old rows is taken out of the next warm start
+// after the last push, and the same impulses along the new ones are put in before relaxing.
+PORTABLE void rebase_body(const joint_room *room, u32 body, mobility mass, motion whole) {
+    if (mass.diagonal.w > 0)
+        room->bases[body] = motion_add_scaled(room->bases[body], response_to(mass, whole), room->is_last_push ? 1 : -1);
 }

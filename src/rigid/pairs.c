@@ -9,9 +9,11 @@ static tumble_status queue_tree(rigid_solver *solver) {
     TRY(launch_rigid_key_shapes(device, solver->shape_count, solver->shapes, solver->labels, solver->bodies,
                                 solver->figures.held.figures, solver->device_plan, solver->listed, sorter->keys,
                                 sorter->values));
-    TRY(device_sort(device, &sorter->space, sorter->keys, sorter->values, solver->shape_count, solver->key_bits));
-    TRY(launch_rigid_fill_leaves(device, solver->shape_count, solver->listed, sorter->values, solver->nodes,
-                                 solver->tally));
+    bool sorts = solver->plan.cell_bits;
+    if (sorts)
+        TRY(device_sort(device, &sorter->space, sorter->keys, sorter->values, solver->shape_count, solver->key_bits));
+    TRY(launch_rigid_fill_leaves(device, solver->shape_count, solver->listed,
+                                 sorts ? sorter->values : solver->leaf_order, solver->nodes, solver->tally));
     for (u32 level = 1; level <= solver->plan.top_level; level++)
         TRY(launch_rigid_bound_level(device, starts[level + 1] - starts[level], starts[level - 1], starts[level],
                                      solver->nodes));

@@ -11,6 +11,11 @@ u32 rigid_items(const rigid_solver *solver, u32 tally_word, u32 most) {
     return solver->device->info.backend == TUMBLE_BACKEND_CPU ? MIN(tally[tally_word], most) : most;
 }
 
+// A CPU sees each batch's size as it goes, and so does a bundle.
+bool rigid_takes_any_batch(const rigid_solver *solver) {
+    return solver->device->info.backend == TUMBLE_BACKEND_CPU || solver->bundles.count;
+}
+
 tumble_status rigid_make_room(rigid_solver *solver) {
     device *device = solver->device;
     const rigid_room *room = &solver->room;
@@ -30,6 +35,7 @@ tumble_status rigid_make_room(rigid_solver *solver) {
     TRY(MAKE_ROOM(device, solver->tile_features, lanes / TILE, WHAT));
     TRY(MAKE_ROOM(device, solver->lane_ends, 2 * lanes, WHAT));
     TRY(MAKE_ROOM(device, solver->words, lanes * LANE_WORDS, WHAT));
+    TRY(MAKE_ROOM(device, solver->bundles.lanes, solver->bundles.count ? lanes : 0, WHAT));
     TRY(RESERVE(device, solver->kept, lanes, WHAT));
     TRY(RESERVE(device, solver->kept_loads, lanes, WHAT));
     return RESERVE(device, solver->links, lanes, WHAT);
@@ -109,7 +115,8 @@ tumble_status rigid_note_outcome(rigid_solver *solver, outcome outcome) {
         room->rounds *= 2, solver->quiet_looks = 0;
     } else {
         room->lanes = tally[TALLY_LANES] > room->lanes ? with_spare(tally[TALLY_LANES]) : room->lanes;
-        fit_batches(room, run_lanes, tally[TALLY_COLOURS], !is_halted);
+        if (!rigid_takes_any_batch(solver))
+            fit_batches(room, run_lanes, tally[TALLY_COLOURS], !is_halted);
         TRY(fit_rounds(solver));
     }
     if (memcmp(room, &before, sizeof before) == 0)

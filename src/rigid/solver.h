@@ -2,9 +2,11 @@
 #pragma once
 
 #include "device/replay.h"
+#include "device/scan.h"
 #include "device/sorter.h"
 #include "geometry/figure_table.h"
 #include "rigid/box_tree.h"
+#include "rigid/bundle.h"
 #include "rigid/joint.h"
 #include "rigid/softness.h"
 #include "rigid/tally.h"
@@ -58,6 +60,16 @@ typedef struct rigid_room {
     u32 batch_items[SHARED_BATCH + 1]; // on a GPU
 } rigid_room;
 
+// Small worlds on CUDA; see bundle.h.
+typedef struct rigid_bundles {
+    u32 count, joint_threads;
+    bool are_hinged; // by no other type of joint
+    u32_buffer bodies, places;
+    bundled_joint_buffer joints;
+    u32_buffer lane_starts, lanes; // by bundle and batch
+    scan_space scan;
+} rigid_bundles;
+
 // Start from zero, with a device.
 typedef struct rigid_solver {
     device *device;
@@ -85,7 +97,7 @@ typedef struct rigid_solver {
     u32 key_bits;
     tree_plan_buffer device_plan;
     box_node_buffer listed, nodes;
-    u32_buffer exemptions, world_starts, regions;
+    u32_buffer leaf_order, exemptions, world_starts, regions;
 
     candidate_buffer candidates;
     u32_buffer tags, uncoloured, chain_heads;
@@ -115,6 +127,7 @@ typedef struct rigid_solver {
     u32 *joint_batches; // where each starts in the order
     u32 joint_batch_count, train_count;
 
+    rigid_bundles bundles;
     buffer *rays;
 } rigid_solver;
 
@@ -123,11 +136,16 @@ typedef struct rigid_solver {
 tumble_status rigid_take_model(rigid_solver *solver, rigid_model *model);
 void rigid_release(rigid_solver *solver);
 
-// joint_batches.c
-tumble_status rigid_take_joints(rigid_solver *solver, rigid_model *model);
+// joint_batches.c. `batches` gets each joint's.
+tumble_status rigid_take_joints(rigid_solver *solver, rigid_model *model, u32 *batches);
+
+// bundles.c
+tumble_status rigid_plan_bundles(rigid_solver *solver, const rigid_model *model, const u32 *joint_batches);
+tumble_status rigid_queue_bundles(rigid_solver *solver); // all the sub-steps
 
 // room.c
 tumble_status rigid_make_room(rigid_solver *solver);
+bool rigid_takes_any_batch(const rigid_solver *solver);              // or only those in its room
 u64 rigid_bytes(tumble_precision precision, u64 shapes, u64 joints); // in a close pile
 tumble_status rigid_note_outcome(rigid_solver *solver, outcome outcome);
 

@@ -74,6 +74,12 @@ static tumble_status queue_substep(rigid_solver *solver, bool is_first, bool is_
     return queue_contacts(solver, is_last && solver->has_rebounds ? PASS_LAST_RELAX : PASS_RELAX);
 }
 
+static tumble_status queue_substeps(rigid_solver *solver) {
+    for (u32 substep = 0; substep < solver->substeps; substep++)
+        TRY(queue_substep(solver, substep == 0, substep + 1 == solver->substeps));
+    return solver->has_rebounds ? queue_contacts(solver, PASS_REBOUND) : TUMBLE_OK;
+}
+
 static tumble_status queue_preparation(rigid_solver *solver) {
     TRY(launch_rigid_begin_bodies(solver->device, solver->body_count, solver->bodies, solver->states, solver->pulls,
                                   solver->may_sleep ? solver->sleepers : (u32_buffer){0}, substep_of(solver),
@@ -100,10 +106,7 @@ tumble_status rigid_queue_step(rigid_solver *solver) {
         TRY(launch_rigid_scale_frictions(solver->device, rigid_items(solver, TALLY_LANES, solver->room.lanes),
                                          solver->run_lanes, solver->tile_features, solver->lane_ends, solver->words,
                                          solver->bodies, solver->friction_scales));
-    for (u32 substep = 0; substep < solver->substeps; substep++)
-        TRY(queue_substep(solver, substep == 0, substep + 1 == solver->substeps));
-    if (solver->has_rebounds)
-        TRY(queue_contacts(solver, PASS_REBOUND));
+    TRY(solver->bundles.count ? rigid_queue_bundles(solver) : queue_substeps(solver));
     TRY(rigid_queue_keeping_contacts(solver));
     return launch_rigid_finish_bodies(solver->device, solver->body_count, solver->bodies, solver->pulls,
                                       solver->strides, solver->attitudes, solver->turns, solver->colouring.taken,
