@@ -35,11 +35,11 @@ def surface(grains: list[dict[str, str]], along: tuple[float, float], lane: floa
     return statistics.median(tops.values())
 
 
-def describe(output: Path) -> None:
+def describe(output: Path, last_snapshot: Path) -> None:
     track = read(output / "track.csv")
     base, wheel = ([row for row in track if row["name"] == name] for name in (track[0]["name"], track[1]["name"]))
     start, end = float(base[0]["x"]), float(base[-1]["x"])
-    grains = read(max((output / "snapshots").glob("*.csv")))
+    grains = read(last_snapshot)
     along = (start - 0.1, max(end - 0.5, start))
     depth = surface(grains, along, 0) - surface(grains, along, float(wheel[-1]["y"]))
     print(f"it advanced {end - start:.3f}, ending at a speed of {float(base[-1]['vx']):.3f}; ruts {depth:.4f} deep")
@@ -54,15 +54,18 @@ def main() -> None:
     command = [arguments.tumble, "run", arguments.scene, *others]
     with tempfile.TemporaryDirectory() as name:
         output, ratios = Path(name) / "run", []
-        ends = "output.snapshots={format: csv, every: 1000000000}"
-        bed = f"grains.bed={{name: bed, material: gravel, file: '{name}/bed.csv', groups: [bed]}}"
+        start, end = Path(name) / "start.csv", Path(name) / "end.csv"
+        # Text snapshots and pictures would take a share of both times.
+        outputs = ["output.snapshots={every: 1000000000}", "output.pictures=null"]
+        bed = f"grains.bed={{name: bed, material: gravel, file: '{start}', groups: [bed]}}"
         for run in range(arguments.runs):
             # Only the first fills and settles; the others start from its bed.
-            whole = steps_a_second(command, output, ends, *([bed] if run else []))
+            whole = steps_a_second(command, output, *outputs, *([bed] if run else []))
             if run == 0:
-                describe(output)
-                (output / "snapshots/000000000.csv").rename(Path(name) / "bed.csv")
-            alone = steps_a_second(command, output, ends, bed, "robots=null", "solver=null", "output.track=null")
+                for snapshot, text in zip(sorted(output.glob("snapshots/*.vtkhdf")), (start, end), strict=True):
+                    subprocess.run([arguments.tumble, "convert", snapshot, text], check=True, stdout=subprocess.DEVNULL)
+                describe(output, end)
+            alone = steps_a_second(command, output, *outputs, bed, "robots=null", "solver=null", "output.track=null")
             ratios.append(alone / whole)
             print(f"{whole:.0f} steps/s, and {alone:.0f} for the grains alone: {ratios[-1]:.3f}", flush=True)
     print(f"the median ratio is {statistics.median(ratios):.3f}")

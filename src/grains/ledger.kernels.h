@@ -65,6 +65,6 @@ COSTLY_KERNEL(grains_write_ledger, 1024, LISTS, LEDGER_PARAMETERS, IN(u32, start
             continue;
         if (lane == 0)
             ledger_keys[entry] = key_of_entry(&walls, wall_entries[i]);
-        enter(&ledger, entry++, wall_history + (u64)i * ledger_words, lane, lanes);
+        enter(&ledger, entry++, wall_history + (u64)i * history_stride(ledger_words), lane, lanes);
     }
 }

@@ -14,6 +14,10 @@ static u32 room_of(const buffer *buffer, u32 words) {
     return words ? (u32)MIN(buffer->capacity / words, UINT32_MAX) : UINT32_MAX;
 }
 
+static u32 stride_on_device(const grain_solver *solver) {
+    return padded_words(solver->host_settings.history_words, solver->device->info.backend != TUMBLE_BACKEND_CPU);
+}
+
 static u32 slab_words_in_all(const grain_settings *settings) {
     return 3 * SLABS * slab_words(settings->collider_count);
 }
@@ -46,7 +50,7 @@ static tumble_status queue_lists(void *context) {
     if (!settings->collider_count)
         return TUMBLE_OK;
     u32 entry_room =
-        MIN(room_of(held->wall_entries.buffer, 1), room_of(held->wall_history.buffer, settings->history_words));
+        MIN(room_of(held->wall_entries.buffer, 1), room_of(held->wall_history.buffer, stride_on_device(held)));
     TRY(launch_grains_anchor_colliders(device, settings->collider_count, held->colliders));
     TRY(launch_grains_fill_slabs(device, slab_words_in_all(settings), held->settings, held->colliders, held->slabs));
     return launch_grains_list_walls(
@@ -79,7 +83,7 @@ static tumble_status reserve_lists(grain_solver *solver, size_t near_walls, size
     const grain_settings *settings = &solver->host_settings;
     size_t count = DIVIDE_UP(solver->count, BUNDLE) * BUNDLE, slots = count * settings->list_width;
     TRY(MAKE_ROOM(device, solver->lists, slots, WHAT));
-    TRY(MAKE_ROOM(device, solver->history, slots * settings->history_words + 1, WHAT)); // SIMD reads four at a time
+    TRY(MAKE_ROOM(device, solver->history, slots * stride_on_device(solver) + 1, WHAT)); // SIMD reads four at a time
     TRY(grains_reserve_grid(solver));
     if (!settings->collider_count)
         return TUMBLE_OK;
@@ -87,7 +91,7 @@ static tumble_status reserve_lists(grain_solver *solver, size_t near_walls, size
     TRY(MAKE_ROOM(device, solver->wall_slots, count, WHAT));
     TRY(MAKE_ROOM(device, solver->near_walls, near_walls, WHAT));
     TRY(MAKE_ROOM(device, solver->wall_entries, wall_entries, WHAT));
-    return MAKE_ROOM(device, solver->wall_history, solver->wall_entries.buffer->capacity * settings->history_words,
+    return MAKE_ROOM(device, solver->wall_history, solver->wall_entries.buffer->capacity * stride_on_device(solver),
                      WHAT);
 }
 

@@ -6,6 +6,13 @@
 
 PORTABLE springs load_springs(GLOBAL const real *words, law_kind kind, bool was_touching) {
     springs found = {real3_all(0), real3_all(0), 0, 0};
+    if (PADS_HISTORY && kind.has_rolling) {
+        if (!was_touching)
+            return found;
+        real4 low = ((GLOBAL const real4 *)words)[0], high = ((GLOBAL const real4 *)words)[1];
+        springs padded = {real4_xyz(low), real3_of(low.w, high.x, high.y), high.z, kind.remembers_impacts ? high.w : 0};
+        return padded;
+    }
     if (was_touching && kind.model != MODEL_SPRING)
         found.slide = real3_of(words[0], words[1], words[2]);
     if (was_touching && kind.has_rolling) {
@@ -18,6 +25,11 @@ PORTABLE springs load_springs(GLOBAL const real *words, law_kind kind, bool was_
 }
 
 PORTABLE void store_springs(GLOBAL real *words, law_kind kind, springs springs) {
+    if (PADS_HISTORY && kind.has_rolling) {
+        ((GLOBAL real4 *)words)[0] = real4_of(springs.slide, springs.roll.x);
+        ((GLOBAL real4 *)words)[1] = real4_of(real3_of(springs.roll.y, springs.roll.z, springs.twist), springs.impact);
+        return;
+    }
     if (kind.model != MODEL_SPRING)
         words[0] = springs.slide.x, words[1] = springs.slide.y, words[2] = springs.slide.z;
     if (kind.has_rolling) {
@@ -63,7 +75,8 @@ PORTABLE u32 idle_run_from(u32 idle, u32 slot) {
 
 PORTABLE load sum_contacts(const spheres *all, const report *report, pass_kind kind, u32 sphere, sphere_state own) {
     GLOBAL const grain_settings *settings = all->settings;
-    u32 listed = all->anchors[sphere].neighbours, count = listed & ~NEAR_WALL, words = history_words_of(kind.law);
+    u32 listed = all->anchors[sphere].neighbours, count = listed & ~NEAR_WALL,
+        words = history_stride(history_words_of(kind.law));
     load total = listed & NEAR_WALL ? stored_load(all, sphere) : no_load();
     sliding_image image = kind.is_plain ? no_sliding_image() : sliding_image_after(settings, all->pass);
     GLOBAL u32 *slot = all->lists + list_place(settings->list_width, sphere, 0);

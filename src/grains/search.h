@@ -158,7 +158,7 @@ PORTABLE u32 sort_candidates(const spheres *all, halt_line halt, const search *s
 
 // When levels change, a contact that one side kept may pass to the other, or to both.
 PORTABLE void recall_history(const spheres *all, const ledger *ledger, u32 sphere, u32 length, bool asks_both_sides) {
-    u32 width = all->settings->list_width, words = all->settings->history_words;
+    u32 width = all->settings->list_width, words = history_stride(all->settings->history_words);
     ledger_run run = ledger->runs[sphere];
     for (u32 slot = 0, recalled = 0; slot < length && (run.count || asks_both_sides); slot++) {
         GLOBAL u32 *entry = all->lists + list_place(width, sphere, slot);

@@ -8,7 +8,7 @@ static double cost_of_a_step(const skin_tuner *tuner, double skin) {
     double volume = pow(1 + skin, 3), scan = tuner->steps_in_lanes ? 0.13 : 0.4;
     double rebuild = tuner->steps_in_lanes ? 12 + 6 * volume : 2 + 2 * volume;
     if (tuner->is_rolling_on_gpu) // where the step is bound by fetching springs, which lie by slot
-        scan = 1, rebuild = 3 + 2.5 * volume;
+        scan = 0.3, rebuild = 4.5 + volume;
     return 1 - scan + scan * volume + rebuild / fmax(1, ceil(skin / 2 / tuner->pace));
 }
 

@@ -102,9 +102,25 @@ PORTABLE u64 list_place(u32 width, u32 sphere, u32 slot) {
     return ((u64)(sphere / BUNDLE) * width + slot) * BUNDLE + sphere % BUNDLE;
 }
 
+// Beyond the CPU's kernels, a rolling contact's words are padded to two real4s. In float that is one sector of a GPU's
+// memory, which is then written whole and need not be fetched first.
+#if defined(__CUDACC__) || defined(TUMBLE_OPENCL_C)
+#define PADS_HISTORY true
+#else
+#define PADS_HISTORY false
+#endif
+
+PORTABLE u32 padded_words(u32 words, bool pads) {
+    return pads && words == ROLLING_WORDS ? IMPACT_WORDS : words;
+}
+
+PORTABLE u32 history_stride(u32 words) {
+    return padded_words(words, PADS_HISTORY);
+}
+
 // A contact's words lie together: few of the listed pairs touch, and each then costs one cache line.
 PORTABLE u64 history_place(u32 width, u32 words, u32 sphere, u32 slot) {
-    return list_place(width, sphere, slot) * words;
+    return list_place(width, sphere, slot) * history_stride(words);
 }
 
 // Whether a sphere's contacts have its first slots of history, in order, and not those of their entries. The SIMD step

@@ -142,7 +142,7 @@ COSTLY_KERNEL(grains_list_walls, 256, IN(grain_settings, settings), OUT(grain_st
         near_walls[slot] = near;
     }
     anchors[item].neighbours |= NEAR_WALL;
-    u32 words = settings->history_words;
+    u32 words = history_stride(settings->history_words);
     ledger_run run = runs[item];
     for (u32 i = near.first; i < near.first + near.count && words; i++) {
         wall_entries[i].was_touching = seek_key(&ledger, &run, key_of_entry(&walls, wall_entries[i]));

@@ -61,7 +61,7 @@ COSTLY_KERNEL(grains_touch_walls, 128, SPHERE_PARAMETERS, WALL_PARAMETERS, OUT(u
         return;
     vec3 position = exact[near.sphere].position;
     law_kind law = kind_in_use(settings);
-    u32 words = settings->history_words;
+    u32 words = history_stride(settings->history_words);
     GLOBAL wall_entry *entries = wall_entries + near.first;
     GLOBAL real *own_history = wall_history + (u64)near.first * words;
     find_touching(&all, &walls, near, position, own.place.radius);

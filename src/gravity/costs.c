@@ -10,7 +10,7 @@ typedef struct cost_model {
     double double_pairs, double_forces; // how much longer they take in double
 } cost_model;
 
-static const cost_model TUNED_GPU = {3.7e-13, 9e-13, 1.3e-3, 4e-10, 2e-9, 3, 2.5};
+static const cost_model TUNED_GPU = {3.7e-13, 9e-13, 7e-4, 4e-10, 2e-9, 3, 2.5};
 static const cost_model PORTABLE_GPU = {6e-13, 9e-13, 1.3e-2, 3e-9, 5e-9, 2.5, 2.5};
 static const cost_model TUNED_CPU = {1.8e-10, 8e-10, 3e-3, 2e-7, 2.2e-6, 2.5, 1.5};
 static const cost_model PORTABLE_CPU = {1.5e-9, 3e-9, 1e-4, 2e-7, 3.5e-6, 1.5, 1.3};

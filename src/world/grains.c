@@ -243,7 +243,7 @@ tumble_status tumble_estimate_grain_memory(const tumble_world_def *def, uint64_t
     enum { LIST_WIDTH = 20, CONTACTS = 7, FIXED_BYTES = 120, FIXED_REALS = 36 }; // of the solver, for each sphere
     TRY(tumble_estimate_memory(def, spheres, bytes));
     u64 real_bytes = def->precision == TUMBLE_PRECISION_DOUBLE ? sizeof(double) : sizeof(float);
-    u64 entry_bytes = sizeof(u32) + real_bytes * (has_rolling ? ROLLING_WORDS : SLIDING_WORDS);
+    u64 entry_bytes = sizeof(u32) + real_bytes * (has_rolling ? IMPACT_WORDS : SLIDING_WORDS);
     *bytes += spheres * (particle_bytes(PARTICLE_spin, PARTICLE_next_step) + sizeof(contact_totals) + FIXED_BYTES +
                          FIXED_REALS * real_bytes + (LIST_WIDTH + CONTACTS) * entry_bytes);
     return TUMBLE_OK;
