@@ -19,7 +19,7 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 PIP_INSTALL := $(PIP) install --no-compile --requirement
 
 .NOTPARALLEL:
-.PHONY: all run test lint sanitize install clean build-tests build-sanitized python-package python-tools \
+.PHONY: all run gallery test lint sanitize install clean build-tests build-sanitized python-package python-tools \
 	setup-build setup-test setup-lint
 
 all:
@@ -28,6 +28,9 @@ all:
 
 run: setup-build all
 	build/bin/tumble run examples/disc_galaxy.yaml --output build/disc_galaxy.out --overwrite
+
+gallery: setup-build all
+	bash scripts/gallery.sh
 
 test: build-tests python-package
 	ctest --preset release --parallel $(TEST_JOBS) $(CTEST_FLAGS)

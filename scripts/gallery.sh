@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs examples and draws the README's gallery from them, into docs/gallery. `make gallery` builds the command first.
-# Runs are kept in build/gallery, so drawing again is quick.
+# Runs are kept in build/gallery, so drawing again is quick; delete it when an example changes.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -14,9 +14,9 @@ picture() {
 }
 
 mkdir -p docs/gallery
-picture wrecking_ball 2.2 --no-legend --target 0,0,2.6 --zoom 1.7
+picture wrecking_ball 1.9 --no-legend --zoom 0.95
 picture mixer 0.6 --target 0,0,0.04 --zoom 1.9
 picture drum 1.5 --colour speed --azimuth -1.35 --elevation 0.2
 picture spin_up 50400 --colour speed --elevation 0.5
-picture merger 16 --zoom 1.3
-picture wheel 2 --colour speed
+picture merger 22 --elevation 1.1
+picture wheel 2 --colour radius

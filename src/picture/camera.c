@@ -131,7 +131,7 @@ static tumble_status place_camera(tumble_painter *painter, tumble_picture_def *d
     crowd framed = {painter->markers, .count = painter->marker_count};
     if (camera->follow != TUMBLE_NO_BODY) {
         thing followed;
-        TRY(picture_find_followed(painter, camera->follow, &followed));
+        TRY(picture_find_followed(painter, def, &followed));
         double room = followed.radius * (followed.kind == THING_GRAIN ? 8 : 1.1);
         target = followed.centre, offset = vec3_load(camera->position);
         crowd_box(&framed, target, room > 0 ? vec3_of(room, room, room) : half_sides);

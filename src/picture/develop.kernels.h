@@ -96,9 +96,9 @@ PORTABLE real3 with_glow(GLOBAL const picture_stage *stage, real3 behind, haze g
         return behind;
     float level = REAL_FUNCTION(log)(1 + glow.weight * stage->glow_gain) * 0.165F;
     real3 colour = real3_scale(glow.colour, 1 / glow.weight);
-    float cover = real_smaller(stage->is_dark ? 2.2F * level * level : 1.6F * level, 1.0F);
+    float cover = stage->is_dark ? real_smaller(2.7F * level * level, 1.0F) : smooth_step(1.7F * level);
     if (stage->is_dark && stage->is_by_group)
-        colour = real3_add_scaled(colour, real3_sub(real3_all(1), colour), smooth_step(2 * level - 1.1F));
+        colour = real3_add_scaled(colour, real3_sub(real3_all(1), colour), smooth_step(1.7F * level - 0.65F));
     return real3_add_scaled(behind, real3_sub(colour, behind), cover);
 }
 

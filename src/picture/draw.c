@@ -17,7 +17,7 @@ static tumble_status queue_looking(tumble_painter *painter) {
 // The share of a level that comes from those above it. Haze reaches a fortieth of the picture, whatever its size.
 static double coarser_share(const picture_stage *stage, u32 level) {
     double spare_levels = log2(MIN(stage->width, stage->height) / 40.0) - level;
-    return (level ? 0.72 : 0.8) * fmax(0, fmin(spare_levels, 1));
+    return (level ? 0.72 : stage->haze_share) * fmax(0, fmin(spare_levels, 1));
 }
 
 static tumble_status queue_glow(tumble_painter *painter) {

@@ -13,7 +13,7 @@ typedef struct caption {
 } caption;
 
 static label blank_label(const picture_stage *stage) {
-    return (label){.text_height = fmax(7, round(0.023 * MIN(stage->height, 0.75 * stage->width))),
+    return (label){.text_height = fmax(8, round(0.023 * MIN(stage->height, 0.75 * stage->width))),
                    .ink = stage->is_dark ? 0xe6e6e6 : 0x262220,
                    .paper = pixel_of_light(stage, stage->background)};
 }

@@ -84,7 +84,7 @@ void recording_close(struct recording *recording); // NULL is allowed
 // Lists the things on the device (things.c, shapes.c).
 tumble_status picture_list_things(tumble_painter *painter, const tumble_picture_def *def);
 tumble_status picture_begin_shapes(tumble_painter *painter, const tumble_picture_def *def);
-tumble_status picture_find_followed(tumble_painter *painter, tumble_id id, thing *followed);
+tumble_status picture_find_followed(tumble_painter *painter, const tumble_picture_def *def, thing *followed);
 vec3 plane_normal(const drawn_shape *plane);
 
 // Bodies take their hues from the end, so that they keep them when a group appears.

@@ -77,6 +77,7 @@ static void set_glow(const tumble_painter *painter, picture_stage *stage) {
     stage->has_glow = painter->subject.particle_count && painter->row_things;
     stage->glow_width = (float)fmax(1.4, side * 0.028 * pow(stage->has_tree ? fmax(count, 30) : count, -0.3));
     stage->glow_gain = (float)(4 * side * side / (stage->has_tree ? fmax(count, 300) : count));
+    stage->haze_share = (float)(0.8 * count / (count + 100)); // a few make no haze
     stage->haze_starts[0] = 0;
     for (u32 level = 0; level < HAZE_LEVELS; level++)
         stage->haze_starts[level + 1] =

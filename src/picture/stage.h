@@ -27,7 +27,7 @@ typedef struct picture_stage {
     float pixel;            // its size at the target
     float line_width;       // in pixels
     float sky_range;        // within which things darken each other
-    float glow_width, glow_gain;
+    float glow_width, glow_gain, haze_share;
     u32 width, height, samples;
     u32 is_orthographic, is_by_group, is_dark, has_tree, has_glow;
     u32 first_shape, plane_count;

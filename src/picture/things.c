@@ -48,6 +48,17 @@ tumble_status picture_list_things(tumble_painter *painter, const tumble_picture_
                                       painter->shapes, painter->things, painter->row_things);
 }
 
+// The body that has the same place among those of another world, or else itself.
+static size_t counterpart_in(const body_table *table, size_t body, u32 world_index) {
+    size_t place = 0;
+    for (size_t i = 0; i < body; i++)
+        place += table->bodies[i].world == table->bodies[body].world;
+    for (size_t i = 0; i < table->count; i++)
+        if (table->bodies[i].world == world_index && place-- == 0)
+            return i;
+    return body;
+}
+
 static tumble_status find_followed_body(tumble_painter *painter, size_t body, thing *followed) {
     const tumble_world *world = painter->world;
     const body_table *table = &world->bodies;
@@ -66,12 +77,13 @@ static tumble_status find_followed_body(tumble_painter *painter, size_t body, th
     return TUMBLE_OK;
 }
 
-tumble_status picture_find_followed(tumble_painter *painter, tumble_id id, thing *followed) {
+tumble_status picture_find_followed(tumble_painter *painter, const tumble_picture_def *def, thing *followed) {
+    tumble_id id = def->camera.follow;
     size_t body;
     TRY(buffer_read(painter->followed.buffer, 0, 1, followed));
     if (followed->kind != THING_ABSENT)
         return TUMBLE_OK;
     REQUIRE(!bodies_find(painter->world, id, &body), "the camera follows id %llu, which nothing has",
             (unsigned long long)id);
-    return find_followed_body(painter, body, followed);
+    return find_followed_body(painter, counterpart_in(&painter->world->bodies, body, (u32)def->world_index), followed);
 }

@@ -128,7 +128,7 @@ PORTABLE float slowness(float part) {
 }
 
 // A ray to the sun settles for any hit.
-SHARED_CODE sighting trace(const scenery *all, sight_line line, float range, u32 purpose) {
+PORTABLE sighting trace(const scenery *all, sight_line line, float range, u32 purpose) {
     sighting nearest = {range, NO_THING, SIDE_ABSENT, real3_all(0)};
     meet_planes(all, line, purpose, &nearest);
     real3 from = line.origin;
