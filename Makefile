@@ -20,7 +20,7 @@ PIP_INSTALL := $(PIP) install --no-compile --requirement
 
 .NOTPARALLEL:
 .PHONY: all run gallery test lint sanitize install clean build-tests build-sanitized python-package python-tools \
-	setup-build setup-test setup-lint
+	setup-build setup-test setup-lint setup-films
 
 all:
 	$(CONFIGURE) release
@@ -65,7 +65,7 @@ python-package: build-tests $(VENV)/test.stamp
 
 python-tools: $(VENV)/lint.stamp
 
-setup-build setup-test setup-lint: setup-%:
+setup-build setup-test setup-lint setup-films: setup-%:
 	@bash scripts/setup.sh $*
 
 $(VENV)/test.stamp: tests/python/requirements.txt

@@ -107,8 +107,9 @@ static double covered_share(const uint8_t *pixels) {
 }
 
 static tumble_status run(const bench_request *request, bench_row *row) {
-    picture_case chosen = {0};
-    (void)read_case(request->name, &chosen);
+    picture_case chosen;
+    if (!read_case(request->name, &chosen))
+        return TUMBLE_BAD_INPUT;
     drawing self = {NULL, tumble_default_picture(), malloc(4 * WIDTH * HEIGHT)};
     self.def.width = WIDTH, self.def.height = HEIGHT, self.def.samples = (int32_t)chosen.samples;
     self.def.colouring = TUMBLE_COLOUR_SPEED;

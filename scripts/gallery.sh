@@ -14,7 +14,7 @@ picture() {
 }
 
 mkdir -p docs/gallery
-picture wrecking_ball 1.9 --no-legend --zoom 0.95
+picture wrecking_ball 1.95 --no-legend --azimuth -2.3 --zoom 0.95
 picture mixer 0.6 --target 0,0,0.04 --zoom 1.9
 picture drum 1.5 --colour speed --azimuth -1.35 --elevation 0.2
 picture spin_up 50400 --colour speed --elevation 0.5

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the system packages that are missing, through apt. Where that cannot be done, lists them.
-# Usage: setup.sh build|test|lint. Each level includes those before it. The CUDA toolkit is never installed.
+# Usage: setup.sh build|test|lint. Each level includes those before it; `films` is `build` and ffmpeg.
+# The CUDA toolkit is never installed.
 set -euo pipefail
 
 level=${1:-}
@@ -47,6 +48,12 @@ probe_test() {
     want pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
 }
 
+# Films are made by a program of their own, which no test needs.
+probe_films() {
+    probe_build
+    need ffmpeg has_command ffmpeg
+}
+
 # Other versions format and warn differently.
 probe_lint() {
     probe_test
@@ -70,8 +77,8 @@ apt_install() {
 }
 
 case $level in
-build | test | lint) "probe_$level" ;;
-*) echo "usage: $0 build|test|lint" >&2 && exit 2 ;;
+build | test | lint | films) "probe_$level" ;;
+*) echo "usage: $0 build|test|lint|films" >&2 && exit 2 ;;
 esac
 
 if ((${#needed[@]} + ${#optional[@]} == 0)) || apt_install "${needed[@]}" "${optional[@]}"; then

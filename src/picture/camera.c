@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "picture/axes.h"
 #include "picture/painter.h"
+#include "world/world.h"
 
 vec3 picture_world_up(const tumble_painter *painter, const tumble_picture_def *def) {
     vec3 pull = vec3_load(painter->world->settings[def->world_index].uniform);

@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "core/sized.h"
 #include "picture/painter.h"
+#include "tumble/batches.h"
 
 const char *tumble_colouring_name(tumble_colouring colouring) {
     static const char *const names[] = {"group", "speed", "radius", "force", "stress"};
@@ -61,7 +62,8 @@ tumble_status picture_read_def(const tumble_painter *painter, const tumble_pictu
             def->height);
     REQUIRE(def->samples >= 1 && def->samples <= TUMBLE_MAX_PICTURE_SAMPLES,
             "a picture takes from 1 to %d samples, not %d", TUMBLE_MAX_PICTURE_SAMPLES, def->samples);
-    TRY(world_check_one(painter->world, def->world_index, "a picture shows one world"));
+    REQUIRE(def->world_index >= 0 && def->world_index < tumble_world_count(painter->world),
+            "there is no world %d to draw in a batch of %d", def->world_index, tumble_world_count(painter->world));
     TRY(check_camera(&def->camera));
     return check_look(def);
 }

@@ -7,21 +7,9 @@
 enum { GLOW_WORDS = 4 };
 #define GLOW_UNITS 0x1p24F
 
-// Those four, in particles to a full-sized pixel. Each level of haze has half the sides of the one before.
-typedef struct __attribute__((aligned(16))) haze {
-    real3 colour;
-    float weight;
-} haze;
-
-BUFFER_ELEMENT(haze)
-
 PORTABLE haze haze_add_scaled(haze sum, haze more, float factor) {
     haze both = {real3_add_scaled(sum.colour, more.colour, factor), sum.weight + more.weight * factor};
     return both;
-}
-
-PORTABLE u32 side_at_level(u32 side, u32 level) {
-    return DIVIDE_UP(side, 1U << level);
 }
 
 // Each particle is a smooth spot of unit weight. `marks` gets the last that covers a pixel, plus one.

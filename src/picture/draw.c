@@ -1,5 +1,6 @@
 // The stages of a picture, and reading it back.
 #include "core/sized.h"
+#include "picture/develop.kernels.h"
 #include "picture/look.kernels.h"
 #include "picture/painter.h"
 

@@ -19,19 +19,25 @@ typedef struct frame_reader {
     u32 world_extra, stress_extras[3];
     u32 *scene_groups; // by the file's numbers
     rigid_state *states;
+    u64 rows_read, body_rows_end; // the second only where there are no ids
+    size_t next_body;
     u32 sent, staged;
 #define DECLARE_STAGING(element, name) element name[STAGED_ROWS];
     FRAME_COLUMNS(DECLARE_STAGING)
 } frame_reader;
 
-tumble_status recording_count_ids(const char *path, tumble_format format, u64 *count) {
+tumble_status recording_skim(const char *path, tumble_format format, snapshot_ends *ends) {
     tumble_reader *file;
     tumble_chunk chunk = tumble_default_chunk();
     TRY(tumble_reader_open(path, format, &file));
     tumble_status status;
-    for (*count = 0; !(status = tumble_reader_next(file, &chunk)) && chunk.count;)
-        for (size_t i = 0; i < chunk.count; i++)
-            *count = chunk.ids ? MAX(*count, chunk.ids[i] + 1) : *count + 1;
+    for (*ends = (snapshot_ends){0}; !(status = tumble_reader_next(file, &chunk)) && chunk.count;)
+        for (size_t i = 0; i < chunk.count; i++) {
+            ends->rows++;
+            ends->ids = chunk.ids ? MAX(ends->ids, chunk.ids[i] + 1) : 0;
+            if (format == TUMBLE_FORMAT_LAMMPS || !chunk.types || chunk.types[i] == TUMBLE_TYPE_DARK)
+                ends->body_rows = ends->rows;
+        }
     tumble_reader_close(file);
     return status;
 }
@@ -59,6 +65,21 @@ static u32 group_of(const frame_reader *self, const tumble_chunk *chunk, size_t 
     return group < self->scene->group_count ? group : 0;
 }
 
+// For the row that was just counted.
+static bool find_body(frame_reader *self, const tumble_id *id, size_t *body) {
+    const tumble_world *world = self->painter->world;
+    const body_table *table = &world->bodies;
+    if (id)
+        return *id >= table->bodies[0].id && *id <= table->bodies[table->count - 1].id &&
+               !bodies_find(world, *id, body) && body_is_dynamic(table, *body);
+    if (self->rows_read + world->dynamics.dynamic_count <= self->body_rows_end)
+        return false;
+    while (self->next_body < table->count && !body_is_dynamic(table, self->next_body))
+        self->next_body++;
+    *body = self->next_body++;
+    return *body < table->count;
+}
+
 static void take_row(frame_reader *self, const tumble_chunk *chunk, size_t row) {
     const tumble_world *world = self->painter->world;
     const tumble_scene *scene = self->scene;
@@ -66,11 +87,10 @@ static void take_row(frame_reader *self, const tumble_chunk *chunk, size_t row) 
     vec3 velocity = chunk->velocities ? vec3_load(chunk->velocities + 3 * row) : vec3_of(0, 0, 0);
     quaternion turn = chunk->orientations ? quaternion_load(chunk->orientations + 4 * row) : quaternion_identity();
     turn = isnormal(quaternion_length(turn)) ? quaternion_normalised(turn) : quaternion_identity();
-    tumble_id id = chunk->ids ? chunk->ids[row] : self->sent + self->staged;
-    const body_table *table = &world->bodies;
+    tumble_id id = chunk->ids ? chunk->ids[row] : self->rows_read;
     size_t body;
-    if (scene->has_dynamics && id >= table->bodies[0].id && id <= table->bodies[table->count - 1].id &&
-        !bodies_find(world, id, &body) && body_is_dynamic(table, body)) {
+    self->rows_read++;
+    if (scene->has_dynamics && chunk->orientations && find_body(self, chunk->ids ? &id : NULL, &body)) {
         turn = quaternion_product(turn, world->dynamics.bodies[body].principal.orientation);
         self->states[body] = (rigid_state){position, turn, .velocity = velocity};
         return;
@@ -104,6 +124,10 @@ static tumble_status prepare(frame_reader *self, const char *path) {
     TRY(ALLOCATE(self->scene_groups, def->group_count, PICTURE));
     for (u32 i = 0; i < def->group_count; i++)
         (void)name_list_find(&painter->world->groups, def->group_names[i], self->scene_groups + i);
+    snapshot_ends ends = {0};
+    if (self->scene->has_dynamics && !(def->columns & TUMBLE_COLUMN_ID))
+        TRY(recording_skim(path, self->scene->output.format, &ends));
+    self->body_rows_end = ends.body_rows;
     self->world_extra = find_extra(def, "world");
     painter->recording->has_stresses = true;
     for (int axis = 0; axis < 3; axis++) {
@@ -122,11 +146,11 @@ static tumble_status read_rows(frame_reader *self, const char *path) {
     TRY(UPLOAD(painter->device, painter->subject.states, self->states, bodies, PICTURE));
     TRY(prepare(self, path));
     tumble_chunk chunk = tumble_default_chunk();
-    for (u64 read = 0;; read += chunk.count) {
+    for (;;) {
         TRY(tumble_reader_next(self->file, &chunk));
         if (!chunk.count)
             break;
-        REQUIRE(read + chunk.count <= self->def.count, "%s grew while it was being read", path);
+        REQUIRE(self->rows_read + chunk.count <= self->def.count, "%s grew while it was being read", path);
         for (size_t row = 0; row < chunk.count; row++) {
             take_row(self, &chunk, row);
             if (self->staged == STAGED_ROWS)

@@ -1,8 +1,10 @@
 // The time, and the key to a picture's colours.
 #include "core/memory.h"
 #include "picture/axes.h"
+#include "picture/develop.kernels.h"
 #include "picture/label.h"
 #include "picture/painter.h"
+#include "world/world.h"
 
 #include <stdio.h>
 
@@ -60,7 +62,7 @@ static tumble_status add_scale(tumble_painter *painter, const tumble_picture_def
     const picture_stage *stage = &painter->host_stage;
     label sheet = blank_label(stage);
     const char *title = tumble_colouring_name(def->colouring);
-    double size = sheet.text_height, span = def->range[1] - def->range[0], step = round_step(span / 5.5);
+    double size = sheet.text_height, span = def->range[1] - def->range[0], step = round_step(span / 6.5);
     double first = ceil(def->range[0] / step - 1e-9), widest = label_text_width(size, title) - 1.6 * size;
     caption ticks[MOST_TICKS];
     int count = 0, digits = MAX(5, 2 + (int)log10(fabs(first) + 1));

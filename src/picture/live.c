@@ -1,5 +1,7 @@
 // A live world as a subject. Its state is read where it lies, on the device.
 #include "picture/painter.h"
+#include "picture/things.kernels.h"
+#include "world/world.h"
 
 static tumble_status queue_contact_values(tumble_painter *painter, bool wants_pressure) {
     tumble_world *world = painter->world;

@@ -1,5 +1,6 @@
 // Making painters, and asking about what they show.
 #include "picture/painter.h"
+#include "world/world.h"
 
 #include "core/memory.h"
 #include "core/sized.h"

@@ -1,12 +1,12 @@
 // A painter: what it draws, and the memory of each stage of a picture.
 #pragma once
 
+#include "core/name_list.h"
 #include "device/sorter.h"
-#include "picture/develop.kernels.h"
-#include "picture/things.kernels.h"
+#include "grains/clump.h"
 #include "picture/tree.h"
+#include "rigid/bodies.h"
 #include "tumble/picture.h"
-#include "world/world.h"
 
 static const char *const PICTURE = "a picture";
 
@@ -79,12 +79,13 @@ tumble_status picture_read_def(const tumble_painter *painter, const tumble_pictu
 // Brings the subject up to date, with the values that the colouring needs (live.c, recording.c).
 tumble_status live_show(tumble_painter *painter, tumble_colouring colouring);
 tumble_status recording_show(tumble_painter *painter, tumble_colouring colouring);
-void recording_close(struct recording *recording); // NULL is allowed
+void recording_close(struct recording *run); // NULL is allowed
 
 // Lists the things on the device (things.c, shapes.c).
 tumble_status picture_list_things(tumble_painter *painter, const tumble_picture_def *def);
 tumble_status picture_begin_shapes(tumble_painter *painter, const tumble_picture_def *def);
 tumble_status picture_find_followed(tumble_painter *painter, const tumble_picture_def *def, thing *followed);
+tumble_status picture_sample_things(tumble_painter *painter, u32 first, u32 count, u32 wanted, thing_sample *samples);
 vec3 plane_normal(const drawn_shape *plane);
 
 // Bodies take their hues from the end, so that they keep them when a group appears.

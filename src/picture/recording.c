@@ -50,16 +50,18 @@ static tumble_status find_snapshots(recording *run) {
 static tumble_status number_bodies(recording *run) {
     const tumble_scene *scene = run->scene;
     body_table *table = &run->world->bodies;
-    u64 ids, others = (u64)(scene->worlds - 1) * scene->body_copies;
-    TRY(recording_count_ids(snapshot_of(run, 0).text, scene->output.format, &ids));
+    u64 others = (u64)(scene->worlds - 1) * scene->body_copies;
+    snapshot_ends ends;
+    TRY(recording_skim(snapshot_of(run, 0).text, scene->output.format, &ends));
     for (size_t last = scene->body_copies; last > 0; last--)
         if (body_is_dynamic(table, last - 1)) {
             others += last;
             break;
         }
-    u64 first_body = (MAX(ids, others) - others) / scene->worlds;
+    others = ends.ids ? others : run->world->dynamics.dynamic_count;
+    u64 first_body = (MAX(ends.ids ? ends.ids : ends.rows, others) - others) / scene->worlds;
     for (size_t i = 0; i < table->count; i++)
-        table->bodies[i].id = i + (i / scene->body_copies + 1) * first_body;
+        table->bodies[i].id = i + (table->bodies[i].world + 1) * first_body;
     return TUMBLE_OK;
 }
 

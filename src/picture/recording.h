@@ -4,6 +4,7 @@
 #include "picture/painter.h"
 #include "scene/run/folder.h"
 #include "scene/scene.h"
+#include "world/world.h"
 
 typedef struct recording {
     char *folder;
@@ -20,5 +21,11 @@ typedef struct recording {
 // Reads a snapshot into the painter's subject, which is left empty by a failure (frame.c).
 tumble_status recording_read_frame(tumble_painter *painter, const char *path);
 
-// The largest id in a snapshot, plus one.
-tumble_status recording_count_ids(const char *path, tumble_format format, u64 *count);
+// Each is one past the last.
+typedef struct snapshot_ends {
+    u64 rows;
+    u64 ids;       // 0 in other programs' formats, whose ids are not the world's
+    u64 body_rows; // which come last, or where rows are sorted by type last among theirs
+} snapshot_ends;
+
+tumble_status recording_skim(const char *path, tumble_format format, snapshot_ends *ends);

@@ -1,6 +1,7 @@
 // The host's part in listing the shapes of bodies: what they are, how they look, and where walls stand.
 #include "core/memory.h"
 #include "picture/painter.h"
+#include "world/world.h"
 
 vec3 plane_normal(const drawn_shape *plane) {
     return quaternion_turn(plane->pose.orientation, plane->solid.size);

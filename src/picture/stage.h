@@ -114,3 +114,15 @@ typedef struct pixel_light {
 
 BUFFER_ELEMENT(pixel_surface)
 BUFFER_ELEMENT(pixel_light)
+
+// Glow, in particles to a full-sized pixel. Each level of haze has half the sides of the one before.
+typedef struct __attribute__((aligned(16))) haze {
+    real3 colour;
+    float weight;
+} haze;
+
+BUFFER_ELEMENT(haze)
+
+PORTABLE u32 side_at_level(u32 side, u32 level) {
+    return DIVIDE_UP(side, 1U << level);
+}

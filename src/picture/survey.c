@@ -149,11 +149,8 @@ static void widen_range(survey *found, tumble_picture_def *def) {
 
 static tumble_status take_samples(tumble_painter *painter, survey *found, u32 first, u32 count) {
     u32 wanted = MIN(count, (u32)SAMPLES);
-    TRY(RESERVE(painter->device, painter->samples, SAMPLES, PICTURE));
-    TRY(launch_picture_sample(painter->device, wanted, painter->things, painter->shapes, painter->row_things, first,
-                              count, wanted, painter->samples));
     found->count += wanted;
-    return buffer_read(painter->samples.buffer, 0, wanted, found->samples + found->count - wanted);
+    return picture_sample_things(painter, first, count, wanted, found->samples + found->count - wanted);
 }
 
 static tumble_status take_survey(tumble_painter *painter, survey *found, tumble_picture_def *def) {

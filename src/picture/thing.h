@@ -36,3 +36,20 @@ typedef struct drawn_shape {
 
 BUFFER_ELEMENT(thing)
 BUFFER_ELEMENT(drawn_shape)
+
+// Which things are wanted, and how they are valued.
+typedef struct listing {
+    vec3 cut_point, cut_normal;
+    u64 followed;
+    u32 world, colouring, has_forms, has_values;
+} listing;
+
+BUFFER_ELEMENT(listing)
+
+// A thing's box, and what else the host needs to frame it.
+typedef struct thing_sample {
+    struct thing thing;
+    vec3 reach;
+} thing_sample;
+
+BUFFER_ELEMENT(thing_sample)

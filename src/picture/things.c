@@ -1,5 +1,14 @@
 // Listing the things to draw.
 #include "picture/painter.h"
+#include "picture/things.kernels.h"
+#include "world/world.h"
+
+tumble_status picture_sample_things(tumble_painter *painter, u32 first, u32 count, u32 wanted, thing_sample *samples) {
+    TRY(MAKE_ROOM(painter->device, painter->samples, wanted, PICTURE));
+    TRY(launch_picture_sample(painter->device, wanted, painter->things, painter->shapes, painter->row_things, first,
+                              count, wanted, painter->samples));
+    return buffer_read(painter->samples.buffer, 0, wanted, samples);
+}
 
 static tumble_status count_rows(tumble_painter *painter) {
     device *device = painter->device;

@@ -7,14 +7,6 @@
 #include "picture/thing.h"
 #include "rigid/bodies.h"
 
-typedef struct listing {
-    vec3 cut_point, cut_normal;
-    u64 followed;
-    u32 world, colouring, has_forms, has_values;
-} listing;
-
-BUFFER_ELEMENT(listing)
-
 PORTABLE bool is_cut_away(GLOBAL const listing *asked, vec3 centre) {
     return !(vec3_dot(vec3_sub(centre, asked->cut_point), asked->cut_normal) <= 0); // or not finite
 }
@@ -89,20 +81,14 @@ PICTURE_KERNEL(picture_list_shapes, 1024, IN(listing, asked), IN(rigid_state, st
         made.kind = state.is_absent || is_cut_away(asked, state.position) ? THING_ABSENT : THING_BODY;
     }
     if (made.kind == THING_CORD) {
+        bool is_loose = (shape->body != IN_WORLD_AXES && states[shape->body].is_absent) ||
+                        (shape->other_body != IN_WORLD_AXES && states[shape->other_body].is_absent);
         made.radius = stretch_cord(states, shape);
-        made.kind = is_cut_away(asked, shape->pose.position) ? THING_ABSENT : THING_CORD;
+        made.kind = is_loose || is_cut_away(asked, shape->pose.position) ? THING_ABSENT : THING_CORD;
     }
     made.centre = vec3_add(shape->pose.position, quaternion_turn(shape->pose.orientation, shape->middle));
     things[first + item] = made;
 }
-
-// A thing's box, and what else the host needs to frame it.
-typedef struct thing_sample {
-    struct thing thing;
-    vec3 reach;
-} thing_sample;
-
-BUFFER_ELEMENT(thing_sample)
 
 // Takes one at random from each of `wanted` equal runs, since a steady stride might keep to one face of a lattice.
 PICTURE_KERNEL(picture_sample, 4096, IN(thing, things), IN(drawn_shape, shapes), VALUE(u32, first_shape),

@@ -102,11 +102,13 @@ def test_a_run_and_a_rendering_show_a_grain_where_it_has_drifted_to(tumble, drif
             assert (x, y) == pytest.approx((28 + 20 * frame, 22 + 10 * frame), abs=0.4)
 
 
-@pytest.mark.parametrize("snapshots", ["vtkhdf", "csv"])
+@pytest.mark.parametrize("snapshots", ["vtkhdf", "csv", "lammps", "gadget-hdf5"])
 def test_snapshots_draw_as_the_live_world_did(tumble, snapshots):
     (tumble.folder / "pair.csv").write_text("x,y,z,r\n-1,0,0,1\n1,0,0,0.8\n")
     camera = {"position": [0, -4, 16], "follow": "hammer"}
     look = {**PLAN, "size": [160, 120], "world": 1, "camera": camera, "bounds": {"min": [-4] * 3, "max": [4] * 3}}
+    if snapshots not in ("vtkhdf", "csv"):  # they have no ids of Tumble's, by which groups' colours are shaded
+        look |= {"colour": "speed", "range": [0, 5]}
     write_scene(tumble.folder, WORKSHOP, output={"snapshots": {"every": 30, "format": snapshots}, "pictures": look})
     tumble("run", "s.yaml", *CPU)
     tumble("render", "s.out", *CPU)

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define FRAMING_ATTACHMENT "tumble.pictures"
+#define FRAMING_ATTACHMENT "framing"
 
 // What earlier pictures have had to hold. It only grows, so that a film does not shake; and it is attached to the
 // world, so that a restart draws the same.
