@@ -4,7 +4,7 @@
 #include "geometry/triangle_tree.h"
 #include "picture/glyphs.h"
 
-enum { LETTER_GAP = 6, MOST_STROKES = 128, DEGREES_PER_STROKE = 12 };
+enum { LETTER_GAP = 6, MOST_STROKES = 128, DEGREES_PER_STROKE = 12, STRETCH = 32 };
 
 // A letter as straight strokes, in pixels.
 typedef struct outline {
@@ -34,24 +34,37 @@ void label_fill_box(label *sheet, i32 left, i32 top, i32 width, i32 height, u32 
             blend(sheet, x, y, colour, 1);
 }
 
-// Inks all that lies within `radius` of the strokes.
+// Inks all that lies within `radius` of the strokes. It goes by stretches of a row, and each stroke visits only the
+// pixels near it, or lettering would take a good part of a GPU's picture.
+static void ink_stretch(label *sheet, const outline *shape, i32 left, i32 y, double radius, u32 colour) {
+    double squares[STRETCH], reach = radius + 0.5;
+    for (i32 x = 0; x < STRETCH; x++)
+        squares[x] = INFINITY;
+    for (size_t i = 0; i < shape->count; i++) {
+        vec3 from = shape->from[i], to = shape->to[i];
+        if (y + 0.5 < MIN(from.y, to.y) - reach || y + 0.5 > MAX(from.y, to.y) + reach)
+            continue;
+        i32 first = (i32)(MIN(from.x, to.x) - reach - 1) - left, last = (i32)(MAX(from.x, to.x) + reach) - left;
+        for (i32 x = MAX(first, 0); x <= MIN(last, STRETCH - 1); x++) {
+            vec3 centre = {left + x + 0.5, y + 0.5, 0}, gap = vec3_sub(centre, segment_nearest(from, to, centre));
+            squares[x] = MIN(squares[x], vec3_dot(gap, gap));
+        }
+    }
+    for (i32 x = 0; x < STRETCH; x++)
+        if (squares[x] < reach * reach)
+            blend(sheet, left + x, y, colour, reach - sqrt(squares[x]));
+}
+
 static void ink_outline(label *sheet, const outline *shape, double radius, u32 colour) {
     vec3 low = {sheet->width, sheet->height, 0}, high = {0};
     for (size_t i = 0; i < 2 * shape->count; i++) {
         vec3 end = i % 2 ? shape->from[i / 2] : shape->to[i / 2];
-        low = vec3_of(MIN(low.x, end.x), MIN(low.y, end.y), 0),
+        low = vec3_of(MIN(low.x, end.x), MIN(low.y, end.y), 0);
         high = vec3_of(MAX(high.x, end.x), MAX(high.y, end.y), 0);
     }
     for (i32 y = (i32)(low.y - radius - 1); y <= high.y + radius; y++)
-        for (i32 x = (i32)(low.x - radius - 1); x <= high.x + radius; x++) {
-            vec3 centre = {x + 0.5, y + 0.5, 0};
-            double nearest = INFINITY;
-            for (size_t i = 0; i < shape->count; i++) {
-                vec3 gap = vec3_sub(centre, segment_nearest(shape->from[i], shape->to[i], centre));
-                nearest = MIN(nearest, vec3_dot(gap, gap));
-            }
-            blend(sheet, x, y, colour, radius + 0.5 - sqrt(nearest));
-        }
+        for (i32 x = (i32)(low.x - radius - 1); x <= high.x + radius; x += STRETCH)
+            ink_stretch(sheet, shape, x, y, radius, colour);
 }
 
 void label_fill_disc(label *sheet, double x, double y, double radius, u32 colour) {
