@@ -35,6 +35,10 @@ def model_of(arguments: argparse.Namespace) -> mujoco.MjModel:
     spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], contype=1, conaffinity=0)
     for geom in spec.geoms:
         geom.friction[0] = 1
+    if arguments.stiff:
+        spec.option.cone, spec.option.impratio = mujoco.mjtCone.mjCONE_ELLIPTIC, 100
+        for geom in spec.geoms:
+            geom.solref[0] = 2 * TIME_STEP  # the shortest time constant that MuJoCo allows
     for name in JOINTS:  # The importer has already capped each joint's actuators at the file's effort.
         motor = spec.add_actuator(target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
         motor.set_to_position(kp=STIFFNESS, kv=DAMPING)
@@ -142,6 +146,7 @@ def main() -> None:
     parser.add_argument("--line-searches", type=int, default=5, help="MuJoCo's own default is 50")
     parser.add_argument("--integrator", choices=["euler", "implicitfast"], default="euler", help="euler is explicit")
     parser.add_argument("--all-shapes", action="store_true", help="let every shape meet the ground, as Tumble does")
+    parser.add_argument("--stiff", action="store_true", help="contacts that neither sink nor creep much, as Tumble's")
     parser.add_argument("--contacts", type=int, default=4, help="that Warp has room for in a world")
     arguments = parser.parse_args()
     stride = ENGINES[arguments.engine](model_of(arguments), trot_targets(arguments.worlds), arguments)

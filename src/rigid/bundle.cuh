@@ -237,7 +237,7 @@ PORTABLE void take_up_joint(const bundle *own, held_joint *made) {
 PORTABLE void pass_over_joints(const bundle *own, const joint_room *room, bool has_joints, held_joint *joint) {
     bool takes_part = has_joints && joint->batch != NO_JOINT;
     joint_system *system = &joint->system;
-    joint_work work = {{0}};
+    joint_work work = {};
     joint_row whole = angular_row(real3_all(0), 0);
     if (takes_part && room->pass != PASS_PUSH) {
         place_joint(room, joint->type, &joint->terms, joint->span, system);

@@ -76,7 +76,7 @@ PORTABLE void aim_marks(GLOBAL joint_state *state, GLOBAL const joint_terms *ter
     }
 }
 
-// The locked rows must have been eliminated, unless the pass only warms.
+// The locked rows must have been eliminated.
 PORTABLE void begin_joint(const joint_room *room, const joint_system *system, u32 type, GLOBAL const joint_terms *terms,
                           GLOBAL joint_state *state, joint_work *work) {
     real h = (real)room->substep;

@@ -10,9 +10,8 @@ COSTLY_KERNEL(rigid_solve_joints, 64, JOINT_PARAMETERS, IN(u32, order), VALUE(u3
     joint_system system;
     if (!fetch_joint(&room, joint, &system))
         return;
-    if (pass != PASS_WARM)
-        eliminate_locked_rows(&system);
-    joint_work work;
+    eliminate_locked_rows(&system);
+    joint_work work = {.firmness = 0};
     begin_joint(&room, &system, links[joint].type, terms + joint, joint_states + joint, &work);
     if (pass == PASS_RELAX)
         rebase_ends(&room, &system, sum_of_rows(&system.all, work.impulses));
