@@ -76,6 +76,18 @@ void tumble_world_destroy(tumble_world *world); // NULL is allowed
 // never changes a bit of the result. TUMBLE_NON_FINITE names the step and a body.
 tumble_status tumble_step(tumble_world *world, uint64_t steps);
 
+typedef enum tumble_step_part {
+    TUMBLE_PART_GRAVITY = 1, // with the moving of particles
+    TUMBLE_PART_LISTS = 2,   // of grains' neighbours
+    TUMBLE_PART_GRAINS = 4,
+    TUMBLE_PART_BODIES = 8,
+    TUMBLE_ALL_PARTS = 15,
+} tumble_step_part;
+
+// The wall time that this world's steps have spent on `parts`, a sum of those, since it was made or loaded. Beyond the
+// CPU back end, parts that are queued together count under their sum and not under each. NaN for a bad argument.
+double tumble_step_seconds(const tumble_world *world, uint32_t parts);
+
 tumble_status tumble_set_time_step(tumble_world *world, double time_step);
 double tumble_time_step(const tumble_world *world);
 double tumble_time(const tumble_world *world);

@@ -1,8 +1,8 @@
 #include "core/memory.h"
+#include "core/wall_time.h"
 #include "device/backend.h"
 
 #include <string.h>
-#include <time.h>
 
 static tumble_status start(device *device, const tumble_device_def *def) {
     device->info.size = sizeof device->info;
@@ -73,17 +73,11 @@ tumble_status device_launch(device *device, const kernel *kernel, u32 item_count
     return device->backend->launch(device, &launch);
 }
 
-static double host_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 tumble_status device_start_timer(device *device) {
     if (device->backend->start_timer)
         return device->backend->start_timer(device);
     TRY(device_finish(device));
-    device->timer_start = host_seconds();
+    device->timer_start = wall_time();
     return TUMBLE_OK;
 }
 
@@ -91,6 +85,6 @@ tumble_status device_stop_timer(device *device, double *seconds) {
     if (device->backend->stop_timer)
         return device->backend->stop_timer(device, seconds);
     TRY(device_finish(device));
-    *seconds = host_seconds() - device->timer_start;
+    *seconds = wall_time() - device->timer_start;
     return TUMBLE_OK;
 }

@@ -130,7 +130,10 @@ static tumble_status step_bodies(tumble_world *world) {
 
 tumble_status coupling_step_if_due(tumble_world *world) {
     const coupling *own = &world->coupling;
-    return own->phase && own->phase == own->every ? step_bodies(world) : TUMBLE_OK;
+    if (!own->phase || own->phase != own->every)
+        return TUMBLE_OK;
+    stopwatch_switch(&world->stopwatch, TUMBLE_PART_BODIES);
+    return step_bodies(world);
 }
 
 tumble_status coupling_end_interval(tumble_world *world) {

@@ -118,6 +118,7 @@ static tumble_status queue_renewal(void *world) {
 
 static tumble_status renew(tumble_world *world) {
     outcome outcome;
+    stopwatch_switch(&world->stopwatch, TUMBLE_PART_GRAVITY);
     TRY(send_timing(world, true));
     TRY(box_send(world));
     if (world->attractors.has_moving_walls)

@@ -63,6 +63,7 @@ tumble_status multipoles_after_steps(tumble_world *world, u64 steps) {
     gravity_bodies bodies;
     if (!are_in_use(world) || steps == 0 || world->clock.steps % checking_steps(world))
         return TUMBLE_OK;
+    stopwatch_switch(&world->stopwatch, TUMBLE_PART_GRAVITY);
     world->mutual.is_tuned &= world->clock.steps % ((u64)TUMBLE_TUNING_INTERVAL * world->held.every) != 0;
     TRY(show_bodies_to_tune(world, &bodies));
     TRY(mutual_check_tuning(&world->mutual, &bodies));

@@ -290,7 +290,9 @@ tumble_status batch_list_moved_grains(tumble_world *world) {
         return TUMBLE_OK;
     for (u32 restarts = 0;; restarts++) { // a start may itself have two at one point
         TRY(world_refresh(world, granular_step_needs(world)));
+        stopwatch_switch(&world->stopwatch, TUMBLE_PART_LISTS);
         tumble_status status = granular_prepare(world, false);
+        stopwatch_switch(&world->stopwatch, 0);
         if (!status || !solver->has_coincidence || restarts == world->world_count)
             return status;
         TRY(restart_coincident(world));

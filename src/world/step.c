@@ -1,13 +1,34 @@
 // The step.
 #include "world/world.h"
 
+// Bodies among grains step apart, and so does gravity that is held.
+static unsigned parts_in_queue(const tumble_world *world) {
+    return (world->dynamics.dynamic_count && !coupling_is_on(world) ? TUMBLE_PART_BODIES : 0) |
+           (world->granular.has_grains ? TUMBLE_PART_GRAINS : 0) |
+           (world->particles.point_masses || granular_pulls_vary(world) ? TUMBLE_PART_GRAVITY : 0);
+}
+
+// To tell apart the parts in another device's queue would hold it up.
+static bool works_as_queued(const tumble_world *world) {
+    return world->device->info.backend == TUMBLE_BACKEND_CPU;
+}
+
+static void time_in_queue(tumble_world *world, unsigned part) {
+    if (part && works_as_queued(world))
+        stopwatch_switch(&world->stopwatch, part);
+}
+
 static tumble_status queue_motion(tumble_world *world) {
     const particles *particles = &world->particles;
-    // First, as they may halt the step to wait for room or for new lists. Bodies among grains step apart.
+    unsigned parts = parts_in_queue(world);
+    // First, as they may halt the step to wait for room or for new lists.
+    time_in_queue(world, parts & TUMBLE_PART_BODIES);
     TRY(dynamics_queue_step(world));
+    time_in_queue(world, parts & TUMBLE_PART_GRAINS);
     TRY(granular_queue_step(world));
-    if (!particles->point_masses && !granular_pulls_vary(world))
+    if (!(parts & TUMBLE_PART_GRAVITY))
         return TUMBLE_OK;
+    time_in_queue(world, TUMBLE_PART_GRAVITY);
     TRY(launch_kick_and_drift(world->device, particles->point_masses ? particles->owned : 0, particles->position,
                               particles->velocity, particles->acceleration, world->step_settings, particles->form,
                               particles->form.buffer != NULL, world->box.settings));
@@ -41,6 +62,9 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     granular *grains = &world->granular;
     replay *replay = &world->step_replays[grains->solver.first_side];
     bool has_blow_ups = false;
+    unsigned parts = parts_in_queue(world);
+    bool has_several = parts & (parts - 1);
+    stopwatch_switch(&world->stopwatch, has_several && works_as_queued(world) ? 0 : parts);
     tumble_status status = world->blocks.def.levels > 1 && world->particles.owned
                                ? blocks_take_step(world, outcome)
                                : batch_repeat(world, replay, (stage){queue_step, world}, steps_to_queue(world, wanted),
@@ -66,8 +90,7 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     return status;
 }
 
-tumble_status tumble_step(tumble_world *world, uint64_t steps) {
-    REQUIRE(world, "the world is NULL");
+static tumble_status step_all(tumble_world *world, u64 steps) {
     const granular *grains = &world->granular;
     TRY(domain_check_contents(world, &grains->domain));
     TRY(blocks_check_contents(world));
@@ -78,8 +101,11 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
             TRY(world_refresh(world, DYNAMICS_STEP_NEEDS));
             TRY(grains->has_grains ? TUMBLE_OK : dynamics_before_steps(world));
         }
-        if (grains->has_grains)
-            TRY(granular_prepare(world, grains_go_listless(&grains->solver)));
+        if (grains->has_grains) {
+            bool is_listless = grains_go_listless(&grains->solver);
+            stopwatch_switch(&world->stopwatch, is_listless ? TUMBLE_PART_GRAINS : TUMBLE_PART_LISTS);
+            TRY(granular_prepare(world, is_listless));
+        }
         if (steps == 0)
             return TUMBLE_OK;
         outcome outcome;
@@ -90,6 +116,7 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
         TRY(coupling_step_if_due(world));
         TRY(held_after_steps(world, outcome.passes));
         TRY(multipoles_after_steps(world, outcome.passes));
+        stopwatch_switch(&world->stopwatch, 0);
         steps -= outcome.passes;
         if (grains->has_grains && (steps == 0 || grains->domain.remove_outside))
             TRY(granular_look(world));
@@ -97,4 +124,15 @@ tumble_status tumble_step(tumble_world *world, uint64_t steps) {
         TRY(batch_list_moved_grains(world));
     } while (steps);
     return TUMBLE_OK;
+}
+
+tumble_status tumble_step(tumble_world *world, uint64_t steps) {
+    REQUIRE(world, "the world is NULL");
+    tumble_status status = step_all(world, steps);
+    stopwatch_switch(&world->stopwatch, 0);
+    return status;
+}
+
+double tumble_step_seconds(const tumble_world *world, uint32_t parts) {
+    return world && parts && parts <= TUMBLE_ALL_PARTS ? world->stopwatch.seconds[parts] : NAN;
 }

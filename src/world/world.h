@@ -19,6 +19,7 @@
 #include "world/materials.h"
 #include "world/multipoles.h"
 #include "world/particles.h"
+#include "world/stopwatch.h"
 
 enum { MOST_WORLDS = 1 << 24, MOST_COLLIDERS = 1 << 24, MOST_JOINTS = 1 << 24 };
 
@@ -140,6 +141,7 @@ struct tumble_world {
     u64 *ids;
     replay step_replays[2]; // by the grains' side
     u32 culprit;            // the body that world_explain_non_finite last named
+    stopwatch stopwatch;
 };
 
 // Brings the `wanted` things, and those they need, up to date. It changes no state.

@@ -113,12 +113,48 @@ def test_a_long_log_is_thinned_and_keeps_its_extremes(tumble, tmp_path):
     assert "pz: least -60 at time 7002, greatest 100 at time 1238" in report.text
 
 
+def shares_in(report):
+    """Percentages by stage. The parts of a step are in lower case."""
+    rows = zip(report.elements, report.elements[2:], strict=False)
+    return {name["text"]: float(share["text"][:-1]) for name, share in rows if share["text"].endswith("%")}
+
+
+PULLS = {"mutual": {"G": 1e-6}}
+MIXTURE = {
+    "particles": [{"name": "dust", "list": [{"position": [0, 5, 0], "mass": 1}]}],
+    "grains": [{"name": "sand", "list": [{"position": [x, 0, 0], "radius": 0.1} for x in (0, 1)]}],
+    "bodies": [{"name": "rock", "shape": {"sphere": 1}, "mass": 1, "position": [0, 0, 5]}],
+}
+
+
+@pytest.mark.parametrize(
+    ("kinds", "gravity", "expected"),
+    [
+        (["particles"], PULLS, {"gravity"}),
+        (["bodies"], {}, {"bodies"}),
+        (["particles", "bodies"], {}, {"gravity", "bodies"}),
+        (["grains"], {}, {"neighbour lists", "grains"}),
+        (["grains", "bodies"], PULLS, {"gravity", "neighbour lists", "grains", "bodies"}),
+        (["grains"], {"mutual": {"G": 1e-6, "every": 5}}, {"gravity", "neighbour lists", "grains"}),
+    ],
+)
+def test_steps_are_split_among_the_solvers_at_work(tumble, tmp_path, kinds, gravity, expected):
+    scene = {"time": {"step": 1e-4, "steps": 20}, "gravity": gravity, **{kind: MIXTURE[kind] for kind in kinds}}
+    if "grains" in kinds:
+        scene["materials"] = {"default": {"density": 1000, "young": 1e6, "poisson": 0.3, "restitution": 0.5}}
+    write_scene(tmp_path, scene)
+    tumble("run", "s.yaml", *CPU)
+    shares = shares_in(Report(tmp_path / "s.out"))
+    parts = {name: share for name, share in shares.items() if name.islower()}
+    assert set(parts) - {"events and the rest"} == expected
+    assert sum(parts.values()) == pytest.approx(shares["Steps"], abs=0.4)
+
+
 def test_stages_add_up_and_the_device_is_named(tumble, tmp_path):
     write_scene(tmp_path, CLUSTER)
     tumble("run", "s.yaml", *CPU)
     report = Report(tmp_path / "s.out")
-    shares = [float(text[:-1]) for text in report.texts("td") if text.endswith("%")]
-    assert sum(shares) == pytest.approx(100, abs=0.6)
+    assert sum(share for name, share in shares_in(report).items() if name[0].isupper()) == pytest.approx(100, abs=0.6)
     assert {"Steps", "Snapshots and contacts", "Checkpoints"} < set(report.texts("th"))
     assert "Particles 300" in report.text and "Device cpu 0 (" in report.text and "steps/s" in report.text
     assert report.texts("pre")[0] in (tmp_path / "s.out/scene.yaml").read_text()

@@ -16,6 +16,8 @@ static void the_clock_follows_changes_of_step(void **state) {
     assert_near(tumble_time(world), 5, 0);
     assert_ok(tumble_step(world, 20));
     assert_true(tumble_time(world) == 10 && tumble_time_step(world) == 0.25 && tumble_steps_taken(world) == 50);
+    assert_true(tumble_step_seconds(world, TUMBLE_PART_GRAINS) == 0 && isnan(tumble_step_seconds(world, 0)));
+    assert_true(isnan(tumble_step_seconds(world, TUMBLE_ALL_PARTS + 1)) && isnan(tumble_step_seconds(NULL, 1)));
     // Leapfrog is exact for a constant force.
     assert_vec3_near(position_of(world, 0), vec3_of(8, 0, -3 * 64 / 2.0), 1e-12);
     assert_vec3_near(velocity_of(world, 0), vec3_of(1, 0, -24), 1e-12);

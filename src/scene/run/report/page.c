@@ -28,6 +28,7 @@ static const char head[] = REPORT_START
     "table{border-collapse:collapse;font-size:14px}th,td{text-align:left;vertical-align:top;padding:2px 10px 2px 0}\n"
     "th{font-weight:400;white-space:nowrap}.stages{width:100%}.stages td:last-child{width:100%;padding-right:0}\n"
     ".stages td{text-align:right;white-space:nowrap;vertical-align:middle;font-variant-numeric:tabular-nums}\n"
+    ".part{font-size:13px}.part th{padding-left:16px}.part .bar{height:6px;background:#56b4e9}\n"
     ".bar{height:10px;background:#0072b2}figure{margin:0;break-inside:avoid;align-self:end}\n"
     "figcaption{font-size:13px}figcaption b{margin-right:6px}img,svg{display:block;width:100%;height:auto}\n"
     ".key{white-space:nowrap;margin-right:4px}.key:before{content:'';display:inline-block;width:12px;"

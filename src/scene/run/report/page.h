@@ -20,7 +20,8 @@ typedef struct report_page {
 
     double stage_seconds[STAGE_COUNT], entered_at;
     run_stage stage;
-    name_list earlier_legs; // a sentence on each earlier stretch of a resumed run
+    double earlier_part_seconds[TUMBLE_ALL_PARTS + 1]; // of the steps that the world took before the run
+    name_list earlier_legs;                            // a sentence on each earlier stretch of a resumed run
     notice_record notices;
     notice_listener earlier_listener;
     history histories[MAX_TABLES];

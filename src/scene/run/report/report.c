@@ -4,20 +4,12 @@
 #include "formats/text.h"
 #include "scene/run/report/page.h"
 
-#include <time.h>
-
 // Writing it takes at most a hundredth of a run.
 static const double least_seconds_apart = 30, least_costs_apart = 100;
 
 // Tables are read in pieces as they grow, so that a stop never waits for a long one.
 enum { MOST_UNREAD_BYTES = 1 << 20 };
 enum { PROBE_SUBJECTS = 24, LEGS_KEPT = 20 };
-
-double wall_time(void) {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 double report_enter(scene_run *run, run_stage stage) {
     report_page *page = run->page;
@@ -83,6 +75,8 @@ static void take_over(scene_run *run, FILE *earlier) {
 }
 
 void report_begin(scene_run *run) {
+    for (uint32_t parts = 1; parts <= TUMBLE_ALL_PARTS; parts++)
+        run->page->earlier_part_seconds[parts] = tumble_step_seconds(run->world, parts);
     run->page->due_at = report_enter(run, STAGE_REPORT) + least_seconds_apart;
     FILE *earlier =
         folder_has_foreign_report(&run->folder) ? NULL : fopen(folder_file(&run->folder, REPORT_FILE).text, "re");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/error.h"
+#include "core/wall_time.h"
 
 struct scene_run;
 
@@ -18,8 +19,6 @@ typedef enum run_stage {
     STAGE_REPORT,
     STAGE_COUNT
 } run_stage;
-
-double wall_time(void);
 
 // From here on, time is that of STAGE_SETUP and notices are kept.
 tumble_status report_create(struct scene_run *run);

@@ -1,4 +1,5 @@
 // The report's section on the device, the speed and where the time went.
+#include "core/memory.h"
 #include "scene/run/report/page.h"
 
 #include <inttypes.h>
@@ -60,15 +61,45 @@ static void write_facts(FILE *stream, const scene_run *run, double total) {
     (void)fputs("\n</table>\n", stream);
 }
 
-static void write_stages(FILE *stream, const report_page *page, double total) {
+static const double least_share_shown = 5e-4;
+
+static void write_share(FILE *stream, double seconds, double total) {
+    double percent = 100 * seconds / total;
+    (void)fputs("<td>", stream);
+    write_duration(stream, seconds);
+    (void)fprintf(stream, "<td>%.1f%%<td><div class='bar' style='width:%.1f%%'></div>\n", percent, percent);
+}
+
+static void write_step_parts(FILE *stream, const scene_run *run, double total) {
+    static const char *const names[] = {"gravity", "neighbour lists", "grains", "bodies"}; // by bit
+    double rest = run->page->stage_seconds[STAGE_STEPS];
+    for (uint32_t parts = 1; parts <= TUMBLE_ALL_PARTS; parts++) {
+        double seconds = tumble_step_seconds(run->world, parts) - run->page->earlier_part_seconds[parts];
+        if (seconds <= 0)
+            continue;
+        (void)fputs("<tr class='part'><th>", stream);
+        for (uint32_t bit = 0; bit < COUNT_OF(names); bit++)
+            if (parts >> bit & 1)
+                (void)fprintf(stream, "%s%s", names[bit], parts >> (bit + 1) ? " and " : "");
+        write_share(stream, seconds, total);
+        rest -= seconds;
+    }
+    if (rest >= least_share_shown * total) {
+        (void)fputs("<tr class='part'><th>events and the rest", stream);
+        write_share(stream, rest, total);
+    }
+}
+
+static void write_stages(FILE *stream, const scene_run *run, double total) {
     (void)fputs("<table class='stages'>\n", stream);
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
-        double share = 100 * page->stage_seconds[stage] / total;
-        if (share < 0.05 && stage != STAGE_STEPS)
+        double seconds = run->page->stage_seconds[stage];
+        if (seconds < least_share_shown * total && stage != STAGE_STEPS)
             continue;
-        (void)fprintf(stream, "<tr><th>%s<td>", stage_names[stage]);
-        write_duration(stream, page->stage_seconds[stage]);
-        (void)fprintf(stream, "<td>%.1f%%<td><div class='bar' style='width:%.1f%%'></div>\n", share, share);
+        (void)fprintf(stream, "<tr><th>%s", stage_names[stage]);
+        write_share(stream, seconds, total);
+        if (stage == STAGE_STEPS)
+            write_step_parts(stream, run, total);
     }
     (void)fputs("</table>\n", stream);
 }
@@ -96,6 +127,6 @@ void report_write_speed(FILE *stream, const scene_run *run) {
     write_facts(stream, run, total);
     write_legs(stream, run, total);
     (void)fputs("</section><section id='stages'><h2>Time by stage</h2>\n", stream);
-    write_stages(stream, run->page, total);
+    write_stages(stream, run, total);
     (void)fputs("</section>\n", stream);
 }
