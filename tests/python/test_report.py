@@ -219,7 +219,7 @@ def pictures_in(report):
 
 
 def test_pictures_change_no_result_and_outlast_a_resume(tumble, tmp_path, monkeypatch):
-    write_scene(tmp_path, CLUSTER, output={"log": {"every": 10}})
+    write_scene(tmp_path, CLUSTER, output={"log": {"every": 1000}})
     tumble("run", "s.yaml", *CPU, "--output", "plain")
     assert pictures_in(Report(tmp_path / "plain")) == {}
     monkeypatch.delenv("TUMBLE_REPORT_PICTURES")
@@ -248,13 +248,25 @@ def test_a_damaged_log_or_report_does_not_stop_a_resume(tumble, tmp_path):
         assert "Finished at step 40" in Report(tmp_path / "s.out").text
 
 
-def test_a_stopped_run_has_one(tumble, tmp_path):
+def test_a_lone_row_is_not_called_unchanging(tumble, tmp_path):
+    write_scene(tmp_path, throw(0, 1, 10, 1), time={"step": 0.1, "steps": 0})
+    tumble("run", "s.yaml", *CPU)
+    assert re.search(r"The only row, at time 0 —\s+Energy: kinetic 1,", Report(tmp_path / "s.out").text)
+    tumble("run", "s.yaml", *CPU, "--resume", "--set", "time.steps=2")
+    assert "Unchanging —" in Report(tmp_path / "s.out").text
+
+
+def test_a_stopped_run_has_one(tumble, tmp_path, monkeypatch):
+    monkeypatch.delenv("TUMBLE_REPORT_PICTURES")
     write_scene(tmp_path, CLUSTER, time={"step": 0.01, "steps": 1e12}, output=LOG_ONLY)
     process = tumble.start("run", "s.yaml", *CPU)
     wait_for(lambda: log_rows_written(tmp_path / "s.out") >= 3, process)
     process.send_signal(signal.SIGINT)
     process.communicate()
-    assert f"Stopped at step {column(tmp_path / 's.out/log.csv', 'step')[-1]:.0f} of" in Report(tmp_path / "s.out").text
+    report, last = Report(tmp_path / "s.out"), int(column(tmp_path / "s.out/log.csv", "step")[-1])
+    assert f"Stopped at step {last} of" in report.text
+    steps = [int(each["data-step"]) for each in report.elements if "data-step" in each]
+    assert steps in ([0, last], [0])  # a slow picture would delay the stop
 
 
 def test_a_failed_run_has_one_with_the_cause(tumble, tmp_path):

@@ -70,6 +70,7 @@ static tumble_status take_batch(scene_run *run, pacing *pace) {
     steps = MIN(steps, steps_to_next(scene->output.contacts, step));
     steps = MIN(steps, steps_to_next(scene->output.snapshots, step));
     steps = MIN(steps, steps_to_next(scene->output.pictures, step));
+    steps = MIN(steps, report_steps_to_picture(run));
     steps = MIN(steps, scene_steady_steps(scene, step));
     double before = report_enter(run, STAGE_STEPS);
     TRY(tumble_scene_step(scene, run->world, steps));

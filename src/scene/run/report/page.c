@@ -22,7 +22,7 @@ static const char head[] = REPORT_START
     ".finished{--mark:#009e73}.failed{--mark:#d55e00}.stopped,.warning{--mark:#e69f00}.running,.note{--mark:#56b4e9}\n"
     ".warning:before{content:'Warning: ';font-weight:600}.note:before{content:'Note: ';font-weight:600}\n"
     "ul{list-style:none;padding:0}.leg,.constants,footer,th{color:var(--faint)}.leg,.constants,footer{font-size:13px}\n"
-    ".constants span{margin-right:.8em}.constants span:first-child:before{content:'Unchanging \\2014  '}\n"
+    ".constants span{margin-right:.8em}\n"
     ".columns,.figures{display:grid;gap:14px "
     "24px;grid-template-columns:repeat(auto-fill,minmax(min(340px,100%),1fr))}\n"
     "table{border-collapse:collapse;font-size:14px}th,td{text-align:left;vertical-align:top;padding:2px 10px 2px 0}\n"

@@ -48,5 +48,6 @@ tumble_status report_write_plots(FILE *stream, const scene_run *run); // panels.
 
 // pictures.c
 void report_draw_if_due(scene_run *run);
+void report_draw_latest(scene_run *run);                   // of a run that has not reached its end
 void report_take_over_picture(scene_run *run, char *line); // if this line of an earlier report is one
 void report_write_pictures(FILE *stream, const scene_run *run);

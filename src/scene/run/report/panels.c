@@ -70,7 +70,11 @@ static bool fill_plot(plot *figure, const struct panel *panel, const history *ta
     return true;
 }
 
-static void write_constants(FILE *stream, const plot *figure) {
+static void write_constants(FILE *stream, const plot *figure, bool is_first) {
+    if (is_first && figure->lines[0].count == 1)
+        (void)fprintf(stream, "The only row, at time %.10g — ", figure->lines[0].points[0].time);
+    else if (is_first)
+        (void)fputs("Unchanging — ", stream);
     (void)fprintf(stream, "<span>%s:", figure->title);
     for (size_t i = 0; i < figure->line_count; i++) {
         if (figure->line_count > 1)
@@ -93,9 +97,10 @@ static void write_subject(FILE *stream, const history *table, const history_subj
         if (fill_plot(figure, panel, table, subject, scene) && !plot_is_flat(figure))
             plot_write(stream, figure);
     (void)fputs("</div><p class='constants'>", stream);
+    size_t constants = 0;
     for (const struct panel *panel = panels; panel < panels + COUNT_OF(panels); panel++)
         if (fill_plot(figure, panel, table, subject, scene) && plot_is_flat(figure))
-            write_constants(stream, figure);
+            write_constants(stream, figure, constants++ == 0);
     (void)fputs("</p>\n", stream);
 }
 

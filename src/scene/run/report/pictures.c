@@ -11,8 +11,12 @@ enum { PICTURE_WIDTH = 480, PICTURE_HEIGHT = 320, CPU_SAMPLES = 2, GPU_SAMPLES =
 
 static const double most_seconds_when_stopping = 0.5;
 
+static uint64_t middle_of(const tumble_scene *scene) {
+    return scene->steps - scene->steps / 2;
+}
+
 static size_t slot_of(const tumble_scene *scene, uint64_t step) {
-    return step >= scene->steps ? LATEST : (size_t)(step * LATEST / scene->steps);
+    return step >= scene->steps ? LATEST : step >= middle_of(scene);
 }
 
 static void keep(report_picture *slot, uint64_t step, char *base64) {
@@ -70,17 +74,34 @@ static void take(scene_run *run, report_picture *slot) {
     run->page->drawing_seconds = wall_time() - start;
 }
 
+static bool has_drawn(const report_page *page, uint64_t step) {
+    for (size_t i = 0; i < REPORT_PICTURES; i++)
+        if (page->pictures[i].base64 && page->pictures[i].step == step)
+            return true;
+    return false;
+}
+
+uint64_t report_steps_to_picture(const scene_run *run) {
+    uint64_t middle = middle_of(run->scene);
+    return run->page->draws && run->report.step < middle ? middle - run->report.step : UINT64_MAX;
+}
+
 void report_draw_if_due(scene_run *run) {
     report_page *page = run->page;
     uint64_t step = tumble_steps_taken(run->world);
-    bool is_stopping = page->status == TUMBLE_INTERRUPTED;
-    report_picture *slot = &page->pictures[is_stopping ? LATEST : slot_of(run->scene, step)];
-    bool is_due = is_stopping ? page->drawing_seconds <= most_seconds_when_stopping
-                              : output_is_due(run->scene, run->scene->output.log, step);
-    for (size_t i = 0; i < REPORT_PICTURES; i++)
-        is_due &= !page->pictures[i].base64 || page->pictures[i].step != step;
-    if (page->draws && is_due && !slot->base64)
-        take(run, slot);
+    size_t slot = slot_of(run->scene, step);
+    if (!page->draws || has_drawn(page, step) || (slot != LATEST && page->pictures[slot].base64))
+        return;
+    // What was the latest is now out of order.
+    keep(&page->pictures[LATEST], 0, NULL);
+    take(run, &page->pictures[slot]);
+}
+
+void report_draw_latest(scene_run *run) {
+    report_page *page = run->page;
+    bool is_too_slow = page->has_ended && page->drawing_seconds > most_seconds_when_stopping;
+    if (page->draws && !is_too_slow && !has_drawn(page, tumble_steps_taken(run->world)))
+        take(run, &page->pictures[LATEST]);
 }
 
 void report_take_over_picture(scene_run *run, char *line) {

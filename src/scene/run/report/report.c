@@ -122,6 +122,9 @@ static tumble_status write_file(scene_run *run) {
 static void write_report(scene_run *run) {
     read_tables(run, 0);
     double start = report_enter(run, STAGE_REPORT);
+    if (run->page->status == TUMBLE_OK || run->page->status == TUMBLE_INTERRUPTED)
+        report_draw_latest(run);
+    report_enter(run, STAGE_REPORT);
     if (write_file(run))
         warn(run, "no report was written");
     double end = wall_time();
@@ -140,7 +143,5 @@ void report_finish(scene_run *run, tumble_status status, const char *message) {
     report_page *page = run->page;
     page->has_ended = true, page->status = status, page->message = message;
     report_enter(run, STAGE_REPORT);
-    if (status == TUMBLE_INTERRUPTED)
-        report_draw_if_due(run);
     write_report(run);
 }

@@ -30,6 +30,9 @@ void report_begin(struct scene_run *run);
 // Time goes to this stage until the next is entered. Returns the wall time.
 double report_enter(struct scene_run *run, run_stage stage);
 
+// How many may be taken before the report wants a picture.
+uint64_t report_steps_to_picture(const struct scene_run *run);
+
 // After each step's outputs. Now and then it writes the report so far.
 void report_keep_up(struct scene_run *run);
 
