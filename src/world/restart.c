@@ -253,7 +253,8 @@ tumble_status tumble_restart_fast_worlds(tumble_world *world, double most_speed)
     bool is_any = false;
     TRY(require_start(world));
     REQUIRE(most_speed > 0, "the most speed must be above 0, not %g", most_speed);
-    TRY(world_refresh(world, granular_step_needs(world)));
+    // Grains that have left keep their rows, and their speeds, until the members are refreshed.
+    TRY(world_refresh(world, granular_step_needs(world) | DERIVED_MEMBERS));
     TRY(refresh_bodies(world));
     TRY(choose_blow_ups(world, most_speed));
     TRY(is_any_chosen(world, &is_any));

@@ -281,6 +281,21 @@ def test_a_world_that_passes_the_speed_limit_is_truncated_alone():
         race(Library("numpy", "cpu"), max_speed=0)
 
 
+def test_a_grain_that_has_left_is_not_held_to_the_speed_limit():
+    sand = [{"position": [x, 0, 0], "radius": 0.1, "velocity": [0, 0, 300 * (x == 0)]} for x in range(-9, 10)]
+    scene = {
+        "time": {"step": 1e-4, "steps": 100},
+        "worlds": 2,
+        "domain": {"min": [-10, -1, -1], "max": [10, 1, 1], "outside": "remove"},
+        "materials": {"default": {"density": 1000, "young": 1e6, "poisson": 0.3, "restitution": 0.5}},
+        "grains": [{"name": "sand", "list": sand}],
+    }
+    world = tumble.World.from_dict(scene, backend="cpu")
+    world.step(100)
+    world.restart_fast_worlds(100)
+    assert not world.get_array("blow_ups").any() and len(world.ids) == 36
+
+
 def test_gymnasiums_wrappers_take_the_environment():
     env = race(Library("numpy", "cpu"))
     wrapped = pytest.importorskip("gymnasium.wrappers.vector").RecordEpisodeStatistics(env)
