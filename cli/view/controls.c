@@ -75,6 +75,7 @@ static bool press_time_key(viewer *self, int key) {
     case 'r':
         viewer_let_go(self);
         player_reset(own);
+        look_forget_growth(self);
         return true;
     case '+':
     case '=':

@@ -106,6 +106,17 @@ tumble_status look_reframe(viewer *self) {
     return frame_contents(self);
 }
 
+static void restore_range(viewer *self) {
+    for (int end = 0; end < 2; end++)
+        self->look.range[end] = self->look.colouring == self->asked.colouring ? self->asked.range[end] : NAN;
+}
+
+void look_forget_growth(viewer *self) {
+    hold_nothing(self);
+    if (self->player.scene)
+        restore_range(self);
+}
+
 // It passes over those that cannot be drawn, as forces cannot from snapshots.
 void look_change_colouring(viewer *self) {
     tumble_picture_def trial = self->look;
@@ -114,8 +125,7 @@ void look_change_colouring(viewer *self) {
         trial.range[0] = trial.range[1] = NAN;
     } while (trial.colouring != TUMBLE_COLOUR_GROUP && tumble_widen_picture(self->player.painter, &trial));
     self->look.colouring = trial.colouring;
-    for (int end = 0; end < 2; end++)
-        self->look.range[end] = trial.colouring == self->asked.colouring ? self->asked.range[end] : NAN;
+    restore_range(self);
 }
 
 // The camera keeps its offset. What has left the world is no longer followed.

@@ -69,6 +69,8 @@ static void move_time_on(viewer *self, double elapsed) {
     if (!viewer_check(self, player_advance(own, due, fmax(0.75 * frame_seconds, self->drawing_seconds)))) {
         self->has_changed_world = false; // a world that has failed is none to wind back to
         viewer_let_go(self);
+        if (own->world) // drawing it would fail too, and say less of why
+            self->needs_picture = false, self->shown_detail = DETAIL_FINEST;
     }
     count_rate(self, due);
 }
@@ -120,7 +122,7 @@ static void show_frame(viewer *self) {
     const player *own = &self->player;
     char status[sizeof self->status], title[sizeof self->name + sizeof status + 8];
     double now = clock_seconds();
-    if (now > self->message_until)
+    if (now > self->message_until && !own->must_reload) // a failure stays up until the world is wound back
         *self->message = '\0';
     describe_play(self, status, sizeof status);
     bool has_news = strcmp(status, self->status) != 0 && (!is_moving(self) || now - self->status_at >= status_seconds);

@@ -52,6 +52,7 @@ void viewer_put_help(viewer *self);
 // look.c
 int look_begin(viewer *self, const look_options *typed); // returns an exit status
 tumble_status look_reframe(viewer *self);                // from the same side, around the contents as they now are
+void look_forget_growth(viewer *self);                   // of a live scene's frame and range
 void look_change_colouring(viewer *self);
 tumble_status look_draw(viewer *self, int detail);
 tumble_status look_pick(viewer *self, tumble_pick *pick); // under the pointer

@@ -219,6 +219,25 @@ def test_the_camera_keeps_what_moves_in_view_and_tracks_what_is_pointed_at(tumbl
         assert len(eventually(lambda: ball_near(MIDDLE, 2), window.process)) < 2 * len(covered)
 
 
+def test_a_failure_is_told_once_and_a_reset_brings_the_scene_back(tumble, tmp_path, desktop):
+    def fills_the_view_in_the_top_colour():
+        red, _, blue = desktop.pixels()[:TALL].astype(int).T
+        assert (red > blue + 40).mean() > 0.1
+
+    events = [{"at": at, "set": "gravity.uniform", "to": [pull, 0, 0]} for at, pull in ((0, 1e9), (8, 1e308))]
+    write_scene(tmp_path, BALL, time={"step": 4, "steps": 20}, gravity={"uniform": [0, 0, 0]}, events=events)
+    with Window(tumble, desktop, "s.yaml", "--set", "output.pictures.camera=null", "--colour", "speed") as window:
+        eventually(fills_the_view_in_the_top_colour, window.process)
+        desktop.type("Right")
+        window.says("paused .* step 1,")
+        desktop.type("End")
+        window.says("step 3: .* paused .* step 2,")
+        desktop.type("r")
+        window.says("paused .* step 0,")
+        eventually(fills_the_view_in_the_top_colour, window.process)
+    assert len(window.messages.splitlines()) == 1
+
+
 def test_a_bad_scene_is_refused_as_by_run(tumble, tmp_path, desktop):
     write_scene(tmp_path, BALL, tme={})
     message = tumble("view", "s.yaml", status=2, env={**without_display(), "DISPLAY": desktop.name}).stderr
