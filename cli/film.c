@@ -86,9 +86,11 @@ static int start_ffmpeg(const char *output, long frames_a_second, int input, pid
     char rate[24], file[PATH_MAX + 8];
     (void)snprintf(rate, sizeof rate, "%ld", frames_a_second);
     (void)snprintf(file, sizeof file, "file:%s", output);
-    // Players want even sides, and halved colour.
-    const char *filter = ends_with(output, ".gif") ? "split[a][b];[a]palettegen[p];[b][p]paletteuse"
-                                                   : "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white,format=yuv420p";
+    // Players want even sides and halved colour, and guess its matrix from the size unless they are told.
+    const char *filter = ends_with(output, ".gif")
+                             ? "split[a][b];[a]palettegen[p];[b][p]paletteuse"
+                             : "scale=ceil(iw/2)*2:ceil(ih/2)*2:flags=neighbor,setsar=1,format=rgb24,"
+                               "scale=out_color_matrix=bt709,format=yuv420p,setparams=colorspace=bt709:range=tv";
     const char *arguments[] = {"ffmpeg", "-v",  "error", "-y",     "-f",  "image2pipe", "-framerate", rate,
                                "-c:v",   "png", "-i",    "pipe:0", "-vf", filter,       file,         NULL};
     posix_spawn_file_actions_t actions;

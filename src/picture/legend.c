@@ -1,6 +1,7 @@
 // The time, and the key to a picture's colours.
 #include "core/memory.h"
 #include "picture/axes.h"
+#include "picture/caption.h"
 #include "picture/develop.kernels.h"
 #include "picture/label.h"
 #include "picture/painter.h"
@@ -9,10 +10,6 @@
 #include <stdio.h>
 
 enum { MOST_ENTRIES = 10, MOST_TICKS = 8, LONGEST_NAME = 24, LEAST_LABELLED_SIDE = 64 };
-
-typedef struct caption {
-    char text[48];
-} caption;
 
 static label blank_label(const picture_stage *stage) {
     return (label){.text_height = fmax(8, round(0.023 * MIN(stage->height, 0.75 * stage->width))),
@@ -35,16 +32,6 @@ static tumble_status stamp(tumble_painter *painter, label *sheet, bool is_on_rig
                                 is_on_right ? width - (u32)sheet->width : 0, width, painter->pixels);
 }
 
-// As %g, but 1e6 for 1e+06.
-static caption number_caption(const char *before, double number, int digits) {
-    caption made;
-    (void)snprintf(made.text, sizeof made.text, "%s%.*g", before, digits, number + 0.0);
-    char *exponent = strchr(made.text + strlen(before), 'e');
-    if (exponent)
-        (void)snprintf(exponent + 1, strlen(exponent), "%d", (short)strtol(exponent + 1, NULL, 10));
-    return made;
-}
-
 static tumble_status add_time(tumble_painter *painter) {
     label sheet = blank_label(&painter->host_stage);
     double size = sheet.text_height;
@@ -65,11 +52,12 @@ static tumble_status add_scale(tumble_painter *painter, const tumble_picture_def
     double size = sheet.text_height, span = def->range[1] - def->range[0], step = round_step(span / 6.5);
     double first = ceil(def->range[0] / step - 1e-9), widest = label_text_width(size, title) - 1.6 * size;
     caption ticks[MOST_TICKS];
-    int count = 0, digits = MAX(5, 2 + (int)log10(fabs(first) + 1));
-    for (; count < MOST_TICKS && (first + count) * step <= def->range[1] + 1e-9 * step; count++) {
-        ticks[count] = number_caption("", (first + count) * step, digits);
-        widest = fmax(widest, label_text_width(size, ticks[count].text));
-    }
+    int count = 0;
+    while (count < MOST_TICKS && (first + count) * step <= def->range[1] + 1e-9 * step)
+        count++;
+    tick_captions(first, step, count, ticks);
+    for (int i = 0; i < count; i++)
+        widest = fmax(widest, label_text_width(size, ticks[i].text));
     i32 left = (i32)size / 2, top = (i32)(3.8 * size), width = (i32)size, line = MAX(1, width / 14);
     i32 height = (i32)fmax(2, fmin(14 * size, stage->height - 5 * size));
     TRY(open_within(stage, &sheet, widest + 3.4 * size, top + height + size));

@@ -1,4 +1,5 @@
 // Text on a caller's pixels.
+#include "picture/caption.h"
 #include "support/testing.h"
 
 enum { WIDTH = 120, HEIGHT = 60 };
@@ -42,9 +43,29 @@ static void what_is_outside_is_lost_and_nonsense_is_refused(void **state) {
     assert_refused(tumble_write_text(&def, pixels, WIDTH, 20), TUMBLE_BAD_INPUT, "too far");
 }
 
+static void a_scale_has_one_notation(void **state) {
+    (void)state;
+    static const struct {
+        double first, step;
+        const char *texts[3];
+    } scales[] = {{4, 2e4, {"8e4", "1e5", "1.2e5"}},
+                  {0, 5e-5, {"0", "5e-5", "1e-4"}},
+                  {-1, 0.2, {"-0.2", "0", "0.2"}},
+                  {-1, 1e20, {"-1e20", "0", "1e20"}},
+                  {1e6, 1e-5, {"10", "10.00001", "10.00002"}}};
+    for (size_t i = 0; i < sizeof scales / sizeof *scales; i++) {
+        caption ticks[3];
+        tick_captions(scales[i].first, scales[i].step, 3, ticks);
+        for (size_t k = 0; k < 3; k++)
+            assert_string_equal(ticks[k].text, scales[i].texts[k]);
+    }
+    assert_string_equal(number_caption("time ", 1e10, 4).text, "time 1e10");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(capitals_fill_the_box_that_they_are_given),
+        cmocka_unit_test(a_scale_has_one_notation),
         cmocka_unit_test(what_is_outside_is_lost_and_nonsense_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,8 @@
 
 import math
 import os
+import shutil
+import subprocess
 import sys
 
 import numpy as np
@@ -175,6 +177,16 @@ def test_a_film_is_its_frames_in_order_through_ffmpeg(tumble, drift):
     assert "the frames are in small.frames" in result.stderr
     assert (tumble.folder / "small.mp4").read_bytes().count(b"\x89PNG") == 2
     assert not list(tumble.folder.glob(".*"))
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is absent")
+def test_a_film_keeps_its_colours_to_its_edges(tumble, drift):
+    look = ("--size", "33x17", "--background", "0,0.6,0.2", "--camera", "0,-90,0", "--target", "0,-99,0")
+    tumble("render", "s.out", *CPU, "-o", "odd.mp4", "--frame", 0, *look)
+    decode = ["ffmpeg", "-i", tumble.folder / "odd.mp4", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+    decoded = subprocess.run(decode, capture_output=True, check=True)
+    assert b"bt709" in decoded.stderr
+    assert np.abs(np.frombuffer(decoded.stdout, np.uint8).reshape(18, 34, 3) - [0, 153, 51]).max() <= 4
 
 
 def test_without_ffmpeg_the_frames_are_kept(tumble, drift):
