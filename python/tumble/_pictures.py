@@ -117,6 +117,10 @@ class Pictures(Handle):
                     look.bounds_min, look.bounds_max = array("bounds", bounds, (2, 3))
                 if cut is not None:
                     look.cut_point, look.cut_normal = array("cut", cut, (2, 3))
+                    if not any(look.cut_normal):
+                        raise InputError("cut is (position, normal), and its normal must not be zero")
+                if range is not None and look.colouring == c.TUMBLE_COLOUR_GROUP:
+                    raise InputError("range has no effect on colours by group; give colour too")
                 define(look, samples=samples, world_index=world_index, range=range, background=background)
                 define(look, shows_legend=legend, shows_time=time)
                 camera = look.camera

@@ -55,6 +55,8 @@ def test_a_notebook_and_a_file_get_the_same_pixels(world, tmp_path):
         ({"follow": "far", "target": [0, 0, 0]}, "not both"),
         ({"zoom": math.nan}, "zoom"),
         ({"world_index": 1}, "world"),
+        ({"colour": "group", "range": (0, 1)}, "range has no effect"),
+        ({"cut": ([0, 0, 1], [0, 0, 0])}, "normal must not be zero"),
     ],
 )
 def test_wrong_arguments_are_named(world, arguments, words):
