@@ -5,7 +5,7 @@
 
 static const char *const WHAT = "bundles of worlds";
 
-CUDA_TWIN(rigid_file_lanes_cuda, GPU_BLOCK_SIZE, FILING_PARAMETERS)
+CUDA_TWIN(rigid_file_lanes_cuda, BUNDLE_WIDTH, FILING_PARAMETERS)
 CUDA_TWIN(rigid_solve_bundles_cuda, BUNDLE_WIDTH, BUNDLE_PARAMETERS_OF_BODIES)
 CUDA_TWIN(rigid_solve_hinged_bundles_cuda, BUNDLE_WIDTH, BUNDLE_PARAMETERS_OF_BODIES)
 
