@@ -106,14 +106,32 @@ static bool read_backend(const char *text, tumble_backend *backend) {
     return false;
 }
 
+bool read_device_list(const char *text, device_list *list) {
+    for (list->count = 0;; text++) {
+        char word[24];
+        long index;
+        size_t length = strcspn(text, ",");
+        (void)snprintf(word, sizeof word, "%.*s", (int)length, text);
+        if (list->count == MOST_DEVICES) {
+            report_error(EXIT_BAD_INPUT, "--device takes at most %d devices", MOST_DEVICES);
+            return false;
+        }
+        if (!read_whole_number("--device", word, 0, MOST_DEVICES, &index))
+            return false;
+        list->indices[list->count++] = (int32_t)index;
+        if (!*(text += length))
+            return true;
+    }
+}
+
 bool read_device_options(const device_options *typed, tumble_device_def *device) {
-    enum { MOST_DEVICES = 1024, MOST_THREADS = 1024 };
+    enum { MOST_THREADS = 1024 };
     *device = tumble_default_device();
     long index = device->index, threads = device->threads;
     if (typed->backend && !read_backend(typed->backend, &device->backend))
         return false;
     if (typed->device && strchr(typed->device, ',')) {
-        report_error(EXIT_BAD_INPUT, "--device %s: running on several devices is not in this version", typed->device);
+        report_error(EXIT_BAD_INPUT, "--device %s: only `tumble run` takes several devices", typed->device);
         return false;
     }
     if ((typed->device && !read_whole_number("--device", typed->device, 0, MOST_DEVICES, &index)) ||

@@ -71,6 +71,14 @@ typedef struct device_options {
 
 bool read_device_options(const device_options *typed, tumble_device_def *device);
 
+enum { MOST_DEVICES = 1024 };
+
+typedef struct device_list {
+    int32_t indices[MOST_DEVICES], count;
+} device_list;
+
+bool read_device_list(const char *text, device_list *list); // as "0,1"
+
 // Output (report.c)
 
 // Prints "tumble: MESSAGE" on standard error and returns `exit_status`.

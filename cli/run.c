@@ -1,4 +1,5 @@
 // tumble run
+#include "launch.h"
 #include "progress.h"
 #include "scene_options.h"
 
@@ -58,7 +59,11 @@ static void print_summary(const tumble_run_report *report, const char *device, c
     printf(" to step %" PRIu64 ", time %.10g", report->step, report->time);
     if (report->first_step)
         printf(", resuming at step %" PRIu64, report->first_step);
-    printf("\n  device   %s\n  took     %s", device, describe_duration(report->seconds).text);
+    printf("\n  device   %s", device);
+    if (report->ranks > 1 && report->step > report->first_step)
+        printf("\n  ranks    %d; the first sent %.0f bytes a step", report->ranks,
+               (double)report->bytes_sent / (double)(report->step - report->first_step));
+    printf("\n  took     %s", describe_duration(report->seconds).text);
     if (rate > 0)
         printf(", %.*f steps/s", rate < 100 ? 2 : 0, rate);
     printf("\n  energy   %.10g to %.10g", report->initial_energy, report->energy);
@@ -96,6 +101,35 @@ static void name_output(const char *scene_path, char output[PATH_MAX]) {
     (void)snprintf(output, PATH_MAX, "%.*s.out", (int)length, name);
 }
 
+// A failure is rank 0's to report, and a signal is its to act on.
+static int assist(tumble_run_def def) {
+    def.device.index = def.device_count ? def.devices[0] : def.device.index;
+    catch_stop_signals();
+    (void)tumble_assist(def.team, &def.device);
+    return EXIT_DONE;
+}
+
+static int lead(const char *path, tumble_run_def def, scene_options *typed) {
+    tumble_scene *scene = NULL;
+    int exit_status = load_scene(path, typed, &scene, &def.device);
+    if (exit_status == EXIT_DONE)
+        exit_status = run_scene(scene, def, typed);
+    else if (def.team)
+        (void)tumble_dismiss(def.team);
+    tumble_scene_destroy(scene);
+    return exit_status;
+}
+
+// The processes of one machine take the listed devices in turn.
+static int run_as_launched(const launch *launch, const char *path, tumble_run_def def, scene_options *typed,
+                           device_list *devices) {
+    if (launch->is_joined && devices->count)
+        devices->indices[0] = devices->indices[launch->team.local_rank % devices->count], devices->count = 1;
+    def.team = launch->is_joined ? &launch->team : NULL;
+    def.devices = devices->indices, def.device_count = devices->count;
+    return def.team && def.team->rank ? assist(def) : lead(path, def, typed);
+}
+
 int command_run(int argc, char **argv) {
     progress_bar bar = {0};
     scene_options typed = {.bar = &bar};
@@ -104,6 +138,7 @@ int command_run(int argc, char **argv) {
     const command_option options[] = {
         {"--output", "DIR", "where results go (default: the scene's name plus .out)", .value = &def.output},
         SCENE_OPTIONS(typed),
+        {"--pin-split", NULL, "with --device 0,1 or mpirun, keep shares as they start", .flag = &def.pins_split},
         {"--resume", NULL, "go on from the checkpoint, or from the beginning if there is none", .flag = &resume},
         {"--overwrite", NULL, "replace earlier results", .flag = &overwrite},
         {"--quiet", NULL, "print nothing but warnings and errors", .flag = &typed.quiet},
@@ -122,10 +157,16 @@ int command_run(int argc, char **argv) {
     if (!def.output)
         def.output = default_output;
 
-    tumble_scene *scene = NULL;
-    exit_status = load_scene(operands.words[0], &typed, &scene, &def.device);
-    if (exit_status == EXIT_DONE)
-        exit_status = run_scene(scene, def, &typed);
-    tumble_scene_destroy(scene);
+    device_list devices = {.count = 0};
+    if (typed.device.device && !read_device_list(typed.device.device, &devices))
+        return EXIT_BAD_INPUT;
+    typed.device.device = NULL;
+    launch launch;
+    if (!read_device_options(&typed.device, &def.device))
+        return EXIT_BAD_INPUT;
+    if (!launch_join(argc, argv, &launch))
+        return EXIT_FAILED;
+    exit_status = run_as_launched(&launch, operands.words[0], def, &typed, &devices);
+    launch_leave(&launch);
     return exit_status;
 }

@@ -19,6 +19,7 @@ else()
   set(ENV{PATH} "$ENV{PATH}:/usr/local/cuda/bin")
   set(TUMBLE_TESTS OFF CACHE BOOL "")
   set(TUMBLE_ODE OFF CACHE BOOL "")
+  set(TUMBLE_MPI OFF CACHE BOOL "")
   add_subdirectory(${root} library EXCLUDE_FROM_ALL)
 endif()
 

@@ -34,6 +34,7 @@ probe_build() {
     want libode-dev has_package ode
     want libglfw3-dev has_header GLFW/glfw3.h
     want libepoxy-dev has_header epoxy/gl.h
+    want libopenmpi-dev has_command mpicc
     want opencl-headers has_header CL/cl.h
     want ocl-icd-libopencl1 has_library libOpenCL.so.1
 }

@@ -3,6 +3,7 @@
 #define TUMBLE_SCENE_H
 
 #include "robots.h"
+#include "team.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -105,6 +106,8 @@ typedef struct tumble_run_report {
     // The multipole method's 90th-percentile force error, the worst of the times that this call sampled it.
     uint64_t force_samplings;
     double force_error, tolerance;
+    int32_t ranks;       // how many devices or processes share the run
+    uint64_t bytes_sent; // by rank 0 to the others, within steps
 } tumble_run_report;
 
 // Called at the start, then several times a second, or after each step if steps take longer.
@@ -121,6 +124,12 @@ typedef struct tumble_run_def {
     // NULL, or the place of the caller's world, which is then run and left as the run ends. It must be built from the
     // scene, with no step taken and nothing added or removed, unless a checkpoint is resumed: that replaces it.
     tumble_world **world;
+    // To run on several devices of `device`'s back end, their indices. One may be named twice. The world is then split
+    // among them, and the callback sees the first part, of which only the clock and counts are the whole's.
+    const int32_t *devices;
+    int32_t device_count;
+    bool pins_split;         // each device keeps its first share, rather than one that follows measured time
+    const tumble_team *team; // or, to run on several processes, rank 0's team; see team.h
 } tumble_run_def;
 
 static inline tumble_run_def tumble_default_run(const char *output) {

@@ -30,6 +30,7 @@
 #include "shapes.h"
 #include "snapshot.h"
 #include "status.h"
+#include "team.h"
 #include "world.h"
 
 #endif

@@ -53,6 +53,9 @@ typedef struct backend {
     bool (*can_address)(const device *device, const void *memory);
     void *(*stream)(const device *device);
     void (*release_foreign)(void *memory);
+    // Lets copies from that device go straight to this one, if they can. Otherwise the driver passes them through the
+    // host.
+    void (*reach)(device *device, int32_t other_index);
     const struct gl_sharing *gl_sharing; // see gl_buffer.h
 } backend;
 

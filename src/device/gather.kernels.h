@@ -5,8 +5,8 @@
 // `pieces` items share an element of `width` words.
 #define ELEMENT_SHAPE VALUE(u64, first_word), VALUE(u32, width), VALUE(u32, pieces)
 
-KERNEL(gather_out, IN(u32, elements), IN(u32, order), OUT(u32, scratch), ELEMENT_SHAPE) {
-    u64 from = first_word + (u64)order[item / pieces] * width, to = (u64)(item / pieces) * width;
+KERNEL(gather_out, IN(u32, elements), IN(u32, order), OUT(u32, scratch), ELEMENT_SHAPE, VALUE(u64, first_taken)) {
+    u64 from = first_word + (u64)order[item / pieces] * width, to = first_taken + (u64)(item / pieces) * width;
     for (u32 word = item % pieces; word < width; word += pieces)
         scratch[to + word] = elements[from + word];
 }

@@ -180,6 +180,10 @@ tumble_status tumble_world_save(tumble_world *world, const char *path) {
     REQUIRE(world && path, "saving needs a world and a path");
     TRY(world_refresh(world, DERIVED_FINITENESS | DERIVED_REMOVALS |
                                  DERIVED_GRAIN_STATE)); // a world that blew up must not replace a good checkpoint
+    return checkpoint_write(world, path);
+}
+
+tumble_status checkpoint_write(tumble_world *world, const char *path) {
     size_t table_values = MAX((size_t)world->world_count * WORLD_WIDTH, world->field_count * FIXED_WIDTH);
     double *scratch;
     TRY(ALLOCATE(scratch, MAX(table_values, 4 * (size_t)MIN(world->particles.owned, CHUNK_ROWS)), "a checkpoint"));

@@ -64,3 +64,6 @@ tumble_status checkpoint_write_multipoles(checkpoint_file *file, const tumble_wo
 tumble_status checkpoint_read_multipoles(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_write_batch(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_read_batch(checkpoint_file *file, tumble_world *world);
+
+// As tumble_world_save, of a world that is fresh.
+tumble_status checkpoint_write(tumble_world *world, const char *path);

@@ -10,8 +10,8 @@ static const char *const WHAT = "the grains' grid";
 // From the state alone, as the two ways differ in their last bits.
 bool grains_go_listless(const grain_solver *solver) {
     const grain_settings *settings = &solver->host_settings;
-    return settings->model == MODEL_SPRING && solver->is_plain && !solver->has_clumps && !solver->has_meshes &&
-           !solver->has_dynamic_bodies && !settings->is_batch && !settings->stops_on_removal &&
+    return settings->model == MODEL_SPRING && solver->is_plain && !solver->keeps_lists && !solver->has_clumps &&
+           !solver->has_meshes && !solver->has_dynamic_bodies && !settings->is_batch && !settings->stops_on_removal &&
            vec3_reach(settings->period) == 0 && settings->collider_count <= MOST_COLLIDERS &&
            !device_runs(solver->device, &grains_step_simd_kernel);
 }

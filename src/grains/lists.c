@@ -247,7 +247,7 @@ tumble_status grains_refresh_lists(grain_solver *solver) {
             break;
         TRY(recover(solver));
     }
-    solver->lists_state = LISTS_GOOD;
+    solver->lists_state = LISTS_GOOD, solver->lists_built++;
     solver->has_new_members = false;
     return TUMBLE_OK;
 }

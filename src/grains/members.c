@@ -4,7 +4,7 @@
 #include "grains/members.kernels.h"
 #include "grains/solver.h"
 
-static tumble_status make_room(grain_solver *held, u32 count) {
+tumble_status grains_make_room(grain_solver *held, u32 count) {
     device *device = held->device;
     u32 stride = held->host_settings.stride;
     if (count <= stride)
@@ -50,7 +50,7 @@ tumble_status grains_append(grain_solver *solver, const grain_table *table, cons
     if (more == 0)
         return TUMBLE_OK;
     TRY(grains_drop_lists(solver));
-    TRY(make_room(solver, solver->count + (u32)more));
+    TRY(grains_make_room(solver, solver->count + (u32)more));
     u32 first_sphere = solver->count;
     for (size_t i = 0; i < batch_count; i++) {
         u32 spheres = batches[i].count * MAX(batches[i].members, 1);
@@ -62,6 +62,12 @@ tumble_status grains_append(grain_solver *solver, const grain_table *table, cons
         solver->has_clumps |= batches[i].members > 0;
     }
     return load_rows(solver, table, first_sphere, false, batches[0].first_row);
+}
+
+void grains_note_arrivals(grain_solver *solver, u32 count, u32 next_key, u32 ledger_words) {
+    solver->count = count, solver->next_key = next_key, solver->ledger_words = ledger_words;
+    solver->gone_grains = solver->gone_spheres = 0;
+    solver->has_new_members = true, solver->is_sorted = false;
 }
 
 tumble_status grains_reload(grain_solver *solver, const grain_table *table, const u32 *marks) {

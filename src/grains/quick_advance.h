@@ -127,7 +127,7 @@ STAGE bool drift_span(const spheres *all, u32 first, u32 members, kicked_span *k
             kicked->is_usual[i] = 0, are_usual = false;
             continue;
         }
-        if (__builtin_expect(has_planes, 0)) {
+        if (__builtin_expect(has_planes, 0) && !(all->spins[all->now + first + i].tag & TAG_GHOST)) {
             vec3 arrived = {to[0], to[1], to[2]};
             count_crossings(all, 0, 1 / (double)velocities[i].w, exact[i].position, arrived, arrived);
         }

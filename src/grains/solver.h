@@ -72,6 +72,8 @@ typedef struct grain_solver {
     bool has_clumps, has_meshes, has_moving_walls, has_dynamic_bodies;
     bool is_plain;                                            // one level, one material and no shear, now and before
     enum { LISTS_NONE, LISTS_STALE, LISTS_GOOD } lists_state; // with none, history is in the ledger
+    u64 lists_built;
+    bool keeps_lists; // even where it could step without
     bool has_new_members;
     bool lies_by_bucket; // as the step with no lists wants, and not along a curve
     bool is_sorted;      // by a purge, so that the next lists need no sort
@@ -85,6 +87,10 @@ typedef struct grain_solver {
 // The batches are in order, and no other grain's row comes after their first.
 tumble_status grains_append(grain_solver *solver, const grain_table *table, const grain_batch *batches,
                             size_t batch_count);
+// For whoever writes spheres and their ledger straight into its arrays, while it has no lists. `count` is the new
+// total.
+tumble_status grains_make_room(grain_solver *held, u32 count);
+void grains_note_arrivals(grain_solver *solver, u32 count, u32 next_key, u32 ledger_words);
 // `marks` has a word for each row.
 tumble_status grains_reload(grain_solver *solver, const grain_table *table, const u32 *marks);
 // The same, by the solver's own `marks`.

@@ -2,6 +2,7 @@
 
 #include "device/reduce.h"
 #include "world/balance.kernels.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 static const char *const WHAT = "keeping momentum";
@@ -20,9 +21,9 @@ static tumble_status queue_sums(tumble_world *world, const segments *by_world) {
                          world->device_totals);
 }
 
-// Images and ghosts pull without being pulled.
+// Images pull without being pulled.
 static bool balances_pulls(const tumble_world *world) {
-    return is_mixed(world) && world->granular.has_grains && !box_image_count(world) && !world->particles.ghosts;
+    return is_mixed(world) && world->granular.has_grains && !box_image_count(world);
 }
 
 tumble_status balance_refresh_pulls(tumble_world *world) {
@@ -36,6 +37,7 @@ tumble_status balance_queue_pulls(tumble_world *world) {
     TRY(launch_pull_balance_terms(world->device, rows->owned, world->cohorts.order, rows->mass, rows->form,
                                   rows->form.buffer != NULL, rows->mutual_acceleration, world->rows));
     TRY(queue_sums(world, &world->cohorts.by_world));
+    TRY(part_sum_on_device(world, world->device_totals, BALANCE_COLUMNS));
     return launch_balance_pulls(world->device, rows->owned, rows->world, world->device_totals,
                                 rows->mutual_acceleration);
 }

@@ -1,5 +1,6 @@
 // Keeping the device's table of colliders.
 #include "core/memory.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 static bool turns(const body_table *table, const body_motion *motion) {
@@ -88,6 +89,7 @@ tumble_status bodies_refresh_motion(tumble_world *world) {
 static tumble_status queue_collection(tumble_world *world, bool adds_impulse) {
     const body_table *table = &world->bodies;
     const grain_solver *solver = &world->granular.solver;
+    TRY(part_sum_loads(world));
     return launch_collect_loads(world->device, (u32)table->count * LOAD_WORDS, solver->body_loads, table->loads,
                                 table->impulses, solver->settings, adds_impulse);
 }

@@ -4,6 +4,7 @@
 #include "core/sized.h"
 #include "device/reduce.h"
 #include "world/diagnostics.kernels.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 tumble_status world_sum_totals(tumble_world *world) {
@@ -23,6 +24,8 @@ tumble_status world_sum_totals(tumble_world *world) {
     reduce_columns columns = {.sums = TOTAL_SUMS, .maxima = TOTAL_COLUMNS - TOTAL_SUMS};
     TRY(device_reduce(world->device, world->rows, columns, &world->cohorts.by_world, world->device_totals));
     TRY(buffer_read(world->device_totals.buffer, 0, total_count, world->totals));
+    if (world->part)
+        TRY(team_reduce(world->part->team, world->totals, TOTAL_SUMS, TOTAL_COLUMNS));
     TRY(attractors_add_totals(world));
     return dynamics_add_totals(world);
 }
@@ -41,9 +44,10 @@ tumble_status tumble_get_diagnostics(tumble_world *world, int32_t world_index, t
     for (size_t i = range.first; i < range.end && world->dynamics.dynamic_count; i++)
         bodies += world->dynamics.counts[i];
     const u32 *offsets = world->cohorts.offsets;
+    u64 members = offsets[range.end * world->groups.count] - offsets[range.first * world->groups.count];
     tumble_diagnostics found = {
         .size = sizeof found,
-        .count = bodies + offsets[range.end * world->groups.count] - offsets[range.first * world->groups.count],
+        .count = bodies + (world->part ? world->part->whole_count : members),
         .mass = total[TOTAL_MASS],
         .kinetic = total[TOTAL_KINETIC],
         .potential = total[TOTAL_POTENTIAL],

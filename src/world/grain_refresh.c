@@ -4,8 +4,9 @@
 
 grain_table granular_table(const tumble_world *world) {
     const particles *rows = &world->particles;
-    return (grain_table){rows->position, rows->velocity, rows->spin, rows->mass,        rows->radius,   rows->material,
-                         rows->world,    rows->group,    rows->form, rows->orientation, rows->contacts, rows->owned};
+    return (grain_table){rows->position, rows->velocity,    rows->spin,     rows->mass,
+                         rows->radius,   rows->material,    rows->world,    rows->group,
+                         rows->form,     rows->orientation, rows->contacts, particles_row_count(rows)};
 }
 
 tumble_status granular_take_rows(tumble_world *world) {
@@ -57,7 +58,7 @@ static tumble_status configure(tumble_world *world, bool only_pairs_changed) {
         status = scale_frictions(world, &conditions.pairs);
     if (!status && only_pairs_changed && grains_can_retune(&own->solver, &conditions))
         status = grains_retune(&own->solver, &conditions);
-    else if (!status && (status = grains_configure(&own->solver, &conditions, world->particles.owned)))
+    else if (!status && (status = grains_configure(&own->solver, &conditions, particles_row_count(&world->particles))))
         world->stale |= DERIVED_GRAINS; // it may be half done
     free(conditions.pairs.values);
     world->stale |= own->solver.gone_grains ? DERIVED_MEMBERS : 0;
@@ -95,7 +96,7 @@ tumble_status granular_remove(tumble_world *world, u32 *marks) {
 }
 
 tumble_status granular_clear_gone(tumble_world *world) {
-    if (!world->granular.solver.gone_grains)
+    if (!world->granular.solver.gone_grains || world->part) // parts clear theirs together
         return TUMBLE_OK;
     u32 *marks;
     TRY(ALLOCATE(marks, world->particles.owned, "removing grains"));

@@ -124,8 +124,8 @@ static tumble_status renew(tumble_world *world) {
     if (world->attractors.has_moving_walls)
         TRY(attractors_place_walls(world, middle_time(world)));
     bool has_blow_ups = false;
-    TRY(batch_repeat(world, &world->held.renewals[world->granular.solver.first_side], (stage){queue_renewal, world}, 1,
-                     &outcome, &has_blow_ups));
+    TRY(batch_repeat(world, world->part ? NULL : &world->held.renewals[world->granular.solver.first_side],
+                     (stage){queue_renewal, world}, 1, &outcome, &has_blow_ups));
     if (has_blow_ups)
         return batch_restart_blow_ups(world);
     return outcome.reason ? world_explain_non_finite(world, TUMBLE_NON_FINITE) : TUMBLE_OK;

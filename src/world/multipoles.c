@@ -1,5 +1,6 @@
 #include "core/sized.h"
 #include "tumble/gravity.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 tumble_status multipoles_check_def(const tumble_world_def *def) {
@@ -23,7 +24,7 @@ bool multipoles_are_tuned(const tumble_world *world) {
 static tumble_status show_bodies(tumble_world *world, gravity_bodies *bodies) {
     TRY(granular_queue_positions(world));
     TRY(box_send(world));
-    *bodies = world_gravity_bodies(world);
+    TRY(world_gravity_bodies(world, world->particles.position, bodies));
     return box_queue_images(world, 0);
 }
 
@@ -67,6 +68,7 @@ tumble_status multipoles_after_steps(tumble_world *world, u64 steps) {
     world->mutual.is_tuned &= world->clock.steps % ((u64)TUMBLE_TUNING_INTERVAL * world->held.every) != 0;
     TRY(show_bodies_to_tune(world, &bodies));
     TRY(mutual_check_tuning(&world->mutual, &bodies));
+    TRY(part_agree_on_tuning(world));
     world->stale |= world->mutual.is_tuned ? 0 : AFTER_POSITIONS;
     return TUMBLE_OK;
 }

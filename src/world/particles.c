@@ -1,6 +1,7 @@
 // Adding rows.
 #include "core/memory.h"
 #include "core/sized.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 #include <float.h>
@@ -117,7 +118,7 @@ tumble_status particles_append(tumble_world *world, size_t count, const void *co
 }
 
 tumble_status particles_download(const particles *particles, particle_column column, void *pointer_to_array) {
-    size_t count = (size_t)particles->owned + particles->ghosts;
+    size_t count = particles_row_count(particles);
     void *array = memory_allocate(count, PARTICLE_COLUMN_INFO[column].element_bytes, "a copy of the particles");
     memcpy(pointer_to_array, &array, sizeof array);
     return array ? buffer_read(particles->columns[column], 0, count, array) : TUMBLE_NO_MEMORY;
@@ -204,6 +205,8 @@ tumble_status tumble_reserve_particles(tumble_world *world, uint64_t more) {
 }
 
 uint64_t tumble_count(const tumble_world *world) {
+    if (world && world->part)
+        return world->part->whole_count;
     return world ? world->particles.owned - world->granular.solver.gone_grains : 0;
 }
 

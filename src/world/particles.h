@@ -71,10 +71,10 @@ typedef struct column_info {
 
 extern const column_info PARTICLE_COLUMN_INFO[PARTICLE_COLUMNS];
 
-// In id order. Ghosts, copies of another device's particles, follow the owned ones.
+// In id order. In a part of a larger world, ghosts follow the owned ones; see part/part.h.
 typedef struct particles {
     u32 owned, ghosts;
-    u32 point_masses; // how many of the owned are not grains
+    u32 point_masses; // how many are not grains, in all the parts
     u64 last_id;      // plus one, of the rows so far
     union {
         struct {
@@ -86,6 +86,10 @@ typedef struct particles {
         buffer *columns[PARTICLE_COLUMNS];
     };
 } particles;
+
+static inline u32 particles_row_count(const particles *particles) {
+    return particles->owned + particles->ghosts;
+}
 
 // Scalars in one element.
 size_t particle_column_width(particle_column column);

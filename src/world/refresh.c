@@ -1,6 +1,7 @@
 // Deriving, on demand, everything that is not state.
 #include "core/memory.h"
 #include "world/balance.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 // Host copies of the columns that the layout depends on.
@@ -20,10 +21,13 @@ static tumble_status lay_out(tumble_world *world, labels *labels) {
         return TUMBLE_OK;
     TRY(attractors_refresh(world));
     TRY(balance_refresh_pulls(world));
+    u32 count = particles->owned;
+    if (world->part)
+        TRY(part_take_census(world, &labels->masses, &labels->softenings, &labels->worlds, &count));
     gravity_census census = {.masses = labels->masses,
                              .softenings = labels->softenings,
                              .worlds = labels->worlds,
-                             .count = particles->owned + particles->ghosts,
+                             .count = count,
                              .target_count = particles->owned,
                              .world_count = world->world_count,
                              .image_count = box_image_count(world),
@@ -76,21 +80,23 @@ static tumble_status refresh_settings(tumble_world *world) {
     return granular_refresh_settings(world);
 }
 
-gravity_bodies world_gravity_bodies(const tumble_world *world) {
+tumble_status world_gravity_bodies(tumble_world *world, vec3_buffer positions, gravity_bodies *bodies) {
     const particles *particles = &world->particles;
-    return (gravity_bodies){.positions = particles->position,
-                            .masses = particles->mass,
-                            .softenings = particles->softening,
-                            .worlds = particles->world,
-                            .laws = world->laws,
-                            .is_spline = world->kernel == TUMBLE_KERNEL_SPLINE,
-                            .has_own_softenings = world->has_own_softenings,
-                            .images = world->box.images,
-                            .image_count = box_image_count(world)};
+    *bodies = (gravity_bodies){.positions = positions,
+                               .masses = particles->mass,
+                               .softenings = particles->softening,
+                               .worlds = particles->world,
+                               .laws = world->laws,
+                               .is_spline = world->kernel == TUMBLE_KERNEL_SPLINE,
+                               .has_own_softenings = world->has_own_softenings,
+                               .images = world->box.images,
+                               .image_count = box_image_count(world)};
+    return world->part ? part_gather_sources(world, bodies) : TUMBLE_OK;
 }
 
 tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows, u32 count) {
-    gravity_bodies bodies = world_gravity_bodies(world);
+    gravity_bodies bodies;
+    TRY(world_gravity_bodies(world, world->particles.position, &bodies));
     bodies.wanted = rows, bodies.wanted_count = count;
     return world->has_mutual_gravity
                ? mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration)
@@ -98,8 +104,8 @@ tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows
 }
 
 tumble_status world_queue_mutual_gravity_at(tumble_world *world, vec3_buffer positions) {
-    gravity_bodies bodies = world_gravity_bodies(world);
-    bodies.positions = positions;
+    gravity_bodies bodies;
+    TRY(world_gravity_bodies(world, positions, &bodies));
     TRY(mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration));
     return balance_queue_pulls(world);
 }
@@ -154,7 +160,8 @@ static tumble_status refresh_mutual_potentials(tumble_world *world) {
     TRY(granular_queue_positions(world)); // held gravity does not show them at every step
     TRY(box_send(world));
     TRY(box_queue_images(world, 0));
-    gravity_bodies bodies = world_gravity_bodies(world);
+    gravity_bodies bodies;
+    TRY(world_gravity_bodies(world, world->particles.position, &bodies));
     TRY(mutual_queue_potentials(&world->mutual, &bodies, world->particles.mutual_potential));
     return attractors_add_potentials(world);
 }

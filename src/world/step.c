@@ -1,4 +1,5 @@
 // The step.
+#include "world/part/part.h"
 #include "world/world.h"
 
 // Bodies among grains step apart, and so does gravity that is held.
@@ -51,7 +52,9 @@ enum { BODY_STEPS_PER_LOOK = PASSES_UNROLLED - 1 };
 // With grains, no more than their lists are likely to last.
 static u64 steps_to_queue(const tumble_world *world, u64 wanted) {
     const granular *grains = &world->granular;
-    wanted = box_removes_particles(world) ? 1 : box_slides(world) ? MIN(wanted, PASSES_PER_LOOK) : wanted;
+    wanted = box_removes_particles(world) || world->part ? 1
+             : box_slides(world)                         ? MIN(wanted, PASSES_PER_LOOK)
+                                                         : wanted;
     if (!grains->has_grains)
         return world->dynamics.dynamic_count ? MIN(wanted, BODY_STEPS_PER_LOOK) : wanted;
     u64 ahead = grains->elapsed == world->clock.time_step ? grains_steps_ahead(&grains->solver) : 1;
@@ -60,7 +63,8 @@ static u64 steps_to_queue(const tumble_world *world, u64 wanted) {
 
 static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcome) {
     granular *grains = &world->granular;
-    replay *replay = &world->step_replays[grains->solver.first_side];
+    replay *replay =
+        world->part ? NULL : &world->step_replays[grains->solver.first_side]; // a part waits for others within a step
     bool has_blow_ups = false;
     unsigned parts = parts_in_queue(world);
     bool has_several = parts & (parts - 1);
@@ -90,31 +94,51 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     return status;
 }
 
+static tumble_status get_ready(tumble_world *world) {
+    const granular *grains = &world->granular;
+    TRY(world_refresh(world, granular_step_needs(world)));
+    if (world->dynamics.dynamic_count) {
+        TRY(world_refresh(world, DYNAMICS_STEP_NEEDS));
+        TRY(grains->has_grains ? TUMBLE_OK : dynamics_before_steps(world));
+    }
+    if (!grains->has_grains)
+        return TUMBLE_OK;
+    if (world->part) // whose step must not halt for new lists, as the others' would go on
+        TRY(granular_look(world));
+    bool is_listless = grains_go_listless(&grains->solver);
+    stopwatch_switch(&world->stopwatch, is_listless ? TUMBLE_PART_GRAINS : TUMBLE_PART_LISTS);
+    return granular_prepare(world, is_listless);
+}
+
+static tumble_status get_all_ready(tumble_world *world, bool is_last) {
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        TRY(get_ready(world));
+        if (world->part)
+            TRY(part_keep_up(world, is_last, &has_changed));
+    }
+    return TUMBLE_OK;
+}
+
 static tumble_status step_all(tumble_world *world, u64 steps) {
     const granular *grains = &world->granular;
     TRY(domain_check_contents(world, &grains->domain));
     TRY(blocks_check_contents(world));
     TRY(box_remove_departed(world, 0));
     do {
-        TRY(world_refresh(world, granular_step_needs(world)));
-        if (world->dynamics.dynamic_count) {
-            TRY(world_refresh(world, DYNAMICS_STEP_NEEDS));
-            TRY(grains->has_grains ? TUMBLE_OK : dynamics_before_steps(world));
-        }
-        if (grains->has_grains) {
-            bool is_listless = grains_go_listless(&grains->solver);
-            stopwatch_switch(&world->stopwatch, is_listless ? TUMBLE_PART_GRAINS : TUMBLE_PART_LISTS);
-            TRY(granular_prepare(world, is_listless));
-        }
+        TRY(get_all_ready(world, steps == 0));
         if (steps == 0)
             return TUMBLE_OK;
         outcome outcome;
         u64 batch = MIN(MIN(steps, held_steps_left(world)), multipoles_steps_left(world));
         TRY(coupling_limit_steps(world, &batch));
         TRY(box_send(world));
+        part_time_work(world->part, -1);
         TRY(take_steps(world, batch, &outcome));
+        TRY(part_update_ghosts(world));
         TRY(coupling_step_if_due(world));
         TRY(held_after_steps(world, outcome.passes));
+        part_time_work(world->part, 1);
         TRY(multipoles_after_steps(world, outcome.passes));
         stopwatch_switch(&world->stopwatch, 0);
         steps -= outcome.passes;
@@ -123,7 +147,7 @@ static tumble_status step_all(tumble_world *world, u64 steps) {
         TRY(box_remove_departed(world, 0));
         TRY(batch_list_moved_grains(world));
     } while (steps);
-    return TUMBLE_OK;
+    return world->part ? get_all_ready(world, true) : TUMBLE_OK;
 }
 
 tumble_status tumble_step(tumble_world *world, uint64_t steps) {

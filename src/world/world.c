@@ -1,5 +1,6 @@
 // Making and ending a world; its clock and attachments.
 #include "world/world.h"
+#include "world/part/part.h"
 
 #include "core/memory.h"
 #include "core/sized.h"
@@ -63,6 +64,7 @@ void tumble_world_destroy(tumble_world *world) {
         return;
     for (int side = 0; side < 2 && world->device; side++)
         replay_release(world->device, &world->step_replays[side]);
+    part_release(world->part);
     coupling_release(world);
     held_release(world);
     attractors_release(&world->attractors);

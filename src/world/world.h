@@ -98,6 +98,7 @@ typedef enum derived {
 
 struct tumble_world {
     device *device;
+    struct part *part; // NULL in a whole world; see part/part.h
 
     // The state. A checkpoint holds all of it.
     u32 world_count;
@@ -147,7 +148,7 @@ struct tumble_world {
 // Brings the `wanted` things, and those they need, up to date. It changes no state.
 tumble_status world_refresh(tumble_world *world, unsigned wanted);
 
-gravity_bodies world_gravity_bodies(const tumble_world *world);
+tumble_status world_gravity_bodies(tumble_world *world, vec3_buffer positions, gravity_bodies *bodies);
 
 // The parts of a step, which only queue work.
 tumble_status world_queue_mutual_gravity(tumble_world *world);

@@ -9,7 +9,7 @@ from conftest import ROOT
 LAYERS = [
     {"core"},
     {"device"},
-    {"space"},
+    {"space", "team"},
     {"geometry"},
     {"gravity", "grains", "lcp", "rigid"},
     {"world"},
@@ -18,7 +18,7 @@ LAYERS = [
     {"picture"},
 ]
 EXCEPTIONS = {"rigid": {"lcp"}}
-CLIENTS = ["cli", "ode", "bench", "examples"]
+CLIENTS = ["cli", "ode", "mpi", "bench", "examples"]
 
 
 def project_includes(folder):

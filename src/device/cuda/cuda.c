@@ -184,6 +184,12 @@ static void release_foreign(void *memory) {
         cudaGetLastError();
 }
 
+static void reach(device *device, int32_t other_index) {
+    cuda_use(device);
+    if (other_index != device->info.index && cudaDeviceEnablePeerAccess(other_index, 0) != cudaSuccess)
+        cudaGetLastError();
+}
+
 const backend cuda_backend = {
     .count_devices = count_devices,
     .describe = describe,
@@ -208,5 +214,6 @@ const backend cuda_backend = {
     .can_address = can_address,
     .stream = stream_of,
     .release_foreign = release_foreign,
+    .reach = reach,
     .gl_sharing = &cuda_gl_sharing,
 };

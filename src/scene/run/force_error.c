@@ -15,7 +15,7 @@ tumble_status run_sample_force_error(scene_run *run) {
         return TUMBLE_OK;
     run->next_sampling = step + MAX(scene->steps / SAMPLINGS, LEAST_STEPS_APART * scene->gravity_every);
     tumble_gravity_report found = {.size = sizeof found};
-    TRY(tumble_measure_gravity(run->world, 0, &found));
+    TRY(run_measure_gravity(run, &found));
     if (found.method != TUMBLE_METHOD_FMM)
         return TUMBLE_OK;
     double limit = WARNS_ABOVE * found.tolerance;

@@ -64,8 +64,10 @@ static tumble_status choose_framing(scene_run *run, tumble_picture_def *def) {
 
 tumble_status run_write_picture(scene_run *run) {
     tumble_picture_def def = tumble_default_picture();
+    tumble_world *whole;
+    TRY(run_whole_world(run, &whole));
     if (!run->painter)
-        TRY(tumble_painter_create(run->world, &run->painter));
+        TRY(tumble_painter_create(whole, &run->painter));
     TRY(tumble_scene_look(run->scene, run->painter, &def));
     TRY(choose_framing(run, &def));
     TRY(folder_make_inner(&run->folder, PICTURES_FOLDER));

@@ -32,10 +32,14 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
     report_enter(run, STAGE_FORCE_CHECKS);
     TRY(run_sample_force_error(run));
     report_enter(run, STAGE_SNAPSHOTS);
-    if (output_is_due(scene, scene->output.contacts, step))
-        TRY(run_write_contacts(scene, run->world, &run->folder));
+    tumble_world *whole;
+    if (output_is_due(scene, scene->output.contacts, step)) {
+        TRY(run_whole_world(run, &whole));
+        TRY(run_write_contacts(scene, whole, &run->folder));
+    }
     if (output_is_due(scene, scene->output.snapshots, step)) {
-        TRY(run_write_snapshot(scene, run->world, &run->folder));
+        TRY(run_whole_world(run, &whole));
+        TRY(run_write_snapshot(scene, whole, &run->folder));
         pace->series_is_behind = true;
     }
     if (output_is_due(scene, scene->output.pictures, step)) {
@@ -53,7 +57,9 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
 static tumble_status write_checkpoint(scene_run *run, pacing *pace) {
     report_enter(run, STAGE_CHECKPOINTS);
     TRY(run_secure_tables(run));
-    TRY(run_save_checkpoint(folder_file(&run->folder, CHECKPOINT_FILE).text, run->scene, &run->state, run->world));
+    tumble_world *whole;
+    TRY(run_whole_world(run, &whole));
+    TRY(run_save_checkpoint(folder_file(&run->folder, CHECKPOINT_FILE).text, run->scene, &run->state, whole));
     pace->checkpoint_written = wall_time();
     return TUMBLE_OK;
 }
@@ -73,7 +79,7 @@ static tumble_status take_batch(scene_run *run, pacing *pace) {
     steps = MIN(steps, report_steps_to_picture(run));
     steps = MIN(steps, scene_steady_steps(scene, step));
     double before = report_enter(run, STAGE_STEPS);
-    TRY(tumble_scene_step(scene, run->world, steps));
+    TRY(run_take_steps(run, &steps));
     double fitting = (double)steps * batch_seconds / fmax(wall_time() - before, 1e-9);
     pace->batch = (uint64_t)fmax(1, fmin(fitting, 8 * (double)steps));
     return TUMBLE_OK;
@@ -115,6 +121,7 @@ static void tidy_after_stop(scene_run *run, pacing *pace, tumble_status status) 
 
 static tumble_status start_and_run(scene_run *run) {
     TRY(run_start(run));
+    TRY(run_brief_crew(run));
     if (run->def.world && *run->def.world != run->world) {
         tumble_world_destroy(*run->def.world);
         *run->def.world = run->world;
@@ -135,23 +142,34 @@ static tumble_status start_and_run(scene_run *run) {
     return status;
 }
 
-tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, tumble_run_report *report) {
+static tumble_status prepare(scene_run *run, tumble_run_report *report) {
+    const tumble_scene *scene = run->scene;
     REQUIRE(scene, "the scene is NULL");
-    scene_run run = {.scene = scene, .def = tumble_default_run(NULL)};
-    run.report = (tumble_run_report){.size = sizeof run.report,
-                                     .last_step = scene->steps,
-                                     .has_grains = scene_has_grains(scene),
-                                     .bodies = scene->dynamic_copies * scene->worlds};
-    TRY(sized_read(&run.def, def, "tumble_run_def"));
+    run->report = (tumble_run_report){.size = sizeof run->report,
+                                      .last_step = scene->steps,
+                                      .has_grains = scene_has_grains(scene),
+                                      .bodies = scene->dynamic_copies * scene->worlds};
     if (report)
-        TRY(sized_write(report, &run.report, "tumble_run_report"));
-    run.folder = (output_folder){.path = run.def.output, .lock = -1};
-    TRY(report_create(&run));
-    tumble_status status = start_and_run(&run);
+        TRY(sized_write(report, &run->report, "tumble_run_report"));
+    run->folder = (output_folder){.path = run->def.output, .lock = -1};
+    TRY(run_call_crew(run));
+    return report_create(run);
+}
+
+tumble_status tumble_run(const tumble_scene *scene, const tumble_run_def *def, tumble_run_report *report) {
+    scene_run run = {.scene = scene, .def = tumble_default_run(NULL)};
+    TRY(sized_read(&run.def, def, "tumble_run_def"));
+    tumble_status status = prepare(&run, report);
+    if (status) {
+        run_dismiss_crew(&run, status);
+        return status;
+    }
+    status = start_and_run(&run);
     report_destroy(&run);
     run_close_tables(&run);
     tumble_painter_destroy(run.painter);
     folder_release(&run.folder);
+    run_dismiss_crew(&run, status);
     if (!run.def.world || *run.def.world != run.world)
         tumble_world_destroy(run.world);
     tumble_scene_destroy(run.continued);

@@ -5,12 +5,14 @@
 #include "scene/run/report/report.h"
 #include "scene/run/snapshots.h"
 #include "scene/run/table.h"
+#include "tumble/gravity.h"
 
 typedef struct scene_run {
     const tumble_scene *scene;
     tumble_scene *continued; // what `scene` points to after a restart
     tumble_run_def def;
-    tumble_world *world;
+    tumble_world *world;     // with a crew, perhaps only rank 0's part
+    struct crew *crew;       // NULL on one device
     tumble_painter *painter; // made for the first picture
     output_folder folder;
     run_table *tables; // MAX_TABLES of them
@@ -31,6 +33,17 @@ tumble_status run_start(scene_run *run);
 tumble_status run_sample_force_error(scene_run *run);
 
 tumble_status run_write_picture(scene_run *run); // pictures.c
+
+// Several ranks (crew/lead.c)
+
+tumble_status run_call_crew(scene_run *run);  // before the run starts; dismiss it even when this fails
+tumble_status run_brief_crew(scene_run *run); // once it has
+void run_dismiss_crew(scene_run *run, tumble_status status);
+tumble_status run_take_steps(scene_run *run, uint64_t *steps); // perhaps fewer
+// Readies the run's world to give its bodies, joints and flows, and if asked its diagnostics.
+tumble_status run_refresh_parts(scene_run *run, bool with_totals);
+tumble_status run_measure_gravity(scene_run *run, tumble_gravity_report *found);
+tumble_status run_whole_world(scene_run *run, tumble_world **whole); // which lasts until the next step
 
 // The log, the track and the probes (tables.c)
 

@@ -15,9 +15,27 @@ static tumble_status explain_refusal(const scene_run *run, tumble_status status)
     return status;
 }
 
+// A world that is to be split need not fit one device.
+static bool falls_back_on_host(const scene_run *run, tumble_status status, tumble_device_def *host) {
+    *host = tumble_default_device(), host->backend = TUMBLE_BACKEND_CPU;
+    return status == TUMBLE_NO_MEMORY && run->crew && run->def.device.backend != TUMBLE_BACKEND_CPU;
+}
+
+static tumble_status load_world(scene_run *run, const char *path) {
+    tumble_device_def host;
+    tumble_status status = tumble_world_load(path, &run->def.device, &run->world);
+    return falls_back_on_host(run, status, &host) ? tumble_world_load(path, &host, &run->world) : status;
+}
+
+static tumble_status build_world(scene_run *run) {
+    tumble_device_def host;
+    tumble_status status = tumble_scene_build(run->scene, &run->def.device, &run->world);
+    return falls_back_on_host(run, status, &host) ? tumble_scene_build(run->scene, &host, &run->world) : status;
+}
+
 static tumble_status restore(scene_run *run) {
     file_path path = folder_file(&run->folder, CHECKPOINT_FILE);
-    TRY(tumble_world_load(path.text, &run->def.device, &run->world));
+    TRY(load_world(run, path.text));
     tumble_scene *earlier = NULL;
     tumble_status status = run_read_checkpoint(path.text, run->world, &earlier, &run->state);
     if (!status)
@@ -102,7 +120,7 @@ static tumble_status adopt(scene_run *run, tumble_world *world) {
 static tumble_status build(scene_run *run) {
     const tumble_scene *scene = run->scene;
     tumble_diagnostics totals = {.size = sizeof totals};
-    TRY(run->def.world ? adopt(run, *run->def.world) : tumble_scene_build(scene, &run->def.device, &run->world));
+    TRY(run->def.world ? adopt(run, *run->def.world) : build_world(run));
     TRY(scene_check_start(scene, run->world));
     if (scene_has_grains(scene))
         TRY(warn_of_long_step(scene, run->world));

@@ -175,6 +175,8 @@ static tumble_status write_world_rows(row_source *from, scene_run *run, size_t t
 static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
     uint32_t worlds = run->scene->worlds;
     row_source from = {stream, run->scene, .world = run->world};
+    bool reads_members = table >= FIRST_PROBE_TABLE && probe_of(run->scene, table)->type != PROBE_FLOW;
+    TRY(reads_members ? run_whole_world(run, &from.world) : run_refresh_parts(run, table == LOG_TABLE));
     double *blow_ups;
     TRY(ALLOCATE(blow_ups, worlds, "a run's tables"));
     tumble_array array = tumble_default_array(blow_ups, worlds);

@@ -57,11 +57,14 @@ static tumble_status draw(scene_run *run, tumble_painter *painter, uint8_t *pixe
 // The painter is not kept, since the run may need its memory.
 static void take(scene_run *run, report_picture *slot) {
     tumble_painter *painter = NULL;
+    tumble_world *whole;
     uint8_t *pixels;
     char *base64 = NULL;
     double start = report_enter(run, STAGE_REPORT);
-    if (ALLOCATE(pixels, 4 * PICTURE_WIDTH * PICTURE_HEIGHT, "a picture") ||
-        tumble_painter_create(run->world, &painter) || draw(run, painter, pixels) || encode(pixels, &base64)) {
+    if (run_whole_world(run, &whole)) // the run has failed then, and says so itself
+        return;
+    if (ALLOCATE(pixels, 4 * PICTURE_WIDTH * PICTURE_HEIGHT, "a picture") || tumble_painter_create(whole, &painter) ||
+        draw(run, painter, pixels) || encode(pixels, &base64)) {
         scene_notify(run->scene, TUMBLE_NOTE, node_find(run->scene->root, "output"),
                      "the report gets no more pictures: %s", tumble_last_error());
         run->page->draws = false;

@@ -44,6 +44,8 @@ static void write_facts(FILE *stream, const scene_run *run, double total) {
     double stepping = run->page->stage_seconds[STAGE_STEPS];
     (void)fputs("<table>\n<tr><th>Device<td>", stream);
     write_device(stream, run->world);
+    if (report->ranks > 1)
+        (void)fprintf(stream, ", the first of %d", report->ranks);
     (void)fprintf(stream, "\n<tr><th>Device memory<td>%.*f MiB\n<tr><th>Wall time<td>", mebibytes < 10 ? 2 : 0,
                   mebibytes);
     write_duration(stream, total);

@@ -1,0 +1,45 @@
+// A run on several ranks. Rank 0 has the run loop and the files, and gives orders, which every rank then carries out.
+//
+// The parts step, and give the log and the tracks. For other outputs, and for steps that add or steer grains, rank 0
+// gathers a whole world.
+#pragma once
+
+#include "scene/scene.h"
+#include "team/threads.h"
+#include "tumble/gravity.h"
+
+typedef enum order {
+    ORDER_END,
+    ORDER_SCENE, // is for its events
+    ORDER_SPLIT,
+    ORDER_STEP,
+    ORDER_REFRESH,
+    ORDER_MEASURE, // gravity's error
+    ORDER_GATHER,
+    ORDER_KINDS
+} order;
+
+typedef struct crew {
+    team team;
+    tumble_device_def device;
+    const tumble_scene *scene; // NULL on other ranks, if it has no events
+    tumble_scene *own_scene;
+    tumble_world *part;
+
+    // On rank 0. With no part, the whole is the true world; with one, it is a copy of this step, or NULL.
+    tumble_world *whole;
+    thread_team *threads;
+    tumble_gravity_report gravity;
+    u64 bytes_in_steps;
+} crew;
+
+// orders.c
+tumble_status crew_open(const tumble_team *link, const tumble_device_def *device, crew *crew); // close it regardless
+void crew_close(crew *crew);
+tumble_status crew_order(crew *crew, order order, u64 amount);
+void crew_end(crew *crew, tumble_status status);                         // the other ranks' tumble_assist returns it
+tumble_status crew_call_off(const tumble_team *link, tumble_status why); // the same, for one that was never opened
+
+// limits.c
+tumble_status crew_check_scene(const tumble_scene *scene);
+u64 crew_steps_in_parts(const tumble_scene *scene, u64 now); // before one that needs the whole world

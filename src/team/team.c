@@ -1,0 +1,133 @@
+// Agreements, and collective calls on host memory.
+#include "team/swap.h"
+
+#include "core/memory.h"
+#include "core/sized.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *const WHAT = "messages between ranks";
+
+enum { WORD_FAILURE, WORD_TOPIC, WORD_LEAST_TOPIC, WORD_VALUE, WORDS };
+enum { STATUS_BITS = 8 };
+
+tumble_status team_open(const tumble_team *link, team *team) {
+    *team = (struct team){.link.size = sizeof team->link};
+    TRY(sized_read(&team->link, link, "tumble_team"));
+    link = &team->link;
+    REQUIRE(link->ranks >= 1 && link->ranks <= TUMBLE_MAX_RANKS, "a team has from 1 to %d ranks, not %d",
+            TUMBLE_MAX_RANKS, link->ranks);
+    REQUIRE(link->rank >= 0 && link->rank < link->ranks, "there is no rank %d in a team of %d", link->rank,
+            link->ranks);
+    REQUIRE(link->local_rank >= 0 && link->local_rank < link->local_ranks, "there is no local rank %d of %d",
+            link->local_rank, link->local_ranks);
+    REQUIRE(link->maximum && link->swap, "a team needs both of its functions");
+    team->rank = (u32)link->rank, team->ranks = (u32)link->ranks;
+    TRY(ALLOCATE(team->sends, team->ranks, WHAT));
+    return ALLOCATE(team->receipts, team->ranks, WHAT);
+}
+
+void team_close(team *team) {
+    free(team->sends), free(team->receipts), free(team->staged_out), free(team->staged_in);
+}
+
+static tumble_status repeat_failure(const team *team) {
+    return FAIL(team->failure, "%s", team->message);
+}
+
+static tumble_status break_up(team *team, const char *why) {
+    (void)snprintf(team->message, sizeof team->message, "rank %u: %s", team->rank, why);
+    team->failure = TUMBLE_DEVICE_ERROR;
+    return repeat_failure(team);
+}
+
+tumble_status team_swap(team *team, const void *out, void *in) {
+    double start = wall_time();
+    bool is_done = team->link.swap(out, team->sends, in, team->receipts, team->link.context);
+    team->seconds_waiting += wall_time() - start;
+    for (u32 rank = 0; rank < team->ranks; rank++)
+        team->bytes_sent += rank == team->rank ? 0 : team->sends[rank].bytes;
+    return is_done ? TUMBLE_OK : FAIL(TUMBLE_DEVICE_ERROR, "data could not be passed between ranks");
+}
+
+static void aim_from(team *team, u32 sender, size_t bytes) {
+    for (u32 rank = 0; rank < team->ranks; rank++) {
+        team->sends[rank] = (tumble_stretch){0, team->rank == sender && rank != sender ? bytes : 0};
+        team->receipts[rank] = (tumble_stretch){0, rank == sender && team->rank != sender ? bytes : 0};
+    }
+}
+
+static tumble_status hear_of_failure(team *team, u64 word) {
+    char message[TEAM_MESSAGE_BYTES] = "";
+    u32 culprit = team->ranks - (u32)(word >> STATUS_BITS);
+    if (culprit == team->rank && culprit)
+        error_prefix("rank %u", culprit);
+    if (culprit == team->rank)
+        (void)snprintf(message, sizeof message, "%s", tumble_last_error());
+    memcpy(team->message, message, sizeof message);
+    aim_from(team, culprit, sizeof message);
+    if (team_swap(team, message, team->message))
+        return break_up(team, "the ranks have lost touch");
+    team->failure = (tumble_status)(word % (1U << STATUS_BITS));
+    return repeat_failure(team);
+}
+
+static tumble_status agree(team *team, topic topic, tumble_status status, u64 *value) {
+    if (team->failure)
+        return repeat_failure(team);
+    u64 words[WORDS] = {status ? (u64)(team->ranks - team->rank) << STATUS_BITS | status : 0, topic, ~(u32)topic,
+                        *value};
+    double start = wall_time();
+    if (!team->link.maximum(words, WORDS, team->link.context))
+        return break_up(team, "the ranks have lost touch");
+    team->seconds_waiting += wall_time() - start;
+    if (words[WORD_FAILURE])
+        return hear_of_failure(team, words[WORD_FAILURE]);
+    if (words[WORD_TOPIC] != (u32)~words[WORD_LEAST_TOPIC])
+        return break_up(team, "the ranks have fallen out of step");
+    *value = words[WORD_VALUE];
+    return TUMBLE_OK;
+}
+
+tumble_status team_agree(team *team, topic topic, u64 *value) {
+    return agree(team, topic, TUMBLE_OK, value);
+}
+
+tumble_status team_settle(team *team, tumble_status status) {
+    return agree(team, TOPIC_OUTCOME, status, &(u64){0});
+}
+
+tumble_status team_gather(team *team, topic topic, const void *own, size_t bytes, void *all) {
+    TRY(team_agree(team, topic, &(u64){0}));
+    for (u32 rank = 0; rank < team->ranks; rank++) {
+        team->sends[rank] = (tumble_stretch){0, bytes};
+        team->receipts[rank] = (tumble_stretch){rank * bytes, bytes};
+    }
+    return team_swap(team, own, all);
+}
+
+tumble_status team_broadcast(team *team, char **data, size_t *bytes) {
+    u64 length = team->rank ? 0 : *bytes;
+    TRY(team_agree(team, TOPIC_NEWS, &length));
+    *bytes = length;
+    if (team->rank)
+        TRY(ALLOCATE(*data, length, WHAT));
+    TRY(team_agree(team, TOPIC_NEWS, &length));
+    aim_from(team, 0, length);
+    return team_swap(team, team->rank ? NULL : *data, team->rank ? *data : NULL);
+}
+
+tumble_status team_reduce(team *team, double *values, size_t sums, size_t count) {
+    double *all;
+    TRY(ALLOCATE(all, count * team->ranks, WHAT));
+    tumble_status status = team_gather(team, TOPIC_SUMS, values, count * sizeof *values, all);
+    for (size_t i = 0; i < count && !status; i++) {
+        values[i] = all[i];
+        for (size_t rank = 1; rank < team->ranks; rank++)
+            values[i] = i < sums ? values[i] + all[rank * count + i] : fmax(values[i], all[rank * count + i]);
+    }
+    free(all);
+    return status;
+}

@@ -1,0 +1,75 @@
+// Collective calls among the ranks of a team, which may be processes or threads.
+//
+// Each call begins with an *agreement*, which is the same exchange whatever the call. So a rank that fails has only to
+// join one more, wherever the others are, and all then fail with its message. Nothing that can fail lies between an
+// agreement and the data that follow it.
+#pragma once
+
+#include "device/buffer.h"
+#include "tumble/team.h"
+
+// What an agreement is about, so that ranks that have fallen out of step fail and do not hang.
+typedef enum topic {
+    TOPIC_ORDER = 1,
+    TOPIC_OUTCOME,
+    TOPIC_NEWS,
+    TOPIC_COUNTS,
+    TOPIC_MEMBERS,
+    TOPIC_GHOSTS,
+    TOPIC_SOURCES,
+    TOPIC_DIVISION,
+    TOPIC_SUMS,
+    TOPIC_UPKEEP,
+    TOPIC_TUNING,
+} topic;
+
+enum { TEAM_MESSAGE_BYTES = 2048 };
+
+typedef struct team {
+    tumble_team link;
+    u32 rank, ranks;
+    tumble_status failure; // once there is one, every call repeats it
+    char message[TEAM_MESSAGE_BYTES];
+    double seconds_waiting;
+    u64 bytes_sent;                   // to other ranks
+    tumble_stretch *sends, *receipts; // scratch
+    char *staged_out, *staged_in;
+    size_t out_capacity, in_capacity;
+} team;
+
+// Close it even when this fails.
+tumble_status team_open(const tumble_team *link, team *team);
+void team_close(team *team);
+
+// Gives the largest of the ranks' values.
+tumble_status team_agree(team *team, topic topic, u64 *value);
+
+// Ends a piece of work that all have done. Gives the lowest rank's failure, with its message.
+tumble_status team_settle(team *team, tumble_status status);
+
+// `all` gets every rank's `bytes`, in order.
+tumble_status team_gather(team *team, topic topic, const void *own, size_t bytes, void *all);
+
+// Rank 0 has the data. The others get new memory, to be freed even when this fails.
+tumble_status team_broadcast(team *team, char **data, size_t *bytes);
+
+// Adds up the first `sums` values, in the order of ranks, and takes the largest of the rest.
+tumble_status team_reduce(team *team, double *values, size_t sums, size_t count);
+
+// Who sends what to whom, by rank. Its stretches are counted in elements, whatever their size. Start from zero.
+typedef struct traffic {
+    tumble_stretch *sends, *receipts;
+    u64 sent, received; // the ends of each
+} traffic;
+
+// Rank r is to get the elements from starts[r] up to starts[r + 1]. What comes in lies in the order of ranks.
+tumble_status traffic_plan(team *team, const u32 *starts, traffic *traffic);
+
+// Every rank is to get these `count` elements. Its own come first, and then the others' in order.
+tumble_status traffic_plan_for_all(team *team, u32 count, traffic *traffic);
+
+void traffic_release(traffic *traffic);
+
+// A buffer may be NULL where nothing goes out, or in. What comes in is put after `first_in` elements.
+tumble_status team_trade(team *team, topic topic, const traffic *traffic, size_t element_bytes, buffer *out, buffer *in,
+                         size_t first_in);

@@ -1,0 +1,99 @@
+// Passing the contents of buffers between ranks.
+#include "core/memory.h"
+#include "team/swap.h"
+
+static const char *const WHAT = "messages between ranks";
+
+static tumble_status open_traffic(const team *team, traffic *traffic) {
+    if (!traffic->sends)
+        TRY(ALLOCATE(traffic->sends, team->ranks, WHAT));
+    return traffic->receipts ? TUMBLE_OK : ALLOCATE(traffic->receipts, team->ranks, WHAT);
+}
+
+// Tells each rank how many it is to get, and lays them out from the rank `first` on.
+static tumble_status plan_receipts(team *team, u32 first, traffic *traffic) {
+    TRY(team_agree(team, TOPIC_COUNTS, &(u64){0}));
+    for (size_t rank = 0; rank < team->ranks; rank++)
+        team->sends[rank] = team->receipts[rank] =
+            (tumble_stretch){rank * sizeof(tumble_stretch), sizeof(tumble_stretch)};
+    TRY(team_swap(team, traffic->sends, traffic->receipts));
+    traffic->receipts[first].offset = 0;
+    traffic->received = traffic->receipts[first].bytes;
+    for (u32 rank = 0; rank < team->ranks; rank++)
+        if (rank != first)
+            traffic->receipts[rank].offset = traffic->received, traffic->received += traffic->receipts[rank].bytes;
+    return TUMBLE_OK;
+}
+
+tumble_status traffic_plan(team *team, const u32 *starts, traffic *traffic) {
+    TRY(open_traffic(team, traffic));
+    for (u32 rank = 0; rank < team->ranks; rank++)
+        traffic->sends[rank] = (tumble_stretch){starts[rank], starts[rank + 1] - starts[rank]};
+    traffic->sent = starts[team->ranks];
+    return plan_receipts(team, 0, traffic);
+}
+
+tumble_status traffic_plan_for_all(team *team, u32 count, traffic *traffic) {
+    TRY(open_traffic(team, traffic));
+    for (u32 rank = 0; rank < team->ranks; rank++)
+        traffic->sends[rank] = (tumble_stretch){0, count};
+    traffic->sent = count;
+    return plan_receipts(team, team->rank, traffic);
+}
+
+void traffic_release(traffic *traffic) {
+    free(traffic->sends), free(traffic->receipts);
+    *traffic = (struct traffic){0};
+}
+
+// NULL where it has to go through the host.
+static char *address_for(const team *team, const buffer *buffer) {
+    if (buffer->memory.host)
+        return buffer->memory.host;
+    bool is_cuda = buffer->device->info.backend == TUMBLE_BACKEND_CUDA;
+    return is_cuda && team->link.swaps_cuda_memory ? buffer->memory.handle : NULL;
+}
+
+static tumble_status ready_out(team *team, buffer *out, size_t bytes, const char **address) {
+    if ((*address = address_for(team, out)))
+        return device_finish(out->device);
+    size_t count = DIVIDE_UP(bytes, out->element_bytes);
+    TRY(GROW(team->staged_out, team->out_capacity, count * out->element_bytes, WHAT));
+    *address = team->staged_out;
+    return buffer_read(out, 0, count, team->staged_out);
+}
+
+static tumble_status ready_in(team *team, buffer *in, size_t offset, size_t bytes, char **address) {
+    if (offset + bytes > in->capacity * in->element_bytes)
+        return FAIL(TUMBLE_DEVICE_ERROR, "no room was made for %zu bytes from other ranks", bytes);
+    if ((*address = address_for(team, in))) {
+        *address += offset;
+        return device_finish(in->device);
+    }
+    TRY(GROW(team->staged_in, team->in_capacity, bytes, WHAT));
+    *address = team->staged_in;
+    return TUMBLE_OK;
+}
+
+static tumble_stretch in_bytes(tumble_stretch elements, size_t element_bytes) {
+    return (tumble_stretch){elements.offset * element_bytes, elements.bytes * element_bytes};
+}
+
+tumble_status team_trade(team *team, topic topic, const traffic *traffic, size_t element_bytes, buffer *out, buffer *in,
+                         size_t first_in) {
+    const char *from = NULL;
+    char *to = NULL;
+    size_t offset = first_in * element_bytes, bytes = traffic->received * element_bytes;
+    if (traffic->sent)
+        TRY(ready_out(team, out, traffic->sent * element_bytes, &from));
+    if (bytes)
+        TRY(ready_in(team, in, offset, bytes, &to));
+    TRY(team_agree(team, topic, &(u64){0}));
+    for (u32 rank = 0; rank < team->ranks; rank++) {
+        team->sends[rank] = in_bytes(traffic->sends[rank], element_bytes);
+        team->receipts[rank] = in_bytes(traffic->receipts[rank], element_bytes);
+    }
+    TRY(team_swap(team, from, to));
+    return bytes && to == team->staged_in ? buffer_write(in, offset / in->element_bytes, bytes / in->element_bytes, to)
+                                          : TUMBLE_OK;
+}

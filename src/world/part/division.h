@@ -1,0 +1,58 @@
+// Space is cut into cells, and each rank owns a stretch of the Hilbert curve through them.
+#pragma once
+
+#include "device/bisect.h"
+#include "device/kernel.h"
+#include "space/hilbert.h"
+
+// The outermost cells of an open axis reach to infinity.
+typedef struct division {
+    vec3 origin, per_length;
+    double allowance; // how far a grain may move before ghosts are chosen again
+    double reach;     // beyond a grain's radius: within this may lie the centre of one that it will touch by then
+    u32 cells[3], wraps[3];
+    u32 bits, ranks;
+} division;
+
+BUFFER_ELEMENT(division)
+
+PORTABLE u32 division_cell(GLOBAL const division *grid, int axis, vec3 position) {
+    double place =
+        floor(vec3_component(vec3_sub(position, grid->origin), axis) * vec3_component(grid->per_length, axis));
+    double cells = grid->cells[axis];
+    place -= grid->wraps[axis] ? cells * floor(place / cells) : 0;
+    return place > 0 ? (u32)fmin(place, cells - 1) : 0;
+}
+
+PORTABLE u64 key_of_place(GLOBAL const division *grid, vec3 position) {
+    return hilbert_key(division_cell(grid, 0, position), division_cell(grid, 1, position),
+                       division_cell(grid, 2, position), grid->bits);
+}
+
+PORTABLE u32 owner_of_key(GLOBAL const division *grid, GLOBAL const u64 *cuts, u64 key) {
+    return bisect_u64(cuts, grid->ranks - 1, key + 1);
+}
+
+enum { MOST_NEIGHBOUR_RANKS = 8 };
+
+// The other ranks whose cells are within `reach`, which is at most half of a cell. Gives their number.
+PORTABLE u32 ranks_around(GLOBAL const division *grid, GLOBAL const u64 *cuts, vec3 position, double reach, u32 own,
+                          u32 *ranks) {
+    u32 ends[3][2], axes = 0, count = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        ends[axis][0] = division_cell(grid, axis, vec3_sub(position, vec3_of(reach, reach, reach)));
+        ends[axis][1] = division_cell(grid, axis, vec3_add(position, vec3_of(reach, reach, reach)));
+        axes |= (u32)(ends[axis][0] != ends[axis][1]) << axis;
+    }
+    for (u32 corner = 0; corner <= axes; corner++) {
+        if (corner & ~axes)
+            continue;
+        u64 key = hilbert_key(ends[0][corner & 1], ends[1][corner >> 1 & 1], ends[2][corner >> 2], grid->bits);
+        u32 rank = owner_of_key(grid, cuts, key), place = 0;
+        while (place < count && ranks[place] != rank)
+            place++;
+        if (rank != own && place == count)
+            ranks[count++] = rank;
+    }
+    return count;
+}

@@ -1,0 +1,110 @@
+// A world that is one rank's *part* of a larger one.
+//
+// Its table has the particles and grains that it owns, in order of id, and after them *ghosts*: copies of others'
+// grains that may touch its own. The solver steps ghosts like any grain, and their owners' results then replace theirs.
+// All else in a world is the same on every rank. Whatever works on a part is collective, unless all is fresh.
+#pragma once
+
+#include "core/wall_time.h"
+#include "device/sorter.h"
+#include "grains/settings.h"
+#include "gravity/bodies.h"
+#include "team/team.h"
+#include "tumble/world.h"
+#include "world/part/division.h"
+
+// Scratch on one device, for members that leave or arrive.
+typedef struct courier {
+    sorter sorter; // its values are the rows that leave, or the arrivals in their new order
+    u32_buffer spheres_by_row, spheres, starts, bounds, words;
+    u32 entry_count; // of the contacts that have arrived
+    vec3_buffer samples;
+    u64_buffer cuts;
+    division_buffer division;
+} courier;
+
+// All the ranks' masses, own ones first, for mutual gravity.
+typedef struct all_sources {
+    traffic traffic;
+    vec3_buffer positions;
+    double_buffer masses, softenings;
+    u32_buffer worlds;
+} all_sources;
+
+typedef struct part {
+    team *team;
+    bool is_pinned; // so its share does not follow measured time
+    u64 whole_count;
+
+    division division;
+    u64 *cuts;      // the key at which each rank's cells end
+    double *shares; // by rank, adding up to 1
+    double busy_seconds;
+    u64 split_at, divided_at; // steps
+
+    courier leaving, arriving;
+    traffic ghost_traffic;
+    u32_buffer ghosted_rows; // of its own, as they go out
+    vec3_buffer homes;       // by row: where each was when the ghosts were chosen
+    u32_buffer drift;
+    u64 lists_seen; // the solver's count of them
+    all_sources sources;
+} part;
+
+// upkeep.c
+
+// Makes an empty world into a part, and fills it from the `whole`, which rank 0 alone has.
+tumble_status part_split(team *team, bool is_pinned, tumble_world *whole, tumble_world *empty);
+
+// Copies every part's members into a world that has none, which rank 0 alone has.
+tumble_status part_gather(tumble_world *world, tumble_world *whole);
+
+// Before a step, or with `is_last` after the last. Says whether the members have changed, and so need refreshing.
+tumble_status part_keep_up(tumble_world *world, bool is_last, bool *has_changed);
+
+void part_release(part *part);
+
+// division.c
+
+tumble_status part_divide(tumble_world *world, tumble_world *from, courier *leaving); // `from` may be NULL
+tumble_status part_weigh_ranks(part *part, const tumble_world *world); // by their devices at first, and then by time
+double part_reach(const tumble_world *world);                          // as a division would now need it
+
+// Work between a call with -1 and one with 1 counts as this rank's, less its waits for others.
+static inline void part_time_work(part *part, int sign) {
+    if (part)
+        part->busy_seconds += sign * (wall_time() - part->team->seconds_waiting);
+}
+
+// transfer.c
+
+typedef struct transfer {
+    team *team;
+    tumble_world *from, *to; // either may be NULL, or both the same
+    courier *leaving, *arriving;
+    const division *division;
+    const u64 *cuts;
+    bool makes_ghosts; // after the rows of `to`; otherwise the arrivals replace them
+} transfer;
+
+// Leaves its plan in `rows`, and the rows that left in the courier's sorter.
+tumble_status part_transfer(const transfer *transfer, traffic *rows);
+tumble_status part_index_spheres(tumble_world *world, courier *courier);
+
+// exchange.c. These do nothing in a world that is no part.
+
+tumble_status part_update_ghosts(tumble_world *world); // after each step
+tumble_status part_sum_loads(tumble_world *world);     // of grains on bodies, before they are collected
+tumble_status part_sum_flows(tumble_world *world);     // into rank 0's planes
+enum { MOST_SUMS_ON_DEVICE = 8 };
+tumble_status part_sum_on_device(tumble_world *world, double_buffer sums, size_t count);
+tumble_status part_agree_on_tuning(tumble_world *world);
+
+// To the sums of every rank's planes, or with NULL to zero.
+tumble_status part_set_flows(tumble_world *world, const flow_plane *ranks_planes);
+
+// sources.c. These replace a part's own bodies with the whole's.
+
+// It frees the arrays, and gives new ones.
+tumble_status part_take_census(tumble_world *world, double **masses, double **softenings, u32 **worlds, u32 *count);
+tumble_status part_gather_sources(tumble_world *world, gravity_bodies *bodies);
