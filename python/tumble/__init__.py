@@ -28,6 +28,7 @@ from tumble._robots import Robot
 from tumble._shapes import Shape
 from tumble._snapshots import Snapshot, read
 from tumble._sources import Filling, Sample, fill, generate
+from tumble._teams import run
 from tumble._world import World
 
 __version__ = _decode(c.tumble_version())
@@ -62,5 +63,6 @@ __all__ = [
     "fill",
     "generate",
     "read",
+    "run",
     "solve_lcp",
 ]

@@ -19,6 +19,34 @@ def _now() -> float:
     return time.monotonic()
 
 
+def earlier_results(resume: bool, overwrite: bool) -> int | None:
+    if resume and overwrite:
+        raise InputError("give resume or overwrite, not both")
+    return c.TUMBLE_EARLIER_RESUME if resume else c.TUMBLE_EARLIER_OVERWRITE if overwrite else None
+
+
+def write_results(scene: Scene, definition: c.tumble_run_def, report: Report) -> None:
+    failures: list[BaseException] = []
+
+    def goes_on(_world: Any, state: Any, _context: Any) -> bool:
+        try:
+            scene.pass_notices()
+            report(state.contents.step, state.contents.last_step)
+        except BaseException as failure:  # it cannot pass through C
+            failures.append(failure)
+        return not (failures or scene.interrupts)
+
+    definition.progress = c.tumble_run_callback(goes_on)
+    with scene.listening():
+        try:
+            c.tumble_run(scene.scene, definition, None)
+        except StoppedError:
+            if not failures:
+                raise
+    if failures:
+        raise failures.pop()
+
+
 class Stepping(Handle):
     _scene: Scene | None = None
     _device: c.tumble_device_def
@@ -103,14 +131,16 @@ class Stepping(Handle):
                 raise InputError("output needs a world made from a scene, which says what to write")
             if until is not None:
                 raise InputError("give output or until, not both; the scene's end is settings={'time.end': ...}")
-            if resume and overwrite:
-                raise InputError("give resume or overwrite, not both")
-            earlier = c.TUMBLE_EARLIER_RESUME if resume else c.TUMBLE_EARLIER_OVERWRITE if overwrite else None
+            earlier = earlier_results(resume, overwrite)
             definition = c.tumble_default_run(None)
             definition.output = file_name("output", output)
             define(definition, device=self._device, earlier_results=earlier, world=world.place)
             with reporting(progress) as report:
-                self._write_results(self._scene, definition, report)
+                self._is_lent = True
+                try:
+                    write_results(self._scene, definition, report)
+                finally:
+                    self._is_lent = False
 
     def _steps_until(self, until: float | None) -> int:
         if until is not None:
@@ -121,27 +151,3 @@ class Stepping(Handle):
         if not self._scene:
             raise InputError("until is needed, since the world has no scene to give it an end")
         return max(0, c.tumble_scene_steps(self._scene.scene) - self.steps_taken)
-
-    def _write_results(self, scene: Scene, definition: c.tumble_run_def, report: Report) -> None:
-        failures: list[BaseException] = []
-
-        def goes_on(_world: Any, state: Any, _context: Any) -> bool:
-            try:
-                scene.pass_notices()
-                report(state.contents.step, state.contents.last_step)
-            except BaseException as failure:  # it cannot pass through C
-                failures.append(failure)
-            return not (failures or scene.interrupts)
-
-        definition.progress = c.tumble_run_callback(goes_on)
-        with scene.listening():
-            self._is_lent = True
-            try:
-                c.tumble_run(scene.scene, definition, None)
-            except StoppedError:
-                if not failures:
-                    raise
-            finally:
-                self._is_lent = False
-        if failures:
-            raise failures.pop()
