@@ -27,7 +27,7 @@ def _pieces(address: int | None, stretch: Any) -> list[Any]:
 
 
 class Team:
-    """The library's view of a copy of a communicator. It goes through mpi4py, and so works with whatever MPI that has."""
+    """The library's view of a copy of a communicator. It goes through mpi4py, and so works with any MPI."""
 
     def __init__(self, comm: Any) -> None:
         from mpi4py import MPI  # noqa: PLC0415, since importing it starts MPI

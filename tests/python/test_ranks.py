@@ -13,7 +13,6 @@ import pytest
 from conftest import COMMAND, ROOT
 from runs import CPU, assert_same_files, column, contents, log_rows_written, settings, wait_for, write_scene
 
-
 STUFF = {"density": 2500, "young": 1e6, "poisson": 0.3, "restitution": 0.5, "friction": 0.5, "rolling_friction": 0.1}
 FLOOR = {"name": "floor", "shape": {"plane": [0, 0, 1]}}
 OUTPUT = {"log": {"every": 50}, "snapshots": {"every": 100, "format": "csv"}}

@@ -21,10 +21,11 @@ KERNEL(part_sample, IN(vec3, positions), VALUE(u32, stride), OUT(vec3, samples))
 }
 
 // An item is an owned row, which goes to its owner or, as a ghost, to the ranks around. Its routes are first counted in
-// `starts`, and after a scan it `fills` them in.
+// `starts`, and after a scan it `fills` them in. Below the rank, a route's key has `curve_bits` of its place on the
+// curve.
 COSTLY_KERNEL(part_route, 256, IN(division, grid), IN(u64, cuts), IN(vec3, positions), IN(double, radii), FORMS,
-              IN(u32, spheres_by_row), VALUE(u32, rank), VALUE(u32, makes_ghosts), VALUE(u32, fills), OUT(u32, starts),
-              OUT(u64, destinations), OUT(u32, rows)) {
+              IN(u32, spheres_by_row), VALUE(u32, rank), VALUE(u32, makes_ghosts), VALUE(u32, fills),
+              VALUE(u32, curve_bits), OUT(u32, starts), OUT(u64, destinations), OUT(u32, rows)) {
     if (fills && starts[item + 1] == starts[item])
         return;
     u32 ranks[MOST_NEIGHBOUR_RANKS], count = 0;
@@ -32,15 +33,18 @@ COSTLY_KERNEL(part_route, 256, IN(division, grid), IN(u64, cuts), IN(vec3, posit
         count = ranks_around(grid, cuts, positions[item], radii[item] + grid->reach, rank, ranks);
     else if (!makes_ghosts && !(IS_GRAIN(item) && spheres_by_row[item] == SPHERE_IS_GONE))
         ranks[count++] = fills ? owner_of_key(grid, cuts, key_of_place(grid, positions[item])) : 0;
-    if (!fills)
+    if (!fills) {
         starts[item] = count;
-    for (u32 i = 0; i < count && fills; i++)
-        destinations[starts[item] + i] = ranks[i], rows[starts[item] + i] = item;
+        return;
+    }
+    u64 along = curve_bits ? key_of_place(grid, positions[item]) >> (3 * grid->bits - curve_bits) : 0;
+    for (u32 i = 0; i < count; i++)
+        destinations[starts[item] + i] = (u64)ranks[i] << curve_bits | along, rows[starts[item] + i] = item;
 }
 
 // An item is a rank, or one past the last.
-KERNEL(part_bound_routes, IN(u64, destinations), VALUE(u32, count), OUT(u32, bounds)) {
-    bounds[item] = bisect_u64(destinations, count, item);
+KERNEL(part_bound_routes, IN(u64, destinations), VALUE(u32, count), VALUE(u32, curve_bits), OUT(u32, bounds)) {
+    bounds[item] = bisect_u64(destinations, count, (u64)item << curve_bits);
 }
 
 // An item is a route. A particle sends the first sphere's state, which is dropped when it arrives.

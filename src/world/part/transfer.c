@@ -22,12 +22,19 @@ tumble_status part_index_spheres(tumble_world *world, courier *courier) {
                                      grains_now(solver), courier->spheres_by_row);
 }
 
+// Ghosts are fetched and stored at every step, so they go in an order that is close to the solver's.
+static u32 curve_bits_of(const transfer *plan) {
+    enum { MOST_CURVE_BITS = 30 };
+    return plan->makes_ghosts ? MIN(3 * plan->division->bits, MOST_CURVE_BITS) : 0;
+}
+
 static tumble_status queue_routes(const transfer *plan, bool fills) {
     const particles *table = &plan->from->particles;
     const courier *own = plan->leaving;
     return launch_part_route(plan->from->device, table->owned, own->division, own->cuts, table->position, table->radius,
                              table->form, table->form.buffer != NULL, own->spheres_by_row, plan->team->rank,
-                             plan->makes_ghosts, fills, own->starts, own->sorter.keys, own->sorter.values);
+                             plan->makes_ghosts, fills, curve_bits_of(plan), own->starts, own->sorter.keys,
+                             own->sorter.values);
 }
 
 // Lists the rows that leave, in order of the ranks that they go to.
@@ -48,9 +55,9 @@ static tumble_status route(shipment *self) {
     TRY(sorter_reserve(device, &own->sorter, self->sent));
     TRY(queue_routes(plan, true));
     TRY(device_sort(device, &own->sorter.space, own->sorter.keys, own->sorter.values, self->sent,
-                    MAX(bits_for(ranks), 1)));
+                    MAX(bits_for(ranks), 1) + curve_bits_of(plan)));
     TRY(MAKE_ROOM(device, own->bounds, ranks + 1, WHAT));
-    TRY(launch_part_bound_routes(device, ranks + 1, own->sorter.keys, self->sent, own->bounds));
+    TRY(launch_part_bound_routes(device, ranks + 1, own->sorter.keys, self->sent, curve_bits_of(plan), own->bounds));
     return buffer_read(own->bounds.buffer, 0, ranks + 1, self->bounds);
 }
 
