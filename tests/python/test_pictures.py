@@ -220,10 +220,16 @@ def test_bad_renderings_are_refused_and_write_nothing(tumble, drift):
     assert "000000100.vtkhdf" in tumble("render", "s.out", *CPU, "-o", "a.png", status=2).stderr
 
 
+def test_a_look_that_cannot_be_drawn_gives_way_with_a_warning(tumble):
+    write_scene(tumble.folder, DRIFT, output={"pictures": {"colour": "sped", "size": [16384, 4]}})
+    message = tumble("run", "s.yaml", *CPU, "--set", "time={step: 1e-4, steps: 0}").stderr
+    assert "'sped' is none of group speed" in message and "8192 by 2" in message
+    assert Image.open(tumble.folder / "s.out/pictures/000000000.png").size == (8192, 2)
+
+
 def test_bad_keys_are_refused_by_their_place(tumble):
     for look, words in [
         ({"size": [0, 5]}, "size.0"),
-        ({"colour": "sped"}, "speed"),
         ({"range": [0, 1]}, "range: has no effect"),
         ({"colour": "speed", "range": [1, 1]}, "range: must rise"),
         ({"world": 1}, "world"),

@@ -32,3 +32,12 @@ def test_a_stored_run_of_bodies_goes_on(tumble, tmp_path):
     assert [float(row["z"]) for row in crate] == pytest.approx([0.5] * 2, abs=1e-3)
     assert [float(row["fz"]) for row in crate] == pytest.approx([500 * 10] * 2, rel=1e-3)
     assert float(rows(tmp_path / "run/joints.csv")[-1]["position"]) == pytest.approx(2 * 0.4, rel=1e-3)
+
+
+def test_a_stored_batch_of_bodies_on_grains_goes_on(tumble, tmp_path):
+    resume(tumble, tmp_path, 3, "table.yaml", 3009)
+    weight = 1000 * 10 * (4 * 4 / 3 * math.pi * 0.05**3 + 0.4 * 0.4 * 0.02)
+    assert [float(row["fz"]) for row in rows(tmp_path / "run/track.csv")[-2:]] == pytest.approx([-weight] * 2, rel=1e-3)
+    angles = [float(row["position"]) for row in rows(tmp_path / "run/joints.csv")[-2:]]
+    assert angles == pytest.approx([2 * 0.3009] * 2, rel=1e-3)
+    assert (tmp_path / "run/pictures/000002000.png").exists()

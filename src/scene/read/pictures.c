@@ -1,4 +1,5 @@
 // `output.pictures`. A key that is left out stays out of the scene as run if its default is to be chosen.
+#include "scene/read/keys.h"
 #include "scene/read/read.h"
 
 static tumble_status take_point(node *map, const char *key, double point[3]) {
@@ -58,12 +59,40 @@ static tumble_status read_camera(tumble_scene *scene, node *pictures, tumble_cam
     return TUMBLE_OK;
 }
 
+// Scenes and stored runs may hold any colour and any size, so one that cannot be drawn gives way, with a warning.
+static tumble_status read_colouring(const tumble_scene *scene, node *pictures, tumble_colouring *colouring) {
+    static const char choices[] = "group speed radius force stress";
+    node *colour;
+    const char *name;
+    TRY(take_value(pictures, "colour", "group", &colour));
+    TRY(take_text(pictures, "colour", &name));
+    int position = words_find(choices, name);
+    bool lacks_grains = position == TUMBLE_COLOUR_STRESS && !node_find(scene->root, "grains");
+    *colouring = position < 0 || lacks_grains ? TUMBLE_COLOUR_GROUP : (tumble_colouring)position;
+    if (lacks_grains)
+        scene_notify(scene, TUMBLE_WARNING, colour, "only grains have a stress, so the colours are by group");
+    else if (position < 0)
+        scene_notify(scene, TUMBLE_WARNING, colour, "'%s' is none of %s, so the colours are by group", name, choices);
+    return TUMBLE_OK;
+}
+
+static tumble_status read_size(const tumble_scene *scene, node *pictures, tumble_picture_def *look) {
+    node *size;
+    uint64_t width, height;
+    TRY(take_list(pictures, "size", "[1280, 720]", 2, 2, &size));
+    TRY(value_count(size->first, 1, INT32_MAX, &width));
+    TRY(value_count(size->first->next, 1, INT32_MAX, &height));
+    uint64_t longer = MAX(width, height), drawn = MIN(longer, TUMBLE_MAX_PICTURE_SIDE);
+    look->width = (int32_t)MAX(width * drawn / longer, 1), look->height = (int32_t)MAX(height * drawn / longer, 1);
+    if (drawn < longer)
+        scene_notify(scene, TUMBLE_WARNING, size, "a side may be at most %d, so the pictures are %d by %d",
+                     TUMBLE_MAX_PICTURE_SIDE, look->width, look->height);
+    return TUMBLE_OK;
+}
+
 static tumble_status read_colours(const tumble_scene *scene, node *pictures, tumble_picture_def *look) {
-    int colouring, walls;
-    TRY(take_choice(pictures, "colour", "group", "group speed radius force stress", &colouring));
-    look->colouring = (tumble_colouring)colouring;
-    if (look->colouring == TUMBLE_COLOUR_STRESS)
-        TRY(scene_require_grains(scene, node_find(pictures, "colour")));
+    int walls;
+    TRY(read_colouring(scene, pictures, &look->colouring));
     const node *range = node_find(pictures, "range"), *background = node_find(pictures, "background");
     if (range) {
         TRY(take_vector(pictures, "range", REQUIRED, 2, look->range));
@@ -99,19 +128,16 @@ static tumble_status read_extent(node *pictures, tumble_picture_def *look) {
 
 tumble_status scene_read_pictures(tumble_scene *scene, node *output, cadence fallback) {
     tumble_picture_def *look = &scene->output.look;
-    node *pictures, *size;
-    uint64_t width, height, samples, world_index;
+    node *pictures;
+    uint64_t samples, world_index;
     bool shows_legend, shows_time;
     TRY(take_map(output, "pictures", REQUIRED,
                  "every interval size samples world colour range background walls camera bounds cut legend time",
                  &pictures));
     TRY(scene_take_cadence(scene, pictures, fallback, &scene->output.pictures));
-    TRY(take_list(pictures, "size", "[1280, 720]", 2, 2, &size));
-    TRY(value_count(size->first, 1, TUMBLE_MAX_PICTURE_SIDE, &width));
-    TRY(value_count(size->first->next, 1, TUMBLE_MAX_PICTURE_SIDE, &height));
+    TRY(read_size(scene, pictures, look));
     TRY(take_count(pictures, "samples", "4", 1, TUMBLE_MAX_PICTURE_SAMPLES, &samples));
     TRY(take_count(pictures, "world", "0", 0, scene->worlds - 1, &world_index));
-    look->width = (int32_t)width, look->height = (int32_t)height;
     look->samples = (int32_t)samples, look->world_index = (int32_t)world_index;
     TRY(read_colours(scene, pictures, look));
     if (node_find(pictures, "camera"))
