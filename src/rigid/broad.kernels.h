@@ -68,6 +68,7 @@ KERNEL(rigid_place_shapes, IN(shape_label, labels), IN(pose, offsets), IN(figure
                            label.traits | (is_still ? SHAPE_IS_STILL : 0) | (state.is_absent ? SHAPE_IS_ABSENT : 0),
                            label.rank,
                            quaternion_product(state.orientation, offset.orientation),
+                           body->world,
                            {0}};
     placed.swept = swept_box(own, &placed);
     shapes[item] = placed;
@@ -86,10 +87,10 @@ PORTABLE u32 wrapped_cell(double place, double cell, u32 bits) {
     return isfinite(turns) ? (u32)((turns - floor(turns)) * (double)(1U << bits)) % (1U << bits) : 0;
 }
 
-COSTLY_KERNEL(rigid_key_shapes, 1024, IN(placed_shape, shapes), IN(shape_label, labels), IN(rigid_body, bodies),
-              IN(figure, figures), IN(tree_plan, plan), OUT(box_node, listed), OUT(u64, keys), OUT(u32, order)) {
+COSTLY_KERNEL(rigid_key_shapes, 1024, IN(placed_shape, shapes), IN(figure, figures), IN(tree_plan, plan),
+              OUT(box_node, listed), OUT(u64, keys), OUT(u32, order)) {
     GLOBAL const placed_shape *own = shapes + item;
-    u32 size_class = own->traits >> SIZE_CLASS_SHIFT, bits = plan->cell_bits, world = bodies[labels[item].body].world;
+    u32 size_class = own->traits >> SIZE_CLASS_SHIFT, bits = plan->cell_bits, world = own->world;
     vec3 place = vec3_sub(own->position, plan->origin);
     if (bits) {
         double cell = plan->least_reach * (double)(1U << 2 * size_class);

@@ -30,11 +30,16 @@ typedef struct lane_label {
     u32 lane, features, slots[2];
 } lane_label;
 
+// Its size is an odd number of real4s, which spreads neighbouring slots over the banks of the block's memory.
+typedef struct held_body {
+    struct stride stride;
+    struct attitude attitude;
+    real4 turn;
+    motion base;
+} held_body;
+
 typedef struct bundle_memory {
-    stride strides[SLOTS];
-    attitude attitudes[SLOTS];
-    real4 turns[SLOTS];
-    motion bases[SLOTS];
+    held_body bodies[SLOTS];
     real words[HELD_LANES * LANE_WORDS];
     lane_label labels[HELD_LANES];
     u32 starts[BUNDLE_BATCHES + 1];
@@ -112,10 +117,8 @@ PORTABLE void take_up_bundle(bundle *own) {
     u32 slot = threadIdx.x, body = own->body = body_in_slot(own, slot);
     if (slot <= BUNDLE_BATCHES)
         held->starts[slot] = own->lane_starts[blockIdx.x * BUNDLE_BATCHES + slot];
-    if (body != EMPTY_SLOT) {
-        held->strides[slot] = own->strides[body], held->attitudes[slot] = own->attitudes[body];
-        held->turns[slot] = own->turns[body], held->bases[slot] = own->bases[body];
-    }
+    if (body != EMPTY_SLOT)
+        held->bodies[slot] = {own->strides[body], own->attitudes[body], own->turns[body], own->bases[body]};
     own->has_prescribed = __syncthreads_or(body != EMPTY_SLOT && own->bodies[body].traits & BODY_IS_PRESCRIBED);
     u32 batch = MIN(threadIdx.x % WARP_WIDTH, (u32)SHARED_BATCH);
     own->batches = __ballot_sync(~0U, held->starts[batch + 1] > held->starts[batch]) % (1U << BUNDLE_BATCHES);
@@ -126,12 +129,10 @@ PORTABLE void take_up_bundle(bundle *own) {
 }
 
 PORTABLE void put_down_bundle(const bundle *own) {
-    const bundle_memory *held = own->held;
-    u32 slot = threadIdx.x, body = own->body;
-    if (body != EMPTY_SLOT && held->strides[slot].velocity.w > 0) {
-        own->strides[body] = held->strides[slot], own->attitudes[body] = held->attitudes[slot];
-        own->turns[body] = held->turns[slot];
-    }
+    const held_body *held = own->held->bodies + threadIdx.x;
+    u32 body = own->body;
+    if (body != EMPTY_SLOT && held->stride.velocity.w > 0)
+        own->strides[body] = held->stride, own->attitudes[body] = held->attitude, own->turns[body] = held->turn;
     move_held_words(own, true);
 }
 
@@ -146,19 +147,21 @@ PORTABLE void solve_batch(const bundle *own, u32 batch, u32 pass, double rate) {
         contact_work work;
         work.lane = number < HELD_LANES ? held->words + first_word_of(number) : own->words + first_word_of(label.lane);
         work.features = label.features, work.pass = pass, work.rate = (real)rate;
-        work.first = end_load(held->strides, label.slots), work.second = end_load(held->strides, label.slots + 1);
+        stride *strides[] = {&held->bodies[label.slots[0]].stride, &held->bodies[label.slots[1]].stride};
+        const u32 itself = 0;
+        work.first = end_load(strides[0], &itself), work.second = end_load(strides[1], &itself);
         solve_contact(&work);
         UNROLL
         for (u32 side = 0; side < 2; side++) {
             const contact_end *end = side ? &work.second : &work.first;
             if (batch != SHARED_BATCH) {
-                end_store(end, held->strides, label.slots + side);
+                end_store(end, strides[side], &itself);
                 continue;
             }
             u32 body = body_in_slot(own, label.slots[side]);
             if (own->shares[body])
-                offer_share(end->body, held->strides + label.slots[side], own->shares[body], own->bodies[body].reach,
-                            rate, own->sums + 6 * body);
+                offer_share(end->body, strides[side], own->shares[body], own->bodies[body].reach, rate,
+                            own->sums + 6 * body);
         }
     }
 }
@@ -167,17 +170,16 @@ PORTABLE void join_bundle_shares(const bundle *own, double rate) {
     FOR_CONTACT_THREADS(own, slot, 0, SLOTS) {
         u32 body = body_in_slot(own, slot);
         if (body != EMPTY_SLOT && own->shares[body])
-            join_shares(own->held->strides + slot, own->bodies[body].reach, rate, own->sums + 6 * body);
+            join_shares(&own->held->bodies[slot].stride, own->bodies[body].reach, rate, own->sums + 6 * body);
     }
 }
 
 PORTABLE void impose_on_bundle(const bundle *own) {
-    bundle_memory *held = own->held;
     FOR_CONTACT_THREADS(own, slot, 0, SLOTS) {
         u32 body = body_in_slot(own, slot);
+        held_body *held = own->held->bodies + slot;
         if (body != EMPTY_SLOT && own->bodies[body].traits & BODY_IS_PRESCRIBED)
-            impose_on_stride(own->bodies + body, rotation_product(held->turns[slot], held->attitudes[slot].start),
-                             held->strides + slot);
+            impose_on_stride(own->bodies + body, rotation_product(held->turn, held->attitude.start), &held->stride);
     }
 }
 
@@ -204,7 +206,7 @@ PORTABLE void pass_over_contacts(const bundle *own, bool takes_part, u32 pass, d
 
 // A joint, in its thread's registers for the whole step.
 typedef struct held_joint {
-    u32 joint, batch, type;
+    u32 joint, batch, type, slots[2];
     real3 span;
     joint_terms terms;
     joint_state state;
@@ -214,15 +216,15 @@ typedef struct held_joint {
 // One that is missing, or whose bodies cannot move, is given a batch that never comes.
 PORTABLE void take_up_joint(const bundle *own, held_joint *made) {
     bundled_joint named = own->bundled_joints[blockIdx.x * own->joint_threads + threadIdx.x];
-    made->joint = named.joint, made->batch = NO_JOINT;
+    made->joint = named.joint, made->batch = NO_JOINT, made->slots[0] = made->slots[1] = 0;
     if (named.joint == NO_JOINT)
         return;
     joint_link link = own->links[named.joint];
-    u32 *slots = made->system.bodies;
+    u32 *slots = made->slots;
     slots[0] = slot_of_body(own, body_of_link(link, 0)), slots[1] = slot_of_body(own, body_of_link(link, 1));
     made->type = link.type, made->span = span_of_link(own->states, link);
     made->terms = own->terms[named.joint], made->state = own->joint_states[named.joint];
-    if (own->held->strides[slots[0]].velocity.w + own->held->strides[slots[1]].velocity.w > 0)
+    if (own->held->bodies[slots[0]].stride.velocity.w + own->held->bodies[slots[1]].stride.velocity.w > 0)
         made->batch = named.batch;
 }
 
@@ -237,10 +239,15 @@ PORTABLE void take_up_joint(const bundle *own, held_joint *made) {
 PORTABLE void pass_over_joints(const bundle *own, const joint_room *room, bool has_joints, held_joint *joint) {
     bool takes_part = has_joints && joint->batch != NO_JOINT;
     joint_system *system = &joint->system;
+    UNROLL
+    for (u32 side = 0; side < 2 && has_joints; side++) {
+        held_body *body = own->held->bodies + joint->slots[side];
+        system->ends[side] = {&body->stride, &body->attitude, &body->turn, &body->base};
+    }
     joint_work work = {};
     joint_row whole = angular_row(real3_all(0), 0);
     if (takes_part && room->pass != PASS_PUSH) {
-        place_joint(room, joint->type, &joint->terms, joint->span, system);
+        place_joint(joint->type, &joint->terms, joint->span, system);
         eliminate_locked_rows(system);
     }
     if (takes_part)
@@ -262,21 +269,20 @@ PORTABLE void pass_over_joints(const bundle *own, const joint_room *room, bool h
 
 // The passes go as in step.c. Each sub-step has its pushes and then its relaxing, and the first is warmed before them.
 PORTABLE void take_substeps(const bundle *own, bool has_joints, bool are_hinges) {
-    bundle_memory *held = own->held;
+    held_body *held = own->held->bodies + threadIdx.x;
     held_joint joint;
     if (has_joints)
         take_up_joint(own, &joint);
     if (are_hinges)
         joint.type = JOINT_HINGE;
-    joint_room room = {NULL,          NULL,        NULL,      NULL,         held->attitudes, held->turns,
-                       held->strides, held->bases, PASS_WARM, own->substep, own->substeps,   false};
+    joint_room room = {};
+    room.pass = PASS_WARM, room.substep = own->substep, room.substeps = own->substeps;
     double rate = 1 / own->substep;
-    u32 slot = threadIdx.x;
     for (u32 substep = 0, pushes = 0;;) {
         if (room.pass == PASS_RELAX && own->body != EMPTY_SLOT)
-            advance_body(slot, (real)own->substep, held->strides, held->attitudes, held->turns, held->bases);
+            advance_body(0, (real)own->substep, &held->stride, &held->attitude, &held->turn, &held->base);
         else if (room.pass == PASS_PUSH && substep && pushes == 0 && own->body != EMPTY_SLOT)
-            accelerate_stride(own->gains + own->body, held->bases + slot, held->strides + slot);
+            accelerate_stride(own->gains + own->body, &held->base, &held->stride);
         await_bundle();
         room.is_last_push = room.pass == PASS_PUSH && ++pushes == own->iterations;
         if (room.pass != PASS_REBOUND)

@@ -5,7 +5,7 @@
 #include "rigid/joint_system.h"
 
 typedef struct gearing {
-    u32 bodies[4];
+    joint_end ends[4];
     mobility masses[4];
     motion pushes[4]; // of a unit impulse
     real error, speed;
@@ -25,9 +25,9 @@ PORTABLE void add_geared_joint(const joint_room *room, u32 joint, real factor, u
     progress = real4_of(
         real3_of(system.all.rows[row_of_coordinate(0)].value, turns_after(&system.all, 0, progress, range), 0), 0);
     gear->error += factor * coordinate_at(progress, range);
-    gear->speed += speed_of_row(row, motion_of_end(room, &system, 0), motion_of_end(room, &system, 1));
+    gear->speed += speed_of_row(row, motion_of_end(system.ends[0]), motion_of_end(system.ends[1]));
     for (u32 side = 0; side < 2; side++) {
-        gear->bodies[first_place + side] = system.bodies[side], gear->masses[first_place + side] = system.masses[side];
+        gear->ends[first_place + side] = system.ends[side], gear->masses[first_place + side] = system.masses[side];
         gear->pushes[first_place + side] = push_of_row(row, side);
     }
 }
@@ -40,7 +40,7 @@ PORTABLE void solve_gearing(const joint_room *room, u32 follower) {
     for (u32 place = 0; place < 4; place += 2)
         add_geared_joint(room, place ? leader : follower, place ? -multiplier : 1, place, &gear);
     for (u32 i = 0; i < 16; i++)
-        if (gear.bodies[i / 4] == gear.bodies[i % 4])
+        if (gear.ends[i / 4].stride == gear.ends[i % 4].stride)
             yield += motion_dot(gear.pushes[i / 4], response_to(gear.masses[i % 4], gear.pushes[i % 4]));
     if (!(yield > 0))
         return;
@@ -52,11 +52,10 @@ PORTABLE void solve_gearing(const joint_room *room, u32 follower) {
     }
     room->joint_states[follower].row_forces[0].w = impulse / h;
     for (u32 i = 0; i < 4; i++) {
-        u32 body = gear.bodies[i];
-        push_body(room, body, gear.masses[i], motion_of_body(room, body),
-                  motion_add_scaled(motion_zero(), gear.pushes[i], change));
+        joint_end end = gear.ends[i];
+        push_body(end, gear.masses[i], motion_of_end(end), motion_add_scaled(motion_zero(), gear.pushes[i], change));
         if (room->is_last_push || room->pass == PASS_RELAX)
-            rebase_body(room, body, gear.masses[i],
+            rebase_body(room, end, gear.masses[i],
                         motion_add_scaled(motion_zero(), gear.pushes[i], room->is_last_push ? impulse : before));
     }
     if (room->pass == PASS_RELAX) {

@@ -91,17 +91,19 @@ COSTLY_KERNEL(rigid_finish_bodies, 1024, IN(rigid_body, bodies), IN(outside_pull
     GLOBAL const rigid_body *body = bodies + item;
     rigid_load load = loads[item];
     stride own = strides[item];
+    bool is_untouched = own.velocity.w > 0 && !taken[item] && !shares[item];
+    bool keeps_no_load = is_untouched && vec3_reach(load.force) == 0 && vec3_reach(load.torque) == 0;
     if (own.velocity.w > 0) {
         rigid_state before = states[item], after = state_after(body, before, own, attitudes + item, turns[item]);
         vec3 acceleration = acceleration_of_body(body, pulls + item);
         load.force = load.torque = vec3_of(0, 0, 0);
-        if (taken[item] || shares[item]) {
+        if (!is_untouched && !gathers_load(body->traits)) {
             vec3 gained = vec3_sub(angular_momentum_of(body->moments, after.orientation, after.spin),
                                    angular_momentum_of(body->moments, before.orientation, before.spin));
             load.force = vec3_scale(
                 vec3_sub(vec3_scale(vec3_sub(after.velocity, before.velocity), 1 / step), acceleration), body->mass);
             load.torque = vec3_sub(vec3_scale(gained, 1 / step), vec3_add(body->torque, pulls[item].torque));
-        } else if (!REAL_IS_DOUBLE &&
+        } else if (!REAL_IS_DOUBLE && is_untouched &&
                    !(body->traits & BODY_IS_JOINTED)) { // a float rounds a weak pull one way for long
             after.velocity = vec3_add_scaled(before.velocity, acceleration, step);
         }
@@ -122,7 +124,9 @@ COSTLY_KERNEL(rigid_finish_bodies, 1024, IN(rigid_body, bodies), IN(outside_pull
         states[item].is_asleep = true;
         states[item].velocity = states[item].spin = vec3_of(0, 0, 0);
     }
-    if (gathers_load(body->traits)) {
+    if (keeps_no_load)
+        return;
+    if (gathers_load(body->traits) && !is_untouched) {
         load.force = take_fixed_point(sums + 6 * item, scale_for(largest_loads[2 * item]));
         load.torque = take_fixed_point(sums + 6 * item + 3, scale_for(largest_loads[2 * item + 1]));
         largest_loads[2 * item] = largest_loads[2 * item + 1] = 0;

@@ -124,7 +124,7 @@ PORTABLE void find_changes(const joint_room *room, const joint_system *system, G
 
 PORTABLE void solve_joint(const joint_room *room, const joint_system *system, GLOBAL joint_state *state,
                           joint_work *work) {
-    const motion ends[] = {motion_of_end(room, system, 0), motion_of_end(room, system, 1)};
+    const motion ends[] = {motion_of_end(system->ends[0]), motion_of_end(system->ends[1])};
     real changes[JOINT_ROWS];
     if (room->pass != PASS_WARM)
         find_changes(room, system, state, work, ends, changes);
@@ -137,14 +137,14 @@ PORTABLE void solve_joint(const joint_room *room, const joint_system *system, GL
     joint_row change = sum_of_rows(&system->all, changes);
     UNROLL
     for (u32 side = 0; side < 2; side++)
-        push_body(room, system->bodies[side], system->masses[side], ends[side], push_of_row(change, side));
+        push_body(system->ends[side], system->masses[side], ends[side], push_of_row(change, side));
 }
 
 // `whole` is the sum of its rows' impulses; see rebase_body.
 PORTABLE void rebase_ends(const joint_room *room, const joint_system *system, joint_row whole) {
     UNROLL
     for (u32 side = 0; side < 2; side++)
-        rebase_body(room, system->bodies[side], system->masses[side], push_of_row(whole, side));
+        rebase_body(room, system->ends[side], system->masses[side], push_of_row(whole, side));
 }
 
 PORTABLE void add_to_means(GLOBAL joint_state *state, const joint_rows *all, joint_row whole, real share, real rate) {

@@ -19,10 +19,18 @@ typedef struct joint_room {
 // Rounding could otherwise leave a pivot at zero or below.
 #define PIVOT_SPARE (REAL_IS_DOUBLE ? (real)1e-14F : (real)1e-6F)
 
+// Where one of a joint's bodies is held during a step.
+typedef struct joint_end {
+    GLOBAL stride *stride;
+    GLOBAL const attitude *attitude;
+    GLOBAL const real4 *turn;
+    GLOBAL motion *base;
+} joint_end;
+
 // All of it follows from the bodies' poses, and none from their motion.
 typedef struct joint_system {
     joint_rows all;
-    u32 bodies[2];
+    joint_end ends[2];
     mobility masses[2];
     // Below the diagonal, the multiples of locked rows that were taken from each; on it and between free rows, what is
     // left of J M^-1 J^T.
@@ -40,18 +48,17 @@ PORTABLE real3 span_of_link(GLOBAL const rigid_state *states, joint_link link) {
     return real3_narrow(vec3_add(between, link.fixed_arm));
 }
 
-// The system already names its bodies. Says whether either can move.
-PORTABLE bool place_joint(const joint_room *room, u32 type, GLOBAL const joint_terms *terms, real3 span,
-                          joint_system *system) {
+// The system already has its ends. Says whether either can move.
+PORTABLE bool place_joint(u32 type, GLOBAL const joint_terms *terms, real3 span, joint_system *system) {
     real4 orientations[2];
     real3 shifts[2];
     UNROLL
     for (u32 side = 0; side < 2; side++) {
-        u32 body = system->bodies[side];
-        orientations[side] = rotation_product(room->turns[body], room->attitudes[body].start);
-        shifts[side] = real4_xyz(room->strides[body].shift);
-        system->masses[side] = mobility_of(room->strides[body].velocity.w,
-                                           real4_xyz(room->attitudes[body].inverse_moments), orientations[side]);
+        joint_end end = system->ends[side];
+        orientations[side] = rotation_product(*end.turn, end.attitude->start);
+        shifts[side] = real4_xyz(end.stride->shift);
+        system->masses[side] =
+            mobility_of(end.stride->velocity.w, real4_xyz(end.attitude->inverse_moments), orientations[side]);
     }
     joint_pose now =
         pose_of_joint(terms, orientations[0], orientations[1], real3_add(span, real3_sub(shifts[1], shifts[0])));
@@ -61,16 +68,17 @@ PORTABLE bool place_joint(const joint_room *room, u32 type, GLOBAL const joint_t
 
 PORTABLE bool fetch_joint(const joint_room *room, u32 joint, joint_system *system) {
     joint_link link = room->links[joint];
-    system->bodies[0] = body_of_link(link, 0), system->bodies[1] = body_of_link(link, 1);
-    return place_joint(room, link.type, room->terms + joint, span_of_link(room->states, link), system);
+    UNROLL
+    for (u32 side = 0; side < 2; side++) {
+        u32 body = body_of_link(link, side);
+        joint_end end = {room->strides + body, room->attitudes + body, room->turns + body, room->bases + body};
+        system->ends[side] = end;
+    }
+    return place_joint(link.type, room->terms + joint, span_of_link(room->states, link), system);
 }
 
-PORTABLE motion motion_of_body(const joint_room *room, u32 body) {
-    return motion_of(real4_xyz(room->strides[body].velocity), real4_xyz(room->strides[body].spin));
-}
-
-PORTABLE motion motion_of_end(const joint_room *room, const joint_system *system, u32 side) {
-    return motion_of_body(room, system->bodies[side]);
+PORTABLE motion motion_of_end(joint_end end) {
+    return motion_of(real4_xyz(end.stride->velocity), real4_xyz(end.stride->spin));
 }
 
 // An absent row is all zeros and has no gain, so it passes for a locked one, which saves asking.
@@ -144,18 +152,18 @@ PORTABLE motion push_of_row(joint_row row, u32 side) {
     return side ? motion_of(row.along, row.second) : motion_of(real3_scale(row.along, -1), real3_scale(row.first, -1));
 }
 
-PORTABLE void push_body(const joint_room *room, u32 body, mobility mass, motion before, motion push) {
+PORTABLE void push_body(joint_end end, mobility mass, motion before, motion push) {
     if (!(mass.diagonal.w > 0))
         return;
     motion after = motion_add_scaled(before, response_to(mass, push), 1);
-    GLOBAL stride *own = room->strides + body;
+    GLOBAL stride *own = end.stride;
     own->velocity = real4_of(real4_xyz(after.linear), mass.diagonal.w);
     own->spin.x = after.angular.x, own->spin.y = after.angular.y, own->spin.z = after.angular.z;
 }
 
 // A joint's rows turn when the bodies move. So what it has done along the old rows is taken out of the next warm start
 // after the last push, and the same impulses along the new ones are put in before relaxing.
-PORTABLE void rebase_body(const joint_room *room, u32 body, mobility mass, motion whole) {
+PORTABLE void rebase_body(const joint_room *room, joint_end end, mobility mass, motion whole) {
     if (mass.diagonal.w > 0)
-        room->bases[body] = motion_add_scaled(room->bases[body], response_to(mass, whole), room->is_last_push ? 1 : -1);
+        *end.base = motion_add_scaled(*end.base, response_to(mass, whole), room->is_last_push ? 1 : -1);
 }

@@ -6,9 +6,8 @@ static tumble_status queue_tree(rigid_solver *solver) {
     device *device = solver->device;
     const sorter *sorter = &solver->sorter;
     const u32 *starts = solver->plan.level_starts;
-    TRY(launch_rigid_key_shapes(device, solver->shape_count, solver->shapes, solver->labels, solver->bodies,
-                                solver->figures.held.figures, solver->device_plan, solver->listed, sorter->keys,
-                                sorter->values));
+    TRY(launch_rigid_key_shapes(device, solver->shape_count, solver->shapes, solver->figures.held.figures,
+                                solver->device_plan, solver->listed, sorter->keys, sorter->values));
     bool sorts = solver->plan.cell_bits;
     if (sorts)
         TRY(device_sort(device, &sorter->space, sorter->keys, sorter->values, solver->shape_count, solver->key_bits));

@@ -31,7 +31,7 @@ typedef struct __attribute__((aligned(16))) placed_shape {
     float slack;    // how much further spin and acceleration may take its surface
     u32 figure, material, traits, rank;
     quaternion orientation;
-    u32 unused[4];
+    u32 world, unused[3];
 } placed_shape;
 
 // A leaf also names its shape.
