@@ -1,7 +1,8 @@
 """Running a scene on several devices, or on the processes of an mpi4py communicator."""
 
+import contextlib
 import ctypes
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from tumble import c
 from tumble._arguments import PathLike, define, file_name, whole
 from tumble._devices import device_def
-from tumble._errors import InputError
+from tumble._errors import Error, InputError, StoppedError
 from tumble._interrupts import holding_interrupts
 from tumble._progress import Progress, reporting
 from tumble._scene import Scene
@@ -50,6 +51,20 @@ class Team:
     def close(self) -> None:
         self._comm.Free()
 
+    @contextlib.contextmanager
+    def failing_together(self) -> Iterator[None]:
+        """If the block raises in any process it raises in all, so that none is left waiting."""
+        try:
+            yield
+        except BaseException as failure:
+            kind = type(failure) if isinstance(failure, Error) else StoppedError
+            self._comm.allgather((kind, str(failure) or type(failure).__name__))
+            raise
+        for rank, told in enumerate(self._comm.allgather(None)):
+            if told:
+                kind, message = told
+                raise kind(f"rank {rank}: {message}")
+
     def _find_maximum(self, words: Any, count: int, _context: Any) -> bool:
         try:
             self._comm.Allreduce(self._mpi.IN_PLACE, np.ctypeslib.as_array(words, (count,)), self._mpi.MAX)
@@ -68,13 +83,21 @@ class Team:
         return True
 
 
-def _load(scene: PathLike | Mapping[str, Any], settings: Mapping[str, Any], team: Team | None) -> Scene:
-    try:
-        return Scene.from_dict(scene, None, settings) if isinstance(scene, Mapping) else Scene(scene, None, settings)
-    except BaseException:
-        if team:
-            c.tumble_dismiss(team.link)
-        raise
+def _load(scene: PathLike | Mapping[str, Any], settings: Mapping[str, Any]) -> Scene:
+    return Scene.from_dict(scene, None, settings) if isinstance(scene, Mapping) else Scene(scene, None, settings)
+
+
+def _define_run(devices: Sequence[int], device: c.tumble_device_def, team: Team | None) -> c.tumble_run_def:
+    indices = [whole("devices", index, most=2**31 - 1) for index in devices]
+    if team and indices:
+        device.index = indices[team.link.local_rank % len(indices)]
+        indices = []
+    definition = c.tumble_default_run(None)
+    definition.device = device
+    definition.devices, definition.device_count = (ctypes.c_int32 * len(indices))(*indices), len(indices)
+    if team:
+        definition.team = ctypes.pointer(team.link)
+    return definition
 
 
 def run(
@@ -96,26 +119,18 @@ def run(
     It is split among the `devices` of one back end, or among the processes of the mpi4py communicator `comm`, which
     must all call this, and on each machine take the `devices` in turn. A failure then raises in them all.
     """
-    indices = [whole("devices", index, most=2**31 - 1) for index in devices]
-    definition = c.tumble_default_run(None)
-    definition.output = file_name("output", output)
-    define(definition, device=device_def(backend, None, threads), earlier_results=earlier_results(resume, overwrite))
-    team = None if comm is None else Team(comm)
-    try:
-        if team and indices:
-            indices = [indices[team.link.local_rank % len(indices)]]
-            definition.device.index = indices[0]
-        if team and team.link.rank:
+    with contextlib.ExitStack() as stack:
+        team = None if comm is None else stack.enter_context(contextlib.closing(Team(comm)))
+        assistant = team if team and team.link.rank else None
+        with team.failing_together() if team else contextlib.nullcontext():
+            definition = _define_run(devices, device_def(backend, None, threads), team)
+            definition.output, definition.pins_split = file_name("output", output), pin_split
+            define(definition, earlier_results=earlier_results(resume, overwrite))
+            if not assistant:
+                loaded = _load(scene, settings or {})
+                report = stack.enter_context(reporting(progress))
+        if assistant:
             with holding_interrupts([]):
-                c.tumble_assist(team.link, definition.device)
-            return
-        listed = (ctypes.c_int32 * len(indices))(*indices)
-        definition.devices, definition.device_count, definition.pins_split = listed, len(indices), pin_split
-        if team:
-            definition.team = ctypes.pointer(team.link)
-        loaded = _load(scene, settings or {}, team)
-        with reporting(progress) as report:
+                c.tumble_assist(assistant.link, definition.device)
+        else:
             write_results(loaded, definition, report)
-    finally:
-        if team:
-            team.close()
