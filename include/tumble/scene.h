@@ -125,7 +125,7 @@ typedef struct tumble_run_def {
     // scene, with no step taken and nothing added or removed, unless a checkpoint is resumed: that replaces it.
     tumble_world **world;
     // To run on several devices of `device`'s back end, their indices. One may be named twice. The world is then split
-    // among them, and the callback sees the first part, of which only the clock and counts are the whole's.
+    // among them, and the callback sees the first part, and may read only its device, clock and counts.
     const int32_t *devices;
     int32_t device_count;
     bool pins_split;         // each device keeps its first share, rather than one that follows measured time

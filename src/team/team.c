@@ -11,7 +11,7 @@
 static const char *const WHAT = "messages between ranks";
 
 enum { WORD_FAILURE, WORD_TOPIC, WORD_LEAST_TOPIC, WORD_VALUE, WORDS };
-enum { STATUS_BITS = 8 };
+enum { STATUS_BITS = 8, TOPIC_BITS = 8 };
 
 tumble_status team_open(const tumble_team *link, team *team) {
     *team = (struct team){.link.size = sizeof team->link};
@@ -74,10 +74,10 @@ static tumble_status hear_of_failure(team *team, u64 word) {
     return repeat_failure(team);
 }
 
-static tumble_status agree(team *team, topic topic, tumble_status status, u64 *value) {
+static tumble_status agree(team *team, u64 topic, tumble_status status, u64 *value) {
     if (team->failure)
         return repeat_failure(team);
-    u64 words[WORDS] = {status ? (u64)(team->ranks - team->rank) << STATUS_BITS | status : 0, topic, ~(u32)topic,
+    u64 words[WORDS] = {status ? (u64)(team->ranks - team->rank) << STATUS_BITS | status : 0, topic, INT64_MAX - topic,
                         *value};
     double start = wall_time();
     if (!team->link.maximum(words, WORDS, team->link.context))
@@ -85,7 +85,7 @@ static tumble_status agree(team *team, topic topic, tumble_status status, u64 *v
     team->seconds_waiting += wall_time() - start;
     if (words[WORD_FAILURE])
         return hear_of_failure(team, words[WORD_FAILURE]);
-    if (words[WORD_TOPIC] != (u32)~words[WORD_LEAST_TOPIC])
+    if (words[WORD_TOPIC] != INT64_MAX - words[WORD_LEAST_TOPIC])
         return break_up(team, "the ranks have fallen out of step");
     *value = words[WORD_VALUE];
     return TUMBLE_OK;
@@ -100,7 +100,7 @@ tumble_status team_settle(team *team, tumble_status status) {
 }
 
 tumble_status team_gather(team *team, topic topic, const void *own, size_t bytes, void *all) {
-    TRY(team_agree(team, topic, &(u64){0}));
+    TRY(agree(team, topic | bytes << TOPIC_BITS, TUMBLE_OK, &(u64){0})); // as several calls share a topic
     for (u32 rank = 0; rank < team->ranks; rank++) {
         team->sends[rank] = (tumble_stretch){0, bytes};
         team->receipts[rank] = (tumble_stretch){rank * bytes, bytes};

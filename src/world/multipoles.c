@@ -44,7 +44,8 @@ tumble_status multipoles_tune(tumble_world *world) {
     if (!are_in_use(world) || world->mutual.is_tuned)
         return TUMBLE_OK;
     TRY(show_bodies_to_tune(world, &bodies));
-    return mutual_tune(&world->mutual, &bodies);
+    TRY(mutual_tune(&world->mutual, &bodies));
+    return part_take_strictest_tuning(world);
 }
 
 enum { CHECKING_INTERVAL = TUMBLE_TUNING_INTERVAL / 4 }; // evaluations

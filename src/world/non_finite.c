@@ -45,7 +45,7 @@ static u32 nearest_mass(const tumble_world *world, const suspects *suspects, u32
     u32 nearest = body;
     double least = INFINITY;
     vec3 position = suspects->positions[body];
-    for (u32 i = 0; i < world->particles.owned; i++) {
+    for (u32 i = 0; i < particles_row_count(&world->particles); i++) {
         double distance = vec3_reach(vec3_sub(suspects->positions[i], position));
         if (i != body && suspects->masses[i] > 0 && suspects->worlds[i] == suspects->worlds[body] && distance < least)
             nearest = i, least = distance;
@@ -79,6 +79,9 @@ static void blame_nearest_source(const tumble_world *world, const suspects *susp
         error_set("%s and %s are at the same point, (%g, %g, %g), with no softening, or too little to count: set a "
                   "softening or move one",
                   name, other, position.x, position.y, position.z);
+    else if (world->part) // whose nearest mass may be another rank's
+        error_set("the pull on %s is not finite: it may be too near another mass; set a softening%s", name,
+                  is_mixed ? " or use double precision" : "");
     else if (most > widest_ratio * least)
         error_set("the pull on %s is not finite: %s precision cannot span its distances from %s, %g, and from %s, %g; "
                   "%smove or remove one",

@@ -194,6 +194,34 @@ def test_multipoles_keep_their_tolerance(tumble, tmp_path, usable_backends):
         assert 1e-6 < np.quantile(misses / np.linalg.norm(exact - start, axis=1), 0.9) < 1e-3
 
 
+def test_a_snapshot_keeps_the_tolerance_when_the_first_ranks_pulls_are_easy(tumble, tmp_path):
+    cluster = {"name": "stars", "generate": {"model": "plummer", "count": 3000, "cutoff": 10}}
+    dust = {"model": "plummer", "count": 1600, "mass": 1e-20, "scale_radius": 0.01}
+    scene = {
+        "time": {"step": 1e-12, "steps": 2},
+        "gravity": {"mutual": {"G": 1, "softening": 0.002, "method": "fmm"}},
+        "particles": [cluster, {"name": "dust", "generate": dust, "position": [-3000] * 3}],
+        "events": [{"at": 1e-12, "set": "gravity.mutual.softening", "to": 0.001}],  # so that the parts tune
+        "output": {"snapshots": {"every": 2, "format": "csv", "fields": ["acceleration"]}},
+    }
+    write_scene(tmp_path, scene)
+    tumble("run", "s.yaml", *CPU, *settings("gravity.mutual.method=direct"), "--output", "direct")
+    tumble("run", "s.yaml", *ranks(2))
+    got, exact = (
+        np.loadtxt(tmp_path / name / "snapshots/000000002.csv", delimiter=",", skiprows=1, usecols=(-3, -2, -1))[:3000]
+        for name in ("s.out", "direct")
+    )
+    assert 1e-6 < np.quantile(np.linalg.norm(got - exact, axis=1) / np.linalg.norm(exact, axis=1), 0.9) < 1e-3
+
+
+def test_a_pinned_split_repeats_its_bits_whatever_is_written(tumble, tmp_path):
+    write_scene(tmp_path, RUBBLE, precision="mixed")
+    for every in (100, 13):
+        often = settings(f"output.snapshots.every={every}", f"output.log.every={every}")
+        tumble("run", "s.yaml", *ranks(3), "--pin-split", *often, "--output", every)
+    assert np.array_equal(last_snapshot(tmp_path / "13"), last_snapshot(tmp_path / "100"))
+
+
 def test_a_checkpoint_resumes_on_any_other_count(tumble, tmp_path):
     write_scene(tmp_path, ROVER)
     tumble("run", "s.yaml", *ranks(1), "--output", "one")
@@ -236,6 +264,28 @@ def test_a_failure_on_one_device_ends_them_all_with_one_message(tumble, tmp_path
     assert "rank 1: step 2: the position of particle 9" in line
 
 
+HEAD_ON = [{"position": [x, 0, 0], "velocity": [-x, 0, 0], "mass": 1} for x in (-1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        (
+            {"particles": [{"name": "a", "list": HEAD_ON}], "gravity": {"mutual": {"G": 1e-30}}},
+            'step 4: the pull on particle 0 (group "a") is not finite: it may be too near another mass',
+        ),
+        (
+            {"grains": [{"name": "a", "radius": 0.01, "list": HEAD_ON}], "materials": {"default": STUFF}},
+            'step 5: the time step may be too long: grain 0 (group "a") and grain 1 (group "a") are at the same point',
+        ),
+    ],
+    ids=["particles", "grains"],
+)
+def test_members_of_two_ranks_that_meet_at_one_point_are_explained(tumble, tmp_path, members, message):
+    write_scene(tmp_path, members, time={"step": 0.25, "steps": 8})
+    assert message in tumble("run", "s.yaml", *ranks(2), status=1, timeout=60).stderr
+
+
 def test_python_splits_a_run_among_devices(tumble, tmp_path):
     package = pytest.importorskip("tumble", reason="`make test` installs the package")
     write_scene(tmp_path, ROVER)
@@ -245,6 +295,14 @@ def test_python_splits_a_run_among_devices(tumble, tmp_path):
     assert_same_run(tmp_path / "split", tmp_path / "one")
 
 
+MPI_SETTINGS = {
+    "pml": "ob1",
+    "btl": "self,vader",
+    "btl_vader_single_copy_mechanism": "none",
+    "odls_base_sigkill_timeout": "0",  # or it sleeps between the signals that end a failed job
+}
+
+
 @pytest.fixture
 def mpirun(tmp_path):
     if not shutil.which("orted") or not (COMMAND.parents[1] / "lib/libtumble_mpi.so").exists():
@@ -252,17 +310,8 @@ def mpirun(tmp_path):
 
     def start(*words):
         options = ["--allow-run-as-root", "--oversubscribe", "--quiet", "--bind-to", "none"]
-        options += [
-            "--mca",
-            "pml",
-            "ob1",
-            "--mca",
-            "btl",
-            "self,vader",
-            "--mca",
-            "btl_vader_single_copy_mechanism",
-            "none",
-        ]
+        for name, value in MPI_SETTINGS.items():
+            options += ["--mca", name, value]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         return subprocess.Popen(["mpirun", *options, *map(str, words)], cwd=tmp_path, **pipes)
 
@@ -311,11 +360,27 @@ def test_the_last_checkpoint_resumes_after_a_process_is_killed(tumble, tmp_path,
     assert_same_run(tmp_path / "s.out", tmp_path / "one")
 
 
+# Each of the first two calls is wrong in one process only.
+MPI_PROGRAM = """
+import tumble
+from mpi4py import MPI
+
+world = MPI.COMM_WORLD
+for wrong in ({"progress": "loud"}, {"threads": "many" if world.rank else 1}):
+    try:
+        tumble.run("s.yaml", "split", comm=world, **wrong)
+    except tumble.InputError as error:
+        print(f"{world.rank} heard {error}")
+tumble.run("s.yaml", "split", comm=world, backend="cpu")
+"""
+
+
 def test_python_takes_a_communicator(tumble, tmp_path, mpirun):
     pytest.importorskip("mpi4py")
     write_scene(tmp_path, GALAXY)
     tumble("run", "s.yaml", *ranks(1), "--output", "one")
-    program = "import tumble; from mpi4py import MPI; tumble.run('s.yaml', 'split', comm=MPI.COMM_WORLD, backend='cpu')"
-    finish(mpirun("-n", 2, sys.executable, "-c", program))
+    output = finish(mpirun("-n", 2, sys.executable, "-c", MPI_PROGRAM))
+    for heard in ("0 heard progress", "1 heard rank 0: progress", "0 heard rank 1: threads", "1 heard threads"):
+        assert heard in output
     assert "the first of 2" in (tmp_path / "split/report.html").read_text()
     assert_close_run(tmp_path / "split", tmp_path / "one")

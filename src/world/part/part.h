@@ -98,7 +98,8 @@ tumble_status part_sum_loads(tumble_world *world);     // of grains on bodies, b
 tumble_status part_sum_flows(tumble_world *world);     // into rank 0's planes
 enum { MOST_SUMS_ON_DEVICE = 8 };
 tumble_status part_sum_on_device(tumble_world *world, double_buffer sums, size_t count);
-tumble_status part_agree_on_tuning(tumble_world *world);
+tumble_status part_agree_on_tuning(tumble_world *world); // whether it holds
+tumble_status part_take_strictest_tuning(tumble_world *world);
 
 // To the sums of every rank's planes, or with NULL to zero.
 tumble_status part_set_flows(tumble_world *world, const flow_plane *ranks_planes);
