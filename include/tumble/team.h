@@ -20,7 +20,7 @@ typedef struct tumble_stretch {
 
 // Every rank makes the same calls in the same order. Each returns false if it failed.
 
-// Replaces each word with the largest that any rank has there.
+// Replaces each word with the largest that any rank has there. All are below 2^63.
 typedef bool tumble_maximum_callback(uint64_t *words, int32_t count, void *context);
 
 // Gives rank r the stretch sends[r] of `out`, and puts what rank r gives into the stretch receipts[r] of `in`, for
@@ -42,7 +42,7 @@ typedef struct tumble_team {
 // `device` may be NULL for the default.
 tumble_status tumble_assist(const tumble_team *team, const tumble_device_def *device);
 
-// For a rank 0 that will not call tumble_run after all: the others' tumble_assist returns.
+// For a rank 0 that will not call tumble_run after all: the others' tumble_assist returns TUMBLE_INTERRUPTED.
 tumble_status tumble_dismiss(const tumble_team *team);
 
 #ifdef __cplusplus

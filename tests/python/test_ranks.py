@@ -345,9 +345,10 @@ def test_processes_with_different_commands_run_apart(tmp_path, mpirun):
 
 
 def test_the_last_checkpoint_resumes_after_a_process_is_killed(tumble, tmp_path, mpirun):
-    write_scene(tmp_path, ROVER, output={**ROVER["output"], "log": {"every": 10}, "checkpoint": {"minutes": 0}})
+    write_scene(tmp_path, ROVER, output={**ROVER["output"], "log": {"every": 10}})
     tumble("run", "s.yaml", *ranks(1), "--output", "one")
-    job = mpirun("-n", 2, COMMAND, "run", "s.yaml", *CPU, *settings("time.steps=1000000"))
+    endless = settings("time.steps=1000000", "output.checkpoint.minutes=0")
+    job = mpirun("-n", 2, COMMAND, "run", "s.yaml", *CPU, *endless)
     wait_for(lambda: log_rows_written(tmp_path / "s.out") > 2, job)
     tasks = Path(f"/proc/{job.pid}/task").iterdir()
     children = [int(child) for task in tasks for child in (task / "children").read_text().split()]

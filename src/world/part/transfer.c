@@ -76,7 +76,7 @@ static tumble_status make_room_for_words(device *device, courier *courier, size_
 
 static tumble_status pack(const shipment *self, buffer *from, size_t first, u32_buffer picks) {
     courier *leaving = self->plan.leaving;
-    if (!self->sent)
+    if (!from || !self->sent)
         return TUMBLE_OK;
     TRY(make_room_for_words(from->device, leaving, self->sent, from->element_bytes));
     return device_pick(leaving->words.buffer, 0, from, first, picks, self->sent, from->element_bytes);
