@@ -19,6 +19,7 @@ typedef enum topic {
     TOPIC_SOURCES,
     TOPIC_DIVISION,
     TOPIC_SUMS,
+    TOPIC_LISTS,
     TOPIC_UPKEEP,
     TOPIC_TUNING,
 } topic;

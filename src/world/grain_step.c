@@ -1,4 +1,5 @@
 // The grains' part of a step, and observing them between steps.
+#include "world/part/part.h"
 #include "world/world.h"
 
 bool granular_is_coupled(const tumble_world *world) {
@@ -77,9 +78,11 @@ tumble_status granular_look(tumble_world *world) {
     grain_solver *solver = &world->granular.solver;
     grain_status status;
     TRY(grains_read_status(solver, &status));
-    u32 moved = status.moved[solver->first_side];
+    u64 moved = solver->lists_state == LISTS_GOOD ? status.moved[solver->first_side] : 0;
+    if (world->part) // all build their lists at once, or else each would wait for every other's in turn
+        TRY(team_agree(world->part->team, TOPIC_LISTS, &moved));
     if (moved && solver->lists_state == LISTS_GOOD)
-        grains_note_outcome(solver, (outcome){0, HALT_STALE, moved});
+        grains_note_outcome(solver, (outcome){0, HALT_STALE, (u32)moved});
     world->stale |= solver->gone_grains ? DERIVED_MEMBERS : 0;
     return TUMBLE_OK;
 }

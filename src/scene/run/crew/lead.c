@@ -125,7 +125,9 @@ static tumble_status step_whole(scene_run *run) {
 static tumble_status split(scene_run *run) {
     crew *crew = run->crew;
     crew->whole = run->world;
+    report_enter(run, run->report.step == run->report.first_step ? STAGE_SETUP : STAGE_STEPS);
     tumble_status status = crew_order(crew, ORDER_SPLIT, run->def.pins_split);
+    report_enter(run, STAGE_STEPS);
     if (status) {
         tumble_world_destroy(crew->part);
         crew->part = NULL;
