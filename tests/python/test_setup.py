@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from conftest import ROOT
 
-EVERYTHING = ["cc", "c++", "cmake", "ninja", "pkg-config", "ldconfig", "grep"]
+EVERYTHING = ["cc", "c++", "cmake", "ninja", "pkg-config", "mpicc", "ldconfig", "grep"]
 
 
 @pytest.fixture
