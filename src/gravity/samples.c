@@ -1,5 +1,6 @@
 #include "gravity/samples.h"
 
+#include "core/compare.h"
 #include "core/memory.h"
 #include "core/random.h"
 
@@ -61,10 +62,6 @@ tumble_status trial_start(gravity_trial *trial, const gravity_samples *samples, 
     return buffer_read(trial->results.buffer, 0, count, trial->exact);
 }
 
-static int compare_errors(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 // Forces that are not finite are the step's to report.
 static double relative_error(vec3 found, vec3 exact) {
     vec3 miss = vec3_sub(found, exact);
@@ -81,7 +78,7 @@ tumble_status trial_measure(const gravity_trial *trial, gravity_errors *errors) 
     TRY(buffer_read(trial->results.buffer, 0, count, found));
     for (size_t i = 0; i < count; i++)
         sorted[i] = relative_error(found[i], trial->exact[i]);
-    qsort(sorted, count, sizeof *sorted, compare_errors);
+    qsort(sorted, count, sizeof *sorted, compare_doubles);
     *errors = (gravity_errors){sorted[count / 2], sorted[count * 90 / 100], sorted[count * 94 / 100],
                                sorted[count * 99 / 100], sorted[MAX(count, 1) - 1]};
     return TUMBLE_OK;

@@ -1,6 +1,7 @@
 // Opening a run's folder, and going from frame to frame.
 #include "picture/recording.h"
 
+#include "core/compare.h"
 #include "core/memory.h"
 #include "core/sized.h"
 #include "scene/build/build.h"
@@ -23,26 +24,22 @@ static file_path snapshot_of(const recording *run, size_t frame) {
     return file_of(run, name);
 }
 
-static int compare_steps(const void *one, const void *other) {
-    return (*(const u64 *)one > *(const u64 *)other) - (*(const u64 *)one < *(const u64 *)other);
-}
-
 static tumble_status find_snapshots(recording *run) {
     DIR *inner = run->scene->output.snapshots.every ? opendir(file_of(run, SNAPSHOT_FOLDER).text) : NULL;
     if (!inner)
         return TUMBLE_OK;
     tumble_status status = TUMBLE_OK;
     for (const struct dirent *entry = readdir(inner); entry && !status; entry = readdir(inner)) {
-        size_t digits = strspn(entry->d_name, "0123456789");
-        u64 step = strtoull(entry->d_name, NULL, 10);
-        if (digits >= SNAPSHOT_DIGITS && step <= SCENE_MAX_STEPS &&
-            strcmp(entry->d_name + digits, tumble_format_extension(run->scene->output.format)) == 0 &&
+        uint64_t step;
+        const char *extension = name_after_step(entry->d_name, &step);
+        if (extension && step <= SCENE_MAX_STEPS &&
+            strcmp(extension, tumble_format_extension(run->scene->output.format)) == 0 &&
             !(status = GROW(run->steps, run->step_capacity, run->frame_count + 1, "a list of snapshots")))
             run->steps[run->frame_count++] = step;
     }
     (void)closedir(inner);
     if (run->frame_count)
-        qsort(run->steps, run->frame_count, sizeof *run->steps, compare_steps);
+        qsort(run->steps, run->frame_count, sizeof *run->steps, compare_u64);
     return status;
 }
 

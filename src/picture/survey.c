@@ -1,4 +1,5 @@
 // Judging from a sample of the things what box to frame, and what values the colour map should span.
+#include "core/compare.h"
 #include "core/memory.h"
 #include "picture/axes.h"
 #include "picture/painter.h"
@@ -36,13 +37,9 @@ static void mark(survey *found, vec3 centre, double radius) {
     found->marker_count++;
 }
 
-static int compare_numbers(const void *one, const void *other) {
-    return (*(const double *)one > *(const double *)other) - (*(const double *)one < *(const double *)other);
-}
-
 // The ends of the numbers, once a share is dropped from each.
 static void trimmed_ends(double *numbers, size_t count, double share, double *low, double *high) {
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    qsort(numbers, count, sizeof *numbers, compare_doubles);
     size_t dropped = (size_t)(share * (double)count);
     *low = count ? numbers[dropped] : NAN, *high = count ? numbers[count - 1 - dropped] : NAN;
 }

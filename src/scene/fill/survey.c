@@ -1,5 +1,6 @@
 #include "scene/fill/survey.h"
 
+#include "core/compare.h"
 #include "core/memory.h"
 
 enum { FEWEST_PROBES = 4096, MOST_PROBES = 65536, MOST_TRIES = 1 << 22, SIDE_PROBES = 256, MOST_ZOOMS = 24 };
@@ -79,11 +80,6 @@ survey survey_region(const region *space, double radius) {
     return found;
 }
 
-static int compare_heights(const void *one, const void *other) {
-    double a = *(const double *)one, b = *(const double *)other;
-    return (a > b) - (a < b);
-}
-
 // Few probes land in a small part, so the lid comes down by stages, with a new survey at each.
 tumble_status survey_lower_lid(region *space, double radius, double volume, double least_depth, survey *found) {
     double *heights;
@@ -92,7 +88,7 @@ tumble_status survey_lower_lid(region *space, double radius, double volume, doub
     for (int zoom = 0; zoom < MOST_ZOOMS && volume < found->volume; zoom++) {
         double share = volume / found->volume, lowest_lid = found->bottom + least_depth;
         bool is_last = share > 1.0 / 8;
-        qsort(heights, count, sizeof *heights, compare_heights);
+        qsort(heights, count, sizeof *heights, compare_doubles);
         double height = heights[(size_t)((double)count * (is_last ? share : fmax(2 * share, 1.0 / 32)))];
         region_set_lid(space, fmax(height, lowest_lid));
         count = probe(space, radius, found, heights);

@@ -76,13 +76,18 @@ static bool skip(const char **text, const char *start) {
     return found;
 }
 
-// Whether `name` is that of a snapshot in any format, or of the ids beside a Tipsy one, with `ending` after it.
-static bool is_snapshot(const char *name, const char *ending, uint64_t *step) {
+const char *name_after_step(const char *name, uint64_t *step) {
     size_t digits = strspn(name, "0123456789");
     *step = strtoull(name, NULL, 10);
-    for (int format = TUMBLE_FORMAT_AUTO + 1; tumble_format_extension((tumble_format)format); format++) {
-        const char *rest = name + digits;
-        if (digits < SNAPSHOT_DIGITS || !skip(&rest, tumble_format_extension((tumble_format)format)))
+    return digits >= SNAPSHOT_DIGITS ? name + digits : NULL;
+}
+
+// Whether `name` is that of a snapshot in any format, or of the ids beside a Tipsy one, with `ending` after it.
+static bool is_snapshot(const char *name, const char *ending, uint64_t *step) {
+    const char *extension = name_after_step(name, step);
+    for (int format = TUMBLE_FORMAT_AUTO + 1; extension && tumble_format_extension((tumble_format)format); format++) {
+        const char *rest = extension;
+        if (!skip(&rest, tumble_format_extension((tumble_format)format)))
             continue;
         (void)skip(&rest, ".iord");
         if (strcmp(rest, ending) == 0)
@@ -92,9 +97,8 @@ static bool is_snapshot(const char *name, const char *ending, uint64_t *step) {
 }
 
 static bool is_picture(const char *name, const char *ending, uint64_t *step) {
-    const char *rest = name + strspn(name, "0123456789");
-    *step = strtoull(name, NULL, 10);
-    return rest - name >= SNAPSHOT_DIGITS && skip(&rest, PICTURE_EXTENSION) && strcmp(rest, ending) == 0;
+    const char *rest = name_after_step(name, step);
+    return rest && skip(&rest, PICTURE_EXTENSION) && strcmp(rest, ending) == 0;
 }
 
 // The writers' temporary files.

@@ -42,6 +42,9 @@ tumble_status folder_make(output_folder *folder);
 tumble_status folder_make_inner(const output_folder *folder, const char *name);
 void folder_release(output_folder *folder);
 
+// What follows the step that an output's name starts with, or NULL if it starts with none.
+const char *name_after_step(const char *name, uint64_t *step);
+
 // The name of one of the results in the folder, or NULL when there are none.
 const char *folder_find_result(const output_folder *folder);
 

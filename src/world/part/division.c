@@ -1,4 +1,5 @@
 // Choosing the cells and each rank's stretch of them. Every rank works this out alike, from the same samples.
+#include "core/compare.h"
 #include "core/memory.h"
 #include "world/part/part.h"
 #include "world/part/part.kernels.h"
@@ -77,17 +78,12 @@ static division lay_out(const tumble_world *world, const vec3 *samples, size_t c
     return grid;
 }
 
-static int compare_keys(const void *first, const void *second) {
-    u64 a = *(const u64 *)first, b = *(const u64 *)second;
-    return (a > b) - (a < b);
-}
-
 static tumble_status cut(part *part, const vec3 *samples, size_t count) {
     u64 *keys;
     TRY(ALLOCATE(keys, count, WHAT));
     for (size_t i = 0; i < count; i++)
         keys[i] = key_of_place(&part->division, samples[i]);
-    qsort(keys, count, sizeof *keys, compare_keys);
+    qsort(keys, count, sizeof *keys, compare_u64);
     double before = 0;
     for (u32 rank = 0; rank < part->team->ranks; rank++) {
         size_t place = (size_t)((before += part->shares[rank]) * (double)count);
