@@ -76,6 +76,10 @@ static bool ends_with(const char *path, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+bool names_a_picture(const char *path) {
+    return ends_with(path, ".png");
+}
+
 bool names_a_film(const char *path) {
     return ends_with(path, ".mp4") || ends_with(path, ".mkv") || ends_with(path, ".mov") || ends_with(path, ".webm") ||
            ends_with(path, ".gif");

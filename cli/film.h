@@ -13,6 +13,7 @@ frame_path path_of_frame(const char *folder, uint64_t step);
 size_t count_frames(const char *folder);
 int delete_frames(const char *folder); // and nothing else in it
 
+bool names_a_picture(const char *path);
 bool names_a_film(const char *path);
 
 // The film appears under its name only when whole.

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,11 +21,6 @@ typedef struct rendering {
     uint64_t first, count; // of the frames to draw, which are `every` apart
     uint8_t *pixels;
 } rendering;
-
-static bool names_a_picture(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".png") == 0;
-}
 
 static int choose_frames(rendering *job) {
     long frames = (long)tumble_frame_count(job->painter), frame = -1;
