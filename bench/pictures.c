@@ -50,11 +50,10 @@ static void heap_up(size_t count, double *positions, double *velocities, double 
             if (depth < 0 && out > 1)
                 continue;
             radii[placed] = 0.42 + 0.05 * scattered(4 * placed + 3);
+            const long place[] = {x, y, z};
             for (size_t axis = 0; axis < 3; axis++)
-                positions[3 * placed + axis] = (double)(axis == 0   ? x
-                                                        : axis == 1 ? y
-                                                                    : z) +
-                                               0.5 + (0.5 - radii[placed]) * scattered(4 * placed + axis);
+                positions[3 * placed + axis] =
+                    (double)place[axis] + 0.5 + (0.5 - radii[placed]) * scattered(4 * placed + axis);
             velocities[3 * placed++] = out / foot * exp(-fmax(depth, 0) / 8);
         }
 }
