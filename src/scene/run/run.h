@@ -29,6 +29,16 @@ typedef struct scene_run {
 // Makes or restores the world and readies the folder. Nothing is written or deleted until all has been checked.
 tumble_status run_start(scene_run *run);
 
+// restore.c
+tumble_status run_resume(scene_run *run);
+tumble_status run_explain_refusal(const scene_run *run, tumble_status status); // to resume
+
+// A world that is to be split need not fit one device.
+static inline bool run_falls_back_on_host(const scene_run *run, tumble_status status, tumble_device_def *host) {
+    *host = tumble_default_device(), host->backend = TUMBLE_BACKEND_CPU;
+    return status == TUMBLE_NO_MEMORY && run->crew && run->def.device.backend != TUMBLE_BACKEND_CPU;
+}
+
 // Samples the multipole method's error, if that is due (force_error.c).
 tumble_status run_sample_force_error(scene_run *run);
 

@@ -7,56 +7,10 @@
 
 #define IN_THE_WAY "%s is among the results that this run would replace; choose another output folder"
 
-static tumble_status explain_refusal(const scene_run *run, tumble_status status) {
-    if (status == TUMBLE_BAD_INPUT) {
-        error_set("%s (--overwrite starts afresh)", tumble_last_error());
-        error_prefix("cannot resume %s", run->folder.path);
-    }
-    return status;
-}
-
-// A world that is to be split need not fit one device.
-static bool falls_back_on_host(const scene_run *run, tumble_status status, tumble_device_def *host) {
-    *host = tumble_default_device(), host->backend = TUMBLE_BACKEND_CPU;
-    return status == TUMBLE_NO_MEMORY && run->crew && run->def.device.backend != TUMBLE_BACKEND_CPU;
-}
-
-static tumble_status load_world(scene_run *run, const char *path) {
-    tumble_device_def host;
-    tumble_status status = tumble_world_load(path, &run->def.device, &run->world);
-    return falls_back_on_host(run, status, &host) ? tumble_world_load(path, &host, &run->world) : status;
-}
-
 static tumble_status build_world(scene_run *run) {
     tumble_device_def host;
     tumble_status status = tumble_scene_build(run->scene, &run->def.device, &run->world);
-    return falls_back_on_host(run, status, &host) ? tumble_scene_build(run->scene, &host, &run->world) : status;
-}
-
-static tumble_status restore(scene_run *run) {
-    file_path path = folder_file(&run->folder, CHECKPOINT_FILE);
-    TRY(load_world(run, path.text));
-    tumble_scene *earlier = NULL;
-    tumble_status status = run_read_checkpoint(path.text, run->world, &earlier, &run->state);
-    if (!status)
-        status = run_match_scenes(earlier, &run->state, run->scene, &run->continued);
-    tumble_scene_destroy(earlier);
-    TRY(status);
-    run->scene = run->continued;
-    uint64_t step = tumble_steps_taken(run->world);
-    REQUIRE(step <= run->scene->steps,
-            "time: the scene ends at step %" PRIu64 ", before the checkpoint's step %" PRIu64, run->scene->steps, step);
-    return run_prepare_tables(run, true);
-}
-
-static tumble_status resume(scene_run *run) {
-    TRY(explain_refusal(run, restore(run)));
-    uint64_t step = tumble_steps_taken(run->world);
-    TRY(folder_write_scene(&run->folder, run->scene->text));
-    TRY(folder_trim(&run->folder, step + output_is_due(run->scene, run->scene->output.snapshots, step),
-                    step + output_is_due(run->scene, run->scene->output.contacts, step),
-                    step + output_is_due(run->scene, run->scene->output.pictures, step)));
-    return run_open_tables(run);
+    return run_falls_back_on_host(run, status, &host) ? tumble_scene_build(run->scene, &host, &run->world) : status;
 }
 
 // Results with no checkpoint are redone, but only if they are this scene's.
@@ -80,7 +34,7 @@ static tumble_status require_replaceable(const scene_run *run) {
             "--output",
             run->folder.path, result);
     if (run->def.earlier_results == TUMBLE_EARLIER_RESUME)
-        TRY(explain_refusal(run, require_same_scene(run)));
+        TRY(run_explain_refusal(run, require_same_scene(run)));
     for (const scene_group *group = run->scene->groups; group < run->scene->groups + run->scene->group_count; group++)
         REQUIRE_AT(group->entry, group->source != SOURCE_FILE || !folder_holds_result(&run->folder, group->file.path),
                    IN_THE_WAY, group->file.path);
@@ -165,5 +119,5 @@ tumble_status run_start(scene_run *run) {
     if (run->folder.lock < 0)
         return begin(run);
     TRY(folder_require_scene_is_ours(&run->folder));
-    return earlier == TUMBLE_EARLIER_RESUME && folder_has(&run->folder, CHECKPOINT_FILE) ? resume(run) : begin(run);
+    return earlier == TUMBLE_EARLIER_RESUME && folder_has(&run->folder, CHECKPOINT_FILE) ? run_resume(run) : begin(run);
 }

@@ -8,10 +8,10 @@
 #include "core/wall_time.h"
 #include "device/sorter.h"
 #include "grains/settings.h"
-#include "gravity/bodies.h"
 #include "team/team.h"
 #include "tumble/world.h"
 #include "world/part/division.h"
+#include "world/part/sources.h"
 
 // Scratch on one device, for members that leave or arrive.
 typedef struct courier {
@@ -22,14 +22,6 @@ typedef struct courier {
     u64_buffer cuts;
     division_buffer division;
 } courier;
-
-// All the ranks' masses, own ones first, for mutual gravity.
-typedef struct all_sources {
-    traffic traffic;
-    vec3_buffer positions;
-    double_buffer masses, softenings;
-    u32_buffer worlds;
-} all_sources;
 
 typedef struct part {
     team *team;
@@ -53,11 +45,8 @@ typedef struct part {
 
 // upkeep.c
 
-// Makes an empty world into a part, and fills it from the `whole`, which rank 0 alone has.
-tumble_status part_split(team *team, bool is_pinned, tumble_world *whole, tumble_world *empty);
-
-// Copies every part's members into a world that has none, which rank 0 alone has.
-tumble_status part_gather(tumble_world *world, tumble_world *whole);
+// Divides space anew, and replaces its members by its share of those in the ranks' `from` worlds, which may be NULL.
+tumble_status part_share_out(tumble_world *world, tumble_world *from, courier *leaving);
 
 // Before a step, or with `is_last` after the last. Says whether the members have changed, and so need refreshing.
 tumble_status part_keep_up(tumble_world *world, bool is_last, bool *has_changed);
@@ -89,6 +78,7 @@ typedef struct transfer {
 
 // Leaves its plan in `rows`, and the rows that left in the courier's sorter.
 tumble_status part_transfer(const transfer *transfer, traffic *rows);
+tumble_status part_move_members(transfer plan); // the same, without keeping the plan
 tumble_status part_index_spheres(tumble_world *world, courier *courier);
 
 // exchange.c. These do nothing in a world that is no part.
@@ -98,14 +88,6 @@ tumble_status part_sum_loads(tumble_world *world);     // of grains on bodies, b
 tumble_status part_sum_flows(tumble_world *world);     // into rank 0's planes
 enum { MOST_SUMS_ON_DEVICE = 8 };
 tumble_status part_sum_on_device(tumble_world *world, double_buffer sums, size_t count);
-tumble_status part_agree_on_tuning(tumble_world *world); // whether it holds
-tumble_status part_take_strictest_tuning(tumble_world *world);
 
 // To the sums of every rank's planes, or with NULL to zero.
 tumble_status part_set_flows(tumble_world *world, const flow_plane *ranks_planes);
-
-// sources.c. These replace a part's own bodies with the whole's.
-
-// It frees the arrays, and gives new ones.
-tumble_status part_take_census(tumble_world *world, double **masses, double **softenings, u32 **worlds, u32 *count);
-tumble_status part_gather_sources(tumble_world *world, gravity_bodies *bodies);

@@ -1,4 +1,3 @@
-// Mutual gravity in a part: its own members are the targets, and every rank's are the sources.
 #include "core/memory.h"
 #include "world/part/part.h"
 #include "world/world.h"
@@ -33,4 +32,27 @@ tumble_status part_gather_sources(tumble_world *world, gravity_bodies *bodies) {
     bodies->positions = all->positions, bodies->masses = all->masses;
     bodies->softenings = all->softenings, bodies->worlds = all->worlds;
     return TUMBLE_OK;
+}
+
+tumble_status part_agree_on_tuning(tumble_world *world) {
+    u64 is_untuned = !world->mutual.is_tuned;
+    if (world->part)
+        TRY(team_agree(world->part->team, TOPIC_TUNING, &is_untuned));
+    world->mutual.is_tuned = !is_untuned;
+    return TUMBLE_OK;
+}
+
+// Each rank has searched for its own members, but these change, and the whole world is given rank 0's tuning.
+tumble_status part_take_strictest_tuning(tumble_world *world) {
+    if (!world->part)
+        return TUMBLE_OK;
+    multipole_tuning own = multipole_tuning_of(world->mutual.multipole, 0);
+    bool has_say = world->particles.owned || !world->part->whole_count;
+    double largest[] = {has_say ? -own.allowance : -INFINITY, own.class_bits};
+    TRY(team_reduce(world->part->team, largest, 0, COUNT_OF(largest)));
+    return multipole_set_tuning(world->mutual.multipole, 0, (multipole_tuning){-largest[0], (u32)largest[1], 0});
+}
+
+void part_release_sources(all_sources *sources) {
+    traffic_release(&sources->traffic);
 }

@@ -275,3 +275,10 @@ tumble_status part_transfer(const transfer *transfer, traffic *rows) {
     free(self.bounds);
     return status;
 }
+
+tumble_status part_move_members(transfer plan) {
+    traffic rows = {0};
+    tumble_status status = part_transfer(&plan, &rows);
+    traffic_release(&rows);
+    return status;
+}

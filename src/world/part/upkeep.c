@@ -1,4 +1,4 @@
-// Splitting a world, keeping its parts' members and ghosts right, and gathering it again.
+// Keeping a part's members and ghosts right.
 #include "core/memory.h"
 #include "world/part/part.h"
 #include "world/part/part.kernels.h"
@@ -8,13 +8,6 @@ static const char *const WHAT = "a part of the world";
 
 // Members are shared out again at multiples of this, and soon after the split, when their ranks' speeds are known.
 enum { STEPS_BETWEEN_DIVISIONS = 1024, FIRST_STEPS = 64 };
-
-static tumble_status move_members(transfer plan) {
-    traffic rows = {0};
-    tumble_status status = part_transfer(&plan, &rows);
-    traffic_release(&rows);
-    return status;
-}
 
 static tumble_status choose_ghosts(tumble_world *world) {
     part *own = world->part;
@@ -26,59 +19,17 @@ static tumble_status choose_ghosts(tumble_world *world) {
     return buffer_copy(own->homes.buffer, world->particles.position.buffer, world->particles.owned);
 }
 
-static tumble_status share_out(tumble_world *world, tumble_world *from, courier *leaving) {
+tumble_status part_share_out(tumble_world *world, tumble_world *from, courier *leaving) {
     part *own = world->part;
     TRY(part_weigh_ranks(own, world));
     TRY(part_divide(world, from, leaving));
-    TRY(move_members((transfer){own->team, from, world, leaving, &own->arriving, &own->division, own->cuts, false}));
+    TRY(part_move_members(
+        (transfer){own->team, from, world, leaving, &own->arriving, &own->division, own->cuts, false}));
     TRY(world->granular.has_grains ? choose_ghosts(world) : TUMBLE_OK);
     double count = world->particles.owned;
     TRY(team_reduce(own->team, &count, 1, 1));
     own->whole_count = (u64)count, own->divided_at = world->clock.steps;
     return TUMBLE_OK;
-}
-
-// What only rank 0 is to count.
-static tumble_status clear_flows(tumble_world *world) {
-    return world->part->team->rank ? part_set_flows(world, NULL) : TUMBLE_OK;
-}
-
-tumble_status part_split(team *team, bool is_pinned, tumble_world *whole, tumble_world *empty) {
-    TRY(ALLOCATE(empty->part, 1, WHAT));
-    part *own = empty->part;
-    *own = (part){.team = team, .is_pinned = is_pinned, .split_at = empty->clock.steps};
-    TRY(ALLOCATE(own->cuts, team->ranks, WHAT));
-    TRY(ALLOCATE(own->shares, team->ranks, WHAT));
-    u64 point_masses = whole ? whole->particles.point_masses : 0, last_id = whole ? whole->particles.last_id : 0;
-    TRY(team_agree(team, TOPIC_MEMBERS, &point_masses));
-    TRY(team_agree(team, TOPIC_MEMBERS, &last_id));
-    empty->particles.point_masses = (u32)point_masses, empty->particles.last_id = last_id;
-    empty->granular.solver.keeps_lists = true;
-    TRY(clear_flows(empty));
-    TRY(world_refresh(empty, DERIVED_GRAINS));
-    return share_out(empty, whole, &(courier){.entry_count = 0});
-}
-
-// So that it need not search for its own.
-static tumble_status pass_on_tuning(const tumble_world *world, tumble_world *whole) {
-    if (!multipoles_are_tuned(world))
-        return TUMBLE_OK;
-    TRY(world_refresh(whole, DERIVED_LAYOUT));
-    whole->mutual.is_tuned = whole->mutual.uses_multipoles;
-    return whole->mutual.is_tuned
-               ? multipole_set_tuning(whole->mutual.multipole, 0, multipole_tuning_of(world->mutual.multipole, 0))
-               : TUMBLE_OK;
-}
-
-tumble_status part_gather(tumble_world *world, tumble_world *whole) {
-    part *own = world->part;
-    const division undivided = {.cells = {1, 1, 1}, .bits = 1, .ranks = 1};
-    TRY(move_members((transfer){own->team, world, whole, &own->leaving, &(courier){.entry_count = 0}, &undivided,
-                                own->cuts, false}));
-    if (!whole)
-        return TUMBLE_OK;
-    whole->particles.point_masses = world->particles.point_masses, whole->particles.last_id = world->particles.last_id;
-    return pass_on_tuning(world, whole);
 }
 
 static tumble_status measure_drift(tumble_world *world, double *drift) {
@@ -131,7 +82,7 @@ tumble_status part_keep_up(tumble_world *world, bool is_last, bool *has_changed)
     TRY(team_agree(own->team, TOPIC_UPKEEP, &is_due));
     if (!(*has_changed = is_due))
         return TUMBLE_OK;
-    TRY(share_out(world, world, &own->leaving));
+    TRY(part_share_out(world, world, &own->leaving));
     world->stale |= own->whole_count != before ? AFTER_MEMBERS : 0;
     return TUMBLE_OK;
 }
@@ -140,6 +91,6 @@ void part_release(part *part) {
     if (!part)
         return;
     traffic_release(&part->ghost_traffic);
-    traffic_release(&part->sources.traffic);
+    part_release_sources(&part->sources);
     free(part->cuts), free(part->shares), free(part);
 }

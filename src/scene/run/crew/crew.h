@@ -4,9 +4,9 @@
 // gathers a whole world.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/run/run.h"
 #include "team/threads.h"
-#include "tumble/gravity.h"
+#include "world/world.h"
 
 typedef enum order {
     ORDER_END,
@@ -33,10 +33,17 @@ typedef struct crew {
     u64 bytes_in_steps;
 } crew;
 
+enum { FRESH_FOR_SAVING = DERIVED_FINITENESS | DERIVED_REMOVALS | DERIVED_GRAIN_STATE };
+
+static inline bool run_is_split(const scene_run *run) {
+    return run->crew && run->crew->part;
+}
+
 // orders.c
 tumble_status crew_open(const tumble_team *link, const tumble_device_def *device, crew *crew); // close it regardless
 void crew_close(crew *crew);
 tumble_status crew_order(crew *crew, order order, u64 amount);
+tumble_status crew_refresh(crew *crew, unsigned wanted);
 void crew_end(crew *crew, tumble_status status);                         // the other ranks' tumble_assist returns it
 tumble_status crew_call_off(const tumble_team *link, tumble_status why); // the same, for one that was never opened
 

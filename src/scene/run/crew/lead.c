@@ -1,7 +1,6 @@
 // Rank 0's side of a run on several ranks. With no crew, each of these acts on the run's own world.
 #include "core/memory.h"
-#include "scene/run/crew/crew.h"
-#include "scene/run/run.h"
+#include "scene/run/crew/outputs.h"
 #include "world/world.h"
 
 // A failure reaches rank 0 too, which reports it.
@@ -71,52 +70,23 @@ void run_dismiss_crew(scene_run *run, tumble_status status) {
     free(run->crew);
 }
 
-static bool is_split(const scene_run *run) {
-    return run->crew && run->crew->part;
-}
-
 tumble_status run_refresh_parts(scene_run *run, bool with_totals) {
     unsigned wanted = DERIVED_SHOWN_BODIES | (with_totals ? DERIVED_TOTALS : 0);
-    return is_split(run) ? crew_order(run->crew, ORDER_REFRESH, wanted) : TUMBLE_OK;
+    return run_is_split(run) ? crew_order(run->crew, ORDER_REFRESH, wanted) : TUMBLE_OK;
 }
 
 tumble_status run_measure_gravity(scene_run *run, tumble_gravity_report *found) {
-    if (!is_split(run))
+    if (!run_is_split(run))
         return tumble_measure_gravity(run->world, 0, found);
     TRY(crew_order(run->crew, ORDER_MEASURE, 0));
     *found = run->crew->gravity;
     return TUMBLE_OK;
 }
 
-static void drop_whole(scene_run *run) {
-    tumble_painter_destroy(run->painter);
-    tumble_world_destroy(run->crew->whole);
-    run->painter = NULL, run->crew->whole = NULL;
-}
-
-// The run keeps its own state with the part, and may have changed it since the whole was gathered.
-static tumble_status copy_attachments(const tumble_world *from, tumble_world *to) {
-    for (u32 i = 0; i < from->attachment_names.count; i++)
-        TRY(tumble_attach(to, from->attachment_names.names[i], from->attachments[i].data, from->attachments[i].bytes));
-    return TUMBLE_OK;
-}
-
-tumble_status run_whole_world(scene_run *run, tumble_world **whole) {
-    *whole = run->world;
-    if (!is_split(run))
-        return TUMBLE_OK;
-    tumble_status status = run->crew->whole ? TUMBLE_OK : crew_order(run->crew, ORDER_GATHER, 0);
-    if (status)
-        drop_whole(run);
-    TRY(status);
-    *whole = run->crew->whole;
-    return copy_attachments(run->world, *whole);
-}
-
 static tumble_status step_whole(scene_run *run) {
     tumble_world *whole;
     TRY(run_whole_world(run, &whole));
-    if (is_split(run))
+    if (run_is_split(run))
         tumble_world_destroy(run->crew->part);
     run->world = run->crew->whole = whole, run->crew->part = NULL;
     return tumble_scene_step(run->scene, whole, 1);
@@ -144,8 +114,8 @@ tumble_status run_take_steps(scene_run *run, uint64_t *steps) {
     *steps = MIN(*steps, MAX(in_parts, 1));
     if (in_parts == 0)
         return step_whole(run);
-    TRY(is_split(run) ? TUMBLE_OK : split(run));
-    drop_whole(run);
+    TRY(run_is_split(run) ? TUMBLE_OK : split(run));
+    run_drop_whole(run);
     tumble_status status = crew_order(run->crew, ORDER_STEP, *steps);
     run->report.bytes_sent = run->crew->bytes_in_steps;
     return status;

@@ -2,13 +2,12 @@
 #include "core/memory.h"
 #include "formats/world_image.h"
 #include "scene/run/crew/crew.h"
-#include "world/part/part.h"
+#include "scene/run/crew/outputs.h"
+#include "world/part/split.h"
 #include "world/world.h"
 
 #include <omp.h>
 #include <unistd.h>
-
-static const unsigned FRESH_FOR_SAVING = DERIVED_FINITENESS | DERIVED_REMOVALS | DERIVED_GRAIN_STATE;
 
 // Ranks on one machine take its devices in turn, and share its cores.
 static tumble_status choose_device(const tumble_team *link, tumble_device_def *def) {
@@ -96,40 +95,11 @@ static tumble_status split(crew *crew, bool is_pinned) {
     return part_split(&crew->team, is_pinned, crew->whole, crew->part);
 }
 
-// Beside rank 0's part if there is room, and otherwise on the host.
-static tumble_device_def device_for_whole(const crew *crew) {
-    const tumble_world *part = crew->part;
-    tumble_device_def def = crew->device;
-    double members = fmax(particles_row_count(&part->particles), 1);
-    double needed = (double)tumble_memory_in_use(part) * (1 + (double)tumble_count(part) / members);
-    if (part->device->info.is_gpu && needed > 0.8 * (double)part->device->info.memory_bytes)
-        def = tumble_default_device(), def.backend = TUMBLE_BACKEND_CPU;
-    return def;
-}
-
-static tumble_status load_empty_whole(crew *crew) {
-    char *image = NULL;
-    size_t bytes;
-    tumble_device_def def = device_for_whole(crew);
-    tumble_status status = world_image_save(crew->part, &image, &bytes);
-    if (!status && !(status = world_image_load(image, bytes, &def, &crew->whole)))
-        crew->whole->stopwatch = crew->part->stopwatch;
-    free(image);
-    return status;
-}
-
 // An event may have left its part's ghosts too few.
-static tumble_status refresh(crew *crew, unsigned wanted) {
+tumble_status crew_refresh(crew *crew, unsigned wanted) {
     TRY(tumble_step(crew->part, 0));
     TRY(part_sum_flows(crew->part));
     return world_refresh(crew->part, wanted);
-}
-
-static tumble_status gather(crew *crew) {
-    TRY(refresh(crew, FRESH_FOR_SAVING));
-    if (crew->team.rank == 0)
-        TRY(load_empty_whole(crew));
-    return part_gather(crew->part, crew->whole);
 }
 
 // Each rank samples its own targets, and the worst counts.
@@ -157,11 +127,11 @@ static tumble_status carry_out(crew *crew, order order, u64 amount) {
     case ORDER_STEP:
         return step(crew, amount);
     case ORDER_REFRESH:
-        return refresh(crew, (unsigned)amount);
+        return crew_refresh(crew, (unsigned)amount);
     case ORDER_MEASURE:
         return measure(crew);
     case ORDER_GATHER:
-        return gather(crew);
+        return crew_gather(crew);
     default:
         return TUMBLE_OK;
     }

@@ -1,0 +1,45 @@
+// Bringing a run back from its checkpoint.
+#include "scene/run/resume.h"
+#include "scene/run/run.h"
+
+#include <inttypes.h>
+
+tumble_status run_explain_refusal(const scene_run *run, tumble_status status) {
+    if (status == TUMBLE_BAD_INPUT) {
+        error_set("%s (--overwrite starts afresh)", tumble_last_error());
+        error_prefix("cannot resume %s", run->folder.path);
+    }
+    return status;
+}
+
+static tumble_status load_world(scene_run *run, const char *path) {
+    tumble_device_def host;
+    tumble_status status = tumble_world_load(path, &run->def.device, &run->world);
+    return run_falls_back_on_host(run, status, &host) ? tumble_world_load(path, &host, &run->world) : status;
+}
+
+static tumble_status restore(scene_run *run) {
+    file_path path = folder_file(&run->folder, CHECKPOINT_FILE);
+    TRY(load_world(run, path.text));
+    tumble_scene *earlier = NULL;
+    tumble_status status = run_read_checkpoint(path.text, run->world, &earlier, &run->state);
+    if (!status)
+        status = run_match_scenes(earlier, &run->state, run->scene, &run->continued);
+    tumble_scene_destroy(earlier);
+    TRY(status);
+    run->scene = run->continued;
+    uint64_t step = tumble_steps_taken(run->world);
+    REQUIRE(step <= run->scene->steps,
+            "time: the scene ends at step %" PRIu64 ", before the checkpoint's step %" PRIu64, run->scene->steps, step);
+    return run_prepare_tables(run, true);
+}
+
+tumble_status run_resume(scene_run *run) {
+    TRY(run_explain_refusal(run, restore(run)));
+    uint64_t step = tumble_steps_taken(run->world);
+    TRY(folder_write_scene(&run->folder, run->scene->text));
+    TRY(folder_trim(&run->folder, step + output_is_due(run->scene, run->scene->output.snapshots, step),
+                    step + output_is_due(run->scene, run->scene->output.contacts, step),
+                    step + output_is_due(run->scene, run->scene->output.pictures, step)));
+    return run_open_tables(run);
+}
