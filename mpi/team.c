@@ -10,7 +10,8 @@ enum { MOST_BYTES_A_MESSAGE = 1 << 30 }; // MPI counts in an int
 
 typedef struct channel {
     MPI_Comm communicator;
-    int ranks;
+    int ranks, request_count;
+    bool overlaps;
     MPI_Request requests[]; // two for each rank
 } channel;
 
@@ -24,25 +25,42 @@ static int piece_of(tumble_stretch stretch, uint64_t done) {
     return left < MOST_BYTES_A_MESSAGE ? (int)left : MOST_BYTES_A_MESSAGE;
 }
 
-// Only ranks that have something for each other exchange a message.
-static bool swap(const void *out, const tumble_stretch *sends, void *in, const tumble_stretch *receipts,
-                 void *context) {
+static bool finish_swap(void *context) {
+    channel *own = context;
+    int count = own->request_count;
+    own->request_count = 0;
+    return MPI_Waitall(count, own->requests, MPI_STATUSES_IGNORE) == MPI_SUCCESS;
+}
+
+// Only ranks that have something for each other exchange a message. The last pieces are left under way.
+static bool start_swap(const void *out, const tumble_stretch *sends, void *in, const tumble_stretch *receipts,
+                       void *context) {
     channel *own = context;
     for (uint64_t done = 0;; done += MOST_BYTES_A_MESSAGE) {
-        int count = 0, faults = 0, bytes;
-        for (int rank = 0; rank < own->ranks; rank++)
+        int faults = 0, bytes;
+        bool has_more = false;
+        for (int rank = 0; rank < own->ranks; rank++) {
             if ((bytes = piece_of(receipts[rank], done)))
                 faults |= MPI_Irecv((char *)in + receipts[rank].offset + done, bytes, MPI_BYTE, rank, 0,
-                                    own->communicator, own->requests + count++);
-        for (int rank = 0; rank < own->ranks; rank++)
+                                    own->communicator, own->requests + own->request_count++);
+            has_more |= bytes == MOST_BYTES_A_MESSAGE;
+        }
+        for (int rank = 0; rank < own->ranks; rank++) {
             if ((bytes = piece_of(sends[rank], done)))
                 faults |= MPI_Isend((const char *)out + sends[rank].offset + done, bytes, MPI_BYTE, rank, 0,
-                                    own->communicator, own->requests + count++);
-        if (faults || count == 0)
-            return !faults;
-        if (MPI_Waitall(count, own->requests, MPI_STATUSES_IGNORE))
+                                    own->communicator, own->requests + own->request_count++);
+            has_more |= bytes == MOST_BYTES_A_MESSAGE;
+        }
+        if (faults || ((has_more || !own->overlaps) && !finish_swap(context)))
             return false;
+        if (!has_more)
+            return true;
     }
+}
+
+static bool swap(const void *out, const tumble_stretch *sends, void *in, const tumble_stretch *receipts,
+                 void *context) {
+    return start_swap(out, sends, in, receipts, context) && finish_swap(context);
 }
 
 static bool takes_cuda_memory(void) {
@@ -63,8 +81,12 @@ static bool find_places(MPI_Comm communicator, tumble_team *team) {
 }
 
 bool tumble_mpi_open(MPI_Comm communicator, tumble_team *team) {
-    *team =
-        (tumble_team){sizeof *team, .swaps_cuda_memory = takes_cuda_memory(), .maximum = find_maximum, .swap = swap};
+    *team = (tumble_team){sizeof *team,
+                          .swaps_cuda_memory = takes_cuda_memory(),
+                          .maximum = find_maximum,
+                          .swap = swap,
+                          .start_swap = start_swap,
+                          .finish_swap = finish_swap};
     if (!find_places(communicator, team))
         return false;
     channel *own = malloc(sizeof *own + 2 * (size_t)team->ranks * sizeof(MPI_Request));
@@ -72,7 +94,10 @@ bool tumble_mpi_open(MPI_Comm communicator, tumble_team *team) {
         free(own);
         return false;
     }
-    own->ranks = team->ranks, team->context = own;
+    own->ranks = team->ranks, own->request_count = 0, team->context = own;
+    // Within a machine, MPI copies host memory only while both ends are in a call, so each would wait for the other's
+    // work.
+    own->overlaps = team->local_ranks < team->ranks || team->swaps_cuda_memory;
     return true;
 }
 

@@ -1,6 +1,6 @@
 // A team of processes that run one scene together. Rank 0 calls tumble_run, and the others tumble_assist.
 //
-// The library knows a team only by two collective functions, so it needs no MPI of its own. tumble_mpi.h makes a team
+// The library knows a team only by a few collective functions, so it needs no MPI of its own. tumble_mpi.h makes a team
 // of an MPI communicator. For several devices in one process no team is needed: see tumble_run_def.
 #ifndef TUMBLE_TEAM_H
 #define TUMBLE_TEAM_H
@@ -28,6 +28,9 @@ typedef bool tumble_maximum_callback(uint64_t *words, int32_t count, void *conte
 typedef bool tumble_swap_callback(const void *out, const tumble_stretch *sends, void *in,
                                   const tumble_stretch *receipts, void *context);
 
+// Waits until the swap that was started is done.
+typedef bool tumble_finish_callback(void *context);
+
 typedef struct tumble_team {
     size_t size; // sizeof(tumble_team)
     int32_t rank, ranks;
@@ -36,6 +39,10 @@ typedef struct tumble_team {
     tumble_maximum_callback *maximum;
     tumble_swap_callback *swap;
     void *context;
+    // Optional, both or neither: a swap in two halves, so that work can overlap it. No other call comes between them,
+    // and the arguments last until the second returns.
+    tumble_swap_callback *start_swap;
+    tumble_finish_callback *finish_swap;
 } tumble_team;
 
 // Steps a part of the world until rank 0's run has ended, and then fails if that did, with the same message.

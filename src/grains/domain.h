@@ -165,7 +165,7 @@ PORTABLE arrival drift(const spheres *all, halt_line halt, u32 sphere, u32 spher
         if (found.is_gone ? settings->stops_on_removal : settings->stops_on_wrap)
             mark_stale(all, 0);
     }
-    if (settings->flow_plane_count && inverse_mass > 0 && !(all->spins[all->now + sphere].tag & TAG_GHOST))
+    if (settings->flow_plane_count && inverse_mass > 0)
         count_crossings(all, all->identities[sphere].world, 1 / inverse_mass, from, to, found.position);
     return found;
 }

@@ -94,7 +94,7 @@ COSTLY_KERNEL(grains_advance_listless, 1024, SPHERE_PARAMETERS, TICKET_PARAMETER
     sphere_state own = state_of(&all, item);
     exact_state state = exact[item];
     if (own.spin.tag & TAG_GONE) {
-        keep_gone(&all, item, own);
+        leave_unmoved(&all, item, own);
         return;
     }
     kick(&all, item, &own, &state, total, true, false);

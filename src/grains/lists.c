@@ -47,6 +47,11 @@ static tumble_status queue_lists(void *context) {
     TRY((is_simd ? launch_grains_list_neighbours_simd
                  : launch_grains_list_neighbours)(device, held->count HELD_SPHERES EACH(FROM_HELD, LEDGER_PARAMETERS),
                                                   held->bucket_starts, held->filed, held->has_new_members));
+    if (held->ghost_count) {
+        TRY(buffer_zero(held->late_spans.buffer, 0, DIVIDE_UP(held->count, SPAN)));
+        TRY(launch_grains_mark_late_spans(device, held->count, held->settings, held->anchors, held->lists,
+                                          grains_own_count(held), held->late_spans));
+    }
     if (!settings->collider_count)
         return TUMBLE_OK;
     u32 entry_room =
@@ -54,7 +59,7 @@ static tumble_status queue_lists(void *context) {
     TRY(launch_grains_anchor_colliders(device, settings->collider_count, held->colliders));
     TRY(launch_grains_fill_slabs(device, slab_words_in_all(settings), held->settings, held->colliders, held->slabs));
     return launch_grains_list_walls(
-        device, held->count, held->settings, held->status, held->exact, held->places, held->velocities,
+        device, grains_own_count(held), held->settings, held->status, held->exact, held->places, held->velocities,
         held->identities, held->anchors EACH(FROM_HELD, WALL_PARAMETERS, LEDGER_PARAMETERS), held->nodes, held->slabs,
         held->world_words, held->wall_slots, held->first_side, room_of(held->near_walls.buffer, 1), entry_room);
 }
@@ -84,6 +89,7 @@ static tumble_status reserve_lists(grain_solver *solver, size_t near_walls, size
     size_t count = DIVIDE_UP(solver->count, BUNDLE) * BUNDLE, slots = count * settings->list_width;
     TRY(MAKE_ROOM(device, solver->lists, slots, WHAT));
     TRY(MAKE_ROOM(device, solver->history, slots * stride_on_device(solver) + 1, WHAT)); // SIMD reads four at a time
+    TRY(MAKE_ROOM(device, solver->late_spans, DIVIDE_UP(count, SPAN), WHAT));
     TRY(grains_reserve_grid(solver));
     if (!settings->collider_count)
         return TUMBLE_OK;
@@ -141,7 +147,7 @@ tumble_status grains_reserve_sort(grain_solver *solver) {
 }
 
 tumble_status grains_sort_by_keys(grain_solver *held, u32 key_bits) {
-    u32 count = held->count;
+    u32 count = grains_own_count(held);
     TRY(device_sort(held->device, &held->sort, held->keys, held->filed, count, key_bits));
     buffer *single[] = {held->exact.buffer, held->identities.buffer, held->runs.buffer};
     buffer *sided[] = {held->places.buffer, held->velocities.buffer, held->spins.buffer};
@@ -156,7 +162,7 @@ tumble_status grains_sort(grain_solver *held) {
     u32 level_bits = bits_for(held->host_settings.level_count);
     u32 key_bits = SORT_CELL_BITS + level_bits + bits_for(held->world_count);
     TRY(grains_reserve_sort(held));
-    TRY(launch_grains_sort_keys(held->device, held->count HELD_SPHERES, held->keys, held->filed, level_bits,
+    TRY(launch_grains_sort_keys(held->device, grains_own_count(held) HELD_SPHERES, held->keys, held->filed, level_bits,
                                 (u64)1 << key_bits));
     held->skin.travel = held->skin.rebuilds = 0;
     held->lies_by_bucket = false;
@@ -170,15 +176,20 @@ double grains_diameter(const grain_solver *solver) {
     return 1;
 }
 
+double grains_choose_skin(grain_solver *solver) {
+    const grain_settings *settings = &solver->host_settings;
+    double skin = skin_choose(&solver->skin) * grains_diameter(solver);
+    if (!is_sheared(settings) || !settings->level_count)
+        return skin;
+    // A pair is listed by its nearest sliding image, so no other may come within reach before the next lists.
+    double reach = 2 * settings->levels[settings->level_count - 1].radius + settings->margin.wide;
+    double across = slides_along_y(settings) ? settings->period.x : settings->period.y;
+    return fmin(skin, fmax(across / 2 - reach, 0) / 1.002);
+}
+
 tumble_status grains_lay_out_grid(grain_solver *solver, double skin) {
     grain_settings *settings = &solver->host_settings;
     double period[3];
-    if (is_sheared(settings) && settings->level_count) {
-        // A pair is listed by its nearest sliding image, so no other may come within reach before the next lists.
-        double reach = 2 * settings->levels[settings->level_count - 1].radius + settings->margin.wide;
-        double across = slides_along_y(settings) ? settings->period.x : settings->period.y;
-        skin = fmin(skin, fmax(across / 2 - reach, 0) / 1.002);
-    }
     solver->has_new_settings |=
         skin / 2 != settings->leeway.wide || solver->lists_state == LISTS_NONE || is_sheared(settings);
     settings->leeway = either_of(skin / 2);
@@ -234,7 +245,7 @@ tumble_status grains_refresh_lists(grain_solver *solver) {
         return TUMBLE_OK;
     if (skin_wants_sort(&solver->skin))
         TRY(grains_drop_lists(solver));
-    TRY(grains_lay_out_grid(solver, skin_choose(&solver->skin) * grains_diameter(solver)));
+    TRY(grains_lay_out_grid(solver, solver->keeps_lists ? solver->given_skin : grains_choose_skin(solver)));
     TRY(solver->lists_state == LISTS_NONE ? prepare_new_lists(solver) : open_ledger(solver));
     for (;;) {
         outcome outcome;

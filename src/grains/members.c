@@ -64,10 +64,11 @@ tumble_status grains_append(grain_solver *solver, const grain_table *table, cons
     return load_rows(solver, table, first_sphere, false, batches[0].first_row);
 }
 
-void grains_note_arrivals(grain_solver *solver, u32 count, u32 next_key, u32 ledger_words) {
+void grains_note_arrivals(grain_solver *solver, u32 count, u32 ghost_count, u32 next_key, u32 ledger_words) {
+    solver->ghost_count = ghost_count;
     solver->count = count, solver->next_key = next_key, solver->ledger_words = ledger_words;
     solver->gone_grains = solver->gone_spheres = 0;
-    solver->has_new_members = true, solver->is_sorted = false;
+    solver->is_sorted = false;
 }
 
 tumble_status grains_reload(grain_solver *solver, const grain_table *table, const u32 *marks) {

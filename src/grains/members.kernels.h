@@ -93,7 +93,9 @@ KERNEL(grains_place, SPHERE_PARAMETERS) {
     if (radius_bits > status->level_radii[level])
         atomic_max_u32(&status->level_radii[level], radius_bits);
     own.spin.tag = (own.spin.tag & ~TAG_LEVEL) | level << TAG_LEVEL_SHIFT;
-    if (!(own.spin.tag & TAG_IN_CLUMP)) {
+    if (own.spin.tag & TAG_GHOST) {
+        places[all.now + item] = place_of(settings, exact[item].position, own.place.radius);
+    } else if (!(own.spin.tag & TAG_IN_CLUMP)) {
         vec3 position = exact[item].position;
         double boost;
         bool is_gone = admit(&all, &position, &boost, 1);

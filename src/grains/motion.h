@@ -111,7 +111,7 @@ PORTABLE void kick(const spheres *all, u32 sphere, sphere_state *own, exact_stat
     own->spin = tagged(real3_add_scaled(spin, turning, factor), own->spin.tag);
 }
 
-PORTABLE void keep_gone(const spheres *all, u32 sphere, sphere_state own) {
+PORTABLE void leave_unmoved(const spheres *all, u32 sphere, sphere_state own) {
     all->places[all->next + sphere] = own.place;
     all->spins[all->next + sphere] = own.spin;
 }
@@ -131,8 +131,8 @@ PORTABLE void advance_sphere(const spheres *all, halt_line halt, u32 sphere, sph
 // Once its contacts are added up.
 PORTABLE void finish_sphere(const spheres *all, halt_line halt, u32 sphere, sphere_state own, load load,
                             bool may_shear) {
-    if (own.spin.tag & TAG_GONE)
-        keep_gone(all, sphere, own);
+    if (own.spin.tag & (TAG_GONE | TAG_GHOST))
+        leave_unmoved(all, sphere, own);
     else if (own.spin.tag & TAG_DEFERRED)
         store_load(all, sphere, load);
     else
@@ -145,4 +145,12 @@ PORTABLE bool must_wait(const spheres *all, halt_line halt, u32 item) {
     if (moved && item == 0)
         halt_raise(halt, HALT_STALE, moved);
     return moved != 0;
+}
+
+// With ghosts a step has two turns: the spans that need none of them go early, while their state is on its way.
+enum { TURN_ALL, TURN_EARLY, TURN_LATE };
+#define TURN_PARAMETERS IN(u32, late_spans), VALUE(u32, turn)
+
+PORTABLE bool has_turn(GLOBAL const u32 *late_spans, u32 turn, u32 span) {
+    return turn == TURN_ALL || late_spans[span] == (turn == TURN_LATE);
 }

@@ -102,7 +102,7 @@ STAGE void kick_span(const spheres *all, u32 first, u32 members, const quad *for
         lanes3 turning = lanes3_scale(lanes4_load(torques + member).xyz, velocity.w);
         lanes4_store(all->spins + next,
                      lanes3_add(spin.xyz, lanes3_scale(turning, (real)2.5 * time / (radius * radius))), spin.w);
-        word_lanes usual = ((words_in(spin.w) & (TAG_DEFERRED | TAG_FRESH | TAG_GONE)) == 0) &
+        word_lanes usual = ((words_in(spin.w) & (TAG_DEFERRED | TAG_FRESH | TAG_GONE | TAG_GHOST)) == 0) &
                            __builtin_convertvector(velocity.w != 0, word_lanes);
         memcpy(kicked->is_usual + member, &usual, sizeof usual);
     }
@@ -127,7 +127,7 @@ STAGE bool drift_span(const spheres *all, u32 first, u32 members, kicked_span *k
             kicked->is_usual[i] = 0, are_usual = false;
             continue;
         }
-        if (__builtin_expect(has_planes, 0) && !(all->spins[all->now + first + i].tag & TAG_GHOST)) {
+        if (__builtin_expect(has_planes, 0)) {
             vec3 arrived = {to[0], to[1], to[2]};
             count_crossings(all, 0, 1 / (double)velocities[i].w, exact[i].position, arrived, arrived);
         }

@@ -198,7 +198,8 @@ PORTABLE search start_search(const spheres *all, GLOBAL const u32 *bucket_starts
 }
 
 PORTABLE void search_levels(const spheres *all, search *search, u32 tag) {
-    for (u32 level = level_in(tag); level < all->settings->level_count && !(tag & TAG_GONE); level++)
+    u32 first = level_in(tag) + ((tag & TAG_GHOST) != 0);
+    for (u32 level = first; level < all->settings->level_count && !(tag & TAG_GONE); level++)
         if (all->settings->levels[level].radius > 0)
             search_level(all, search, level);
 }

@@ -55,7 +55,7 @@ typedef struct grain_solver {
     word_range_buffer world_words;
     double collider_width; // a typical one, or 0
     u64_buffer body_loads;
-    u32_buffer slabs, wall_slots, bucket_starts, filed, starts, marks;
+    u32_buffer slabs, wall_slots, late_spans, bucket_starts, filed, starts, marks;
     contact_record_buffer records;
     anchor_buffer filed_places; // these five for the step with no lists
     real4_buffer filed_velocities, spring_forces;
@@ -68,12 +68,14 @@ typedef struct grain_solver {
     grain_settings host_settings;
     bool has_new_settings; // the device's are behind
     u32 count, next_key, row_count, world_count;
+    u32 ghost_count;               // the last spheres, which keep their places and are moved by whoever put them there
     u32 gone_grains, gone_spheres; // as last read
     bool has_clumps, has_meshes, has_moving_walls, has_dynamic_bodies;
     bool is_plain;                                            // one level, one material and no shear, now and before
     enum { LISTS_NONE, LISTS_STALE, LISTS_GOOD } lists_state; // with none, history is in the ledger
     u64 lists_built;
-    bool keeps_lists; // even where it could step without
+    bool keeps_lists; // even where it could step without, and with the given skin
+    double given_skin;
     bool has_new_members;
     bool lies_by_bucket; // as the step with no lists wants, and not along a curve
     bool is_sorted;      // by a purge, so that the next lists need no sort
@@ -88,9 +90,9 @@ typedef struct grain_solver {
 tumble_status grains_append(grain_solver *solver, const grain_table *table, const grain_batch *batches,
                             size_t batch_count);
 // For whoever writes spheres and their ledger straight into its arrays, while it has no lists. `count` is the new
-// total.
+// total, with its `ghost_count`.
 tumble_status grains_make_room(grain_solver *held, u32 count);
-void grains_note_arrivals(grain_solver *solver, u32 count, u32 next_key, u32 ledger_words);
+void grains_note_arrivals(grain_solver *solver, u32 count, u32 ghost_count, u32 next_key, u32 ledger_words);
 // `marks` has a word for each row.
 tumble_status grains_reload(grain_solver *solver, const grain_table *table, const u32 *marks);
 // The same, by the solver's own `marks`.
@@ -115,6 +117,7 @@ void grains_release(grain_solver *solver);
 tumble_status grains_drop_lists(grain_solver *solver); // into the ledger
 tumble_status grains_sort(grain_solver *held);         // with no lists; those that are gone go last
 tumble_status grains_refresh_lists(grain_solver *solver);
+double grains_choose_skin(grain_solver *solver);    // as a length, for lists about to be built
 double grains_diameter(const grain_solver *solver); // the largest on the lowest level
 
 tumble_status grains_lay_out_grid(grain_solver *solver, double skin);
@@ -129,7 +132,8 @@ tumble_status grains_queue_listless_step(grain_solver *held);
 u64 grains_steps_ahead(const grain_solver *solver); // how many to queue before preparing again
 
 // step.c. A pass starts with grains_queue_step, which halts it with HALT_STALE when the lists need refreshing.
-tumble_status grains_queue_step(grain_solver *held);
+// If there are ghosts, `ghosts_arrive` comes after the work that needs none of them.
+tumble_status grains_queue_step(grain_solver *held, stage ghosts_arrive);
 tumble_status grains_queue_collider_watch(grain_solver *held);
 // Positions into the table and, if asked, velocities as they are stored before this pass's step.
 tumble_status grains_queue_show(grain_solver *held, const grain_table *table, bool with_velocities);
@@ -142,4 +146,8 @@ tumble_status grains_observe(grain_solver *held, const grain_table *table, u32 r
 
 static inline u32 grains_now(const grain_solver *solver) {
     return solver->first_side * solver->host_settings.stride;
+}
+
+static inline u32 grains_own_count(const grain_solver *solver) {
+    return solver->count - solver->ghost_count;
 }

@@ -35,8 +35,7 @@ enum {
     TAG_FRESH = 1 << 12, // its velocity was just set
     TAG_GONE = 1 << 13,
     TAG_IN_CLUMP = 1 << 14,
-    TAG_GHOST =
-        1 << 15, // a copy of one that is counted elsewhere, by the bodies that it pushes and the planes that it crosses
+    TAG_GHOST = 1 << 15,                     // a copy of one that is stepped elsewhere
     TAG_MEMBER_SHIFT = 16,                   // its number in the clump
     TAG_DEFERRED = TAG_LEVEL | TAG_IN_CLUMP, // it moves in a later kernel, once others have pushed on it
 };

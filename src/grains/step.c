@@ -26,17 +26,26 @@ static __typeof__(launch_grains_step_any) *choose_step(const grain_solver *solve
     return launch_grains_step_spring;
 }
 
-tumble_status grains_queue_step(grain_solver *held) {
+// Ghosts have contacts only with larger spheres, which they push.
+static tumble_status queue_turn(grain_solver *held, u32 turn) {
+    u32 count = held->host_settings.level_count > 1 ? held->count : grains_own_count(held);
+    if (!held->host_settings.steps_in_lanes)
+        return choose_step(held)(held->device, count HELD_SPHERES, held->late_spans, turn);
+    return launch_grains_step_simd(held->device, DIVIDE_UP(count, SPAN) HELD_SPHERES, held->late_spans, turn, count,
+                                   held->is_plain && !held->host_settings.pairs_per_world);
+}
+
+tumble_status grains_queue_step(grain_solver *held, stage ghosts_arrive) {
     if (held->count == 0)
         return TUMBLE_OK;
     if (grains_go_listless(held))
         return grains_queue_listless_step(held);
     TRY(queue_walls(held, (contact_totals_buffer){0}, 0));
-    if (held->host_settings.steps_in_lanes)
-        TRY(launch_grains_step_simd(held->device, DIVIDE_UP(held->count, SPAN) HELD_SPHERES, held->count,
-                                    held->is_plain && !held->host_settings.pairs_per_world));
-    else
-        TRY(choose_step(held)(held->device, held->count HELD_SPHERES));
+    if (held->ghost_count) {
+        TRY(queue_turn(held, TURN_EARLY));
+        TRY(ghosts_arrive.queue(ghosts_arrive.context));
+    }
+    TRY(queue_turn(held, held->ghost_count ? TURN_LATE : TURN_ALL));
     if (held->host_settings.level_count > 1)
         TRY(launch_grains_step_larger(held->device, held->count HELD_SPHERES));
     return launch_grains_step_clumps(

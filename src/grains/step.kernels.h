@@ -3,8 +3,8 @@
 
 #include "grains/neighbours.h"
 
-PORTABLE void step_sphere(const spheres *all, halt_line halt, u32 sphere, law_kind law, bool is_plain) {
-    if (must_wait(all, halt, sphere))
+PORTABLE void step_sphere(const spheres *all, halt_line halt, u32 sphere, law_kind law, bool is_plain, bool is_due) {
+    if (must_wait(all, halt, sphere) || !is_due)
         return;
     sphere_state own = state_of(all, sphere);
     pass_kind kind = {law, is_plain, false};
@@ -12,10 +12,10 @@ PORTABLE void step_sphere(const spheres *all, halt_line halt, u32 sphere, law_ki
 }
 
 #define STEP_KERNEL(name, model, has_rolling, has_cohesion, is_plain)                                              \
-    COSTLY_KERNEL(name, 256, SPHERE_PARAMETERS) {                                                                  \
+    COSTLY_KERNEL(name, 256, SPHERE_PARAMETERS, TURN_PARAMETERS) {                                                 \
         spheres all = SPHERES_IN_PASS(halt_pass(halt));                                                            \
         law_kind law = {model, has_rolling, has_cohesion, !(is_plain) && settings->history_words == IMPACT_WORDS}; \
-        step_sphere(&all, halt, item, law, is_plain);                                                              \
+        step_sphere(&all, halt, item, law, is_plain, has_turn(late_spans, turn, item / SPAN));                     \
     }
 
 STEP_KERNEL(grains_step_hertz, MODEL_HERTZ, false, false, true)
@@ -32,8 +32,10 @@ COSTLY_KERNEL(grains_step_larger, 1024, SPHERE_PARAMETERS) {
     if (!(tag & TAG_LEVEL) || tag & (TAG_IN_CLUMP | TAG_GONE))
         return;
     sphere_state own = state_of(&all, item);
-    advance_sphere(&all, halt, item, own, take_load(&all, item, own), true);
+    load total = take_load(&all, item, own); // a ghost's too, to clear it
+    if (!(tag & TAG_GHOST))
+        advance_sphere(&all, halt, item, own, total, true);
 }
 
 // An item is a span. It takes any world with no shear, no orbit and constant restitutions.
-SIMD_TWIN(grains_step_simd, 2, SPHERE_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain))
+SIMD_TWIN(grains_step_simd, 2, SPHERE_PARAMETERS, TURN_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain))

@@ -87,9 +87,9 @@ STAGE void scan_lists(const spheres *all, bool is_plain, span_work *work, u32 me
     }
 }
 
-TWIN(grains_step_simd, SPHERE_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain)) {
+TWIN(grains_step_simd, SPHERE_PARAMETERS, TURN_PARAMETERS, VALUE(u32, count), VALUE(u32, is_plain)) {
     spheres all = SPHERES_IN_PASS(halt_pass(halt));
-    if (must_wait(&all, halt, item))
+    if (must_wait(&all, halt, item) || !has_turn(late_spans, turn, item))
         return;
     span_work work;
     work.first = item * SPAN, work.count = 0;

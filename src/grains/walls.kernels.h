@@ -86,8 +86,7 @@ COSTLY_KERNEL(grains_touch_walls, 128, SPHERE_PARAMETERS, WALL_PARAMETERS, OUT(u
         contact_push push = push_of(law, &pair, &touch, &springs, REAL_OF(settings->elapsed));
         add_push(&total, push, touch.own_arm);
         total.torque = real3_add(total.torque, push.couple);
-        if (!(own.spin.tag & TAG_GHOST))
-            push_body(settings, body_loads, collider->body, item, lever, push);
+        push_body(settings, body_loads, collider->body, item, lever, push);
         identity body = {key_of_entry(&walls, entries[i]), collider->body, 0, 0};
         if (observes)
             report_contact(&all, &report, near.sphere, body, position, &touch, push.force, own.place.radius,

@@ -23,7 +23,8 @@ tumble_status team_open(const tumble_team *link, team *team) {
             link->ranks);
     REQUIRE(link->local_rank >= 0 && link->local_rank < link->local_ranks, "there is no local rank %d of %d",
             link->local_rank, link->local_ranks);
-    REQUIRE(link->maximum && link->swap, "a team needs both of its functions");
+    REQUIRE(link->maximum && link->swap, "a team needs both `maximum` and `swap`");
+    REQUIRE(!link->start_swap == !link->finish_swap, "a team needs both halves of a swap, or neither");
     team->rank = (u32)link->rank, team->ranks = (u32)link->ranks;
     TRY(ALLOCATE(team->sends, team->ranks, WHAT));
     return ALLOCATE(team->receipts, team->ranks, WHAT);
@@ -43,13 +44,36 @@ static tumble_status break_up(team *team, const char *why) {
     return repeat_failure(team);
 }
 
-tumble_status team_swap(team *team, const void *out, void *in) {
-    double start = wall_time();
-    bool is_done = team->link.swap(out, team->sends, in, team->receipts, team->link.context);
+static tumble_status outcome_of_swap(team *team, bool is_done, double start) {
     team->seconds_waiting += wall_time() - start;
+    return is_done ? TUMBLE_OK : FAIL(TUMBLE_DEVICE_ERROR, "data could not be passed between ranks");
+}
+
+static tumble_status swap_by(team *team, tumble_swap_callback *swap, const void *out, void *in) {
     for (u32 rank = 0; rank < team->ranks; rank++)
         team->bytes_sent += rank == team->rank ? 0 : team->sends[rank].bytes;
-    return is_done ? TUMBLE_OK : FAIL(TUMBLE_DEVICE_ERROR, "data could not be passed between ranks");
+    double start = wall_time();
+    return outcome_of_swap(team, swap(out, team->sends, in, team->receipts, team->link.context), start);
+}
+
+tumble_status team_swap(team *team, const void *out, void *in) {
+    return swap_by(team, team->link.swap, out, in);
+}
+
+tumble_status team_start_swap(team *team, const void *out, void *in) {
+    team->is_swapping = team->link.start_swap != NULL;
+    return swap_by(team, team->is_swapping ? team->link.start_swap : team->link.swap, out, in);
+}
+
+tumble_status team_finish_trade(team *team) {
+    struct landing landing = team->landing;
+    team->landing.to = NULL;
+    if (team->is_swapping) {
+        double start = wall_time();
+        team->is_swapping = false;
+        TRY(outcome_of_swap(team, team->link.finish_swap(team->link.context), start));
+    }
+    return landing.to ? buffer_write(landing.to, landing.first, landing.count, team->staged_in) : TUMBLE_OK;
 }
 
 static void aim_from(team *team, u32 sender, size_t bytes) {
@@ -77,6 +101,10 @@ static tumble_status hear_of_failure(team *team, u64 word) {
 static tumble_status agree(team *team, u64 topic, tumble_status status, u64 *value) {
     if (team->failure)
         return repeat_failure(team);
+    if (status)
+        team->landing.to = NULL;
+    tumble_status of_trade = team_finish_trade(team);
+    status = status ? status : of_trade;
     u64 words[WORDS] = {status ? (u64)(team->ranks - team->rank) << STATUS_BITS | status : 0, topic, INT64_MAX - topic,
                         *value};
     double start = wall_time();

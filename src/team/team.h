@@ -36,6 +36,11 @@ typedef struct team {
     tumble_stretch *sends, *receipts; // scratch
     char *staged_out, *staged_in;
     size_t out_capacity, in_capacity;
+    bool is_swapping;
+    struct landing { // what is to be copied on from `staged_in`
+        buffer *to;
+        size_t first, count;
+    } landing;
 } team;
 
 // Close it even when this fails.
@@ -74,3 +79,19 @@ void traffic_release(traffic *traffic);
 // A buffer may be NULL where nothing goes out, or in. What comes in is put after `first_in` elements.
 tumble_status team_trade(team *team, topic topic, const traffic *traffic, size_t element_bytes, buffer *out, buffer *in,
                          size_t first_in);
+
+// The same in two halves, with no agreement of its own: the caller makes one between team_ready_trade and
+// team_start_trade, and nothing that can fail. Any later call finishes the trade first; until then the buffers must be
+// left alone.
+typedef struct trade {
+    const traffic *traffic;
+    size_t element_bytes;
+    const char *from;
+    char *to;
+    struct landing landing;
+} trade;
+
+tumble_status team_ready_trade(team *team, const traffic *traffic, size_t element_bytes, buffer *out, buffer *in,
+                               size_t first_in, trade *trade);
+tumble_status team_start_trade(team *team, const trade *trade);
+tumble_status team_finish_trade(team *team); // if there is one

@@ -2,16 +2,14 @@
 
 #include "core/memory.h"
 #include "device/backend.h"
+#include "team/gate.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
 #include <string.h>
 
 static const char *const WHAT = "threads for the devices";
 
-// A short wait is cheaper spent awake, and a long one, as while rank 0 writes, asleep.
-enum { YIELDS_BEFORE_SLEEP = 2000, MOST_WORDS = 8 };
+enum { MOST_WORDS = 8 };
 
 typedef struct member {
     thread_team *team;
@@ -21,7 +19,7 @@ typedef struct member {
     pthread_t thread;
     // What it offers the others between two barriers.
     u64 words[2][MOST_WORDS];
-    u32 turn;
+    u32 turn, copy_round;
     const char *out;
     const tumble_stretch *sends;
 } member;
@@ -30,37 +28,12 @@ struct thread_team {
     member *members;
     u32 count, running;
     thread_task *task;
-    pthread_mutex_t lock;
-    pthread_cond_t passed;
-    atomic_uint arrived, round;
+    gate met, copied;
     bool is_called_off;
 };
 
-static void open_barrier(thread_team *team) {
-    (void)pthread_mutex_lock(&team->lock);
-    team->arrived = 0;
-    team->round++;
-    (void)pthread_cond_broadcast(&team->passed);
-    (void)pthread_mutex_unlock(&team->lock);
-}
-
-static void await_round_after(thread_team *team, u32 round) {
-    for (int i = 0; i < YIELDS_BEFORE_SLEEP && team->round == round; i++)
-        (void)sched_yield();
-    if (team->round != round)
-        return;
-    (void)pthread_mutex_lock(&team->lock);
-    while (team->round == round)
-        (void)pthread_cond_wait(&team->passed, &team->lock);
-    (void)pthread_mutex_unlock(&team->lock);
-}
-
 static void meet(thread_team *team) {
-    u32 round = team->round;
-    if (++team->arrived == team->count)
-        open_barrier(team);
-    else
-        await_round_after(team, round);
+    gate_await(&team->met, gate_arrive(&team->met));
 }
 
 // Two sets of words take turns, since a quick thread may be offering its next while a slow one still reads.
@@ -75,8 +48,9 @@ static bool find_maximum(uint64_t *words, int32_t count, void *context) {
     return true;
 }
 
-static bool swap(const void *out, const tumble_stretch *sends, void *in, const tumble_stretch *receipts,
-                 void *context) {
+// On the host the copies are made at once, so that no rank's finish waits for the work that others do meanwhile.
+static bool start_swap(const void *out, const tumble_stretch *sends, void *in, const tumble_stretch *receipts,
+                       void *context) {
     member *own = context;
     bool has_failed = false;
     own->out = out, own->sends = sends;
@@ -92,14 +66,27 @@ static bool swap(const void *out, const tumble_stretch *sends, void *in, const t
         else
             memcpy((char *)in + receipts[rank].offset, from, receipts[rank].bytes);
     }
-    has_failed |= own->copier && device_finish(own->copier);
-    meet(own->team);
+    if (!own->copier)
+        own->copy_round = gate_arrive(&own->team->copied);
     return !has_failed;
+}
+
+static bool finish_swap(void *context) {
+    member *own = context;
+    bool has_failed = own->copier && device_finish(own->copier);
+    gate_await(&own->team->copied, own->copier ? gate_arrive(&own->team->copied) : own->copy_round);
+    return !has_failed;
+}
+
+static bool swap(const void *out, const tumble_stretch *sends, void *in, const tumble_stretch *receipts,
+                 void *context) {
+    bool has_started = start_swap(out, sends, in, receipts, context);
+    return finish_swap(context) && has_started;
 }
 
 static void *run_member(void *context) {
     member *own = context;
-    await_round_after(own->team, 0);
+    gate_await(&own->team->met, 0);
     if (!own->team->is_called_off)
         own->team->task(&own->link, &own->def);
     return NULL;
@@ -110,7 +97,8 @@ static tumble_status enrol(thread_team *team, const tumble_device_def *devices, 
     bool is_cuda = devices[rank].backend == TUMBLE_BACKEND_CUDA;
     own->team = team, own->def = devices[rank];
     own->link = (tumble_team){
-        sizeof own->link, (i32)rank, (i32)team->count, (i32)rank, (i32)team->count, is_cuda, find_maximum, swap, own};
+        sizeof own->link, (i32)rank,  (i32)team->count, (i32)rank, (i32)team->count, is_cuda, find_maximum, swap, own,
+        start_swap,       finish_swap};
     if (!is_cuda)
         return TUMBLE_OK;
     TRY(device_open(&own->def, TUMBLE_PRECISION_MIXED, &own->copier));
@@ -136,14 +124,10 @@ tumble_status thread_team_start(const tumble_device_def *devices, u32 count, thr
                                 tumble_team *link) {
     thread_team *team;
     TRY(ALLOCATE(team, 1, WHAT));
-    *team = (thread_team){.count = count,
-                          .running = 1,
-                          .task = task,
-                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .passed = PTHREAD_COND_INITIALIZER};
+    *team = (thread_team){.count = count, .running = 1, .task = task, .met = GATE(count), .copied = GATE(count)};
     tumble_status status = start(team, devices);
     team->is_called_off = status != TUMBLE_OK;
-    open_barrier(team);
+    gate_open(&team->met);
     if (status) {
         thread_team_end(team);
         return status;

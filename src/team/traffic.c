@@ -79,21 +79,34 @@ static tumble_stretch in_bytes(tumble_stretch elements, size_t element_bytes) {
     return (tumble_stretch){elements.offset * element_bytes, elements.bytes * element_bytes};
 }
 
+tumble_status team_ready_trade(team *team, const traffic *traffic, size_t element_bytes, buffer *out, buffer *in,
+                               size_t first_in, trade *trade) {
+    size_t offset = first_in * element_bytes, bytes = traffic->received * element_bytes;
+    *trade = (struct trade){traffic, .element_bytes = element_bytes};
+    TRY(team_finish_trade(team));
+    if (traffic->sent)
+        TRY(ready_out(team, out, traffic->sent * element_bytes, &trade->from));
+    if (bytes)
+        TRY(ready_in(team, in, offset, bytes, &trade->to));
+    if (bytes && trade->to == team->staged_in)
+        trade->landing = (struct landing){in, offset / in->element_bytes, bytes / in->element_bytes};
+    return TUMBLE_OK;
+}
+
+tumble_status team_start_trade(team *team, const trade *trade) {
+    for (u32 rank = 0; rank < team->ranks; rank++) {
+        team->sends[rank] = in_bytes(trade->traffic->sends[rank], trade->element_bytes);
+        team->receipts[rank] = in_bytes(trade->traffic->receipts[rank], trade->element_bytes);
+    }
+    team->landing = trade->landing;
+    return team_start_swap(team, trade->from, trade->to);
+}
+
 tumble_status team_trade(team *team, topic topic, const traffic *traffic, size_t element_bytes, buffer *out, buffer *in,
                          size_t first_in) {
-    const char *from = NULL;
-    char *to = NULL;
-    size_t offset = first_in * element_bytes, bytes = traffic->received * element_bytes;
-    if (traffic->sent)
-        TRY(ready_out(team, out, traffic->sent * element_bytes, &from));
-    if (bytes)
-        TRY(ready_in(team, in, offset, bytes, &to));
+    trade trade;
+    TRY(team_ready_trade(team, traffic, element_bytes, out, in, first_in, &trade));
     TRY(team_agree(team, topic, &(u64){0}));
-    for (u32 rank = 0; rank < team->ranks; rank++) {
-        team->sends[rank] = in_bytes(traffic->sends[rank], element_bytes);
-        team->receipts[rank] = in_bytes(traffic->receipts[rank], element_bytes);
-    }
-    TRY(team_swap(team, from, to));
-    return bytes && to == team->staged_in ? buffer_write(in, offset / in->element_bytes, bytes / in->element_bytes, to)
-                                          : TUMBLE_OK;
+    TRY(team_start_trade(team, &trade));
+    return team_finish_trade(team);
 }

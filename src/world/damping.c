@@ -1,4 +1,5 @@
 #include "device/reduce.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 static void damp_cohort(const tumble_world *world, damped_group damped, cohort_damping *table, damping *found) {
@@ -48,6 +49,7 @@ tumble_status damping_queue_rigid_motions(tumble_world *world) {
                             world->rows));
     TRY(device_reduce(world->device, world->rows, (reduce_columns){.sums = MOTION_COLUMNS}, &cohorts->by_cohort,
                       own->motion_sums));
+    TRY(part_sum_motions(world));
     return launch_find_rigid_motion(world->device, cohorts->by_cohort.count, particles->position, particles->velocity,
                                     own->motion_sums, own->by_cohort);
 }

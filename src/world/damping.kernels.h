@@ -15,6 +15,9 @@ enum {
     MOTION_COLUMNS = 16
 };
 
+// What a cohort's sums are taken from.
+enum { REFERENCE_MASS = 0, REFERENCE_POSITION = 1, REFERENCE_VELOCITY = 4, REFERENCE_COLUMNS = 7 };
+
 #define COHORT_OF IN(u32, worlds), IN(u32, groups), VALUE(u32, group_count)
 #define MOTIONS IN(vec3, positions), IN(vec3, velocities)
 
@@ -39,6 +42,15 @@ KERNEL(motion_terms, MOTIONS, IN(u32, order), IN(double, masses), COHORT_OF, IN(
     vec3_store(row + MOTION_R_CROSS_U, vec3_scale(vec3_cross(r, u), weight));
     vec3_store(row + MOTION_SQUARES, vec3_scale(squares_of(r), weight));
     vec3_store(row + MOTION_PRODUCTS, vec3_scale(products_of(r), weight));
+}
+
+// An item is a cohort.
+KERNEL(note_references, MOTIONS, IN(double, masses), IN(cohort_damping, cohorts), OUT(double, references)) {
+    u32 heaviest = cohorts[item].heaviest;
+    GLOBAL double *row = references + (u64)item * REFERENCE_COLUMNS;
+    row[REFERENCE_MASS] = masses[heaviest];
+    vec3_store(row + REFERENCE_POSITION, positions[heaviest]);
+    vec3_store(row + REFERENCE_VELOCITY, velocities[heaviest]);
 }
 
 // Whether second moments that add up to 1 are, but for rounding, those of bodies on a line.

@@ -69,7 +69,7 @@ tumble_status granular_queue_step(tumble_world *world) {
     if (!world->granular.has_grains)
         return TUMBLE_OK;
     TRY(queue_rigid_motions(world));
-    TRY(grains_queue_step(solver));
+    TRY(grains_queue_step(solver, (stage){part_take_news, world}));
     TRY(bodies_queue_step(world));
     return granular_pulls_vary(world) ? granular_queue_positions(world) : TUMBLE_OK;
 }
@@ -79,9 +79,7 @@ tumble_status granular_look(tumble_world *world) {
     grain_status status;
     TRY(grains_read_status(solver, &status));
     u64 moved = solver->lists_state == LISTS_GOOD ? status.moved[solver->first_side] : 0;
-    if (world->part) // all build their lists at once, or else each would wait for every other's in turn
-        TRY(team_agree(world->part->team, TOPIC_LISTS, &moved));
-    if (moved && solver->lists_state == LISTS_GOOD)
+    if (moved && !world->part) // parts renew their lists together
         grains_note_outcome(solver, (outcome){0, HALT_STALE, (u32)moved});
     world->stale |= solver->gone_grains ? DERIVED_MEMBERS : 0;
     return TUMBLE_OK;

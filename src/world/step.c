@@ -78,6 +78,8 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     grains->first_unmoved_id = world->next_id;
     if (grains->has_grains)
         grains_note_outcome(&grains->solver, *outcome);
+    if (world->part)
+        world->part->has_old_ghosts = grains->has_grains;
     if (!status)
         status = dynamics_note_outcome(world, *outcome);
     if (!status && outcome->reason != HALT_NON_FINITE) {
@@ -94,8 +96,10 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     return status;
 }
 
-static tumble_status get_ready(tumble_world *world) {
+static tumble_status get_ready(tumble_world *world, bool is_last) {
     const granular *grains = &world->granular;
+    if (world->part) // whose step must not halt for new lists, as the others' would go on
+        TRY(part_keep_up(world, is_last));
     TRY(world_refresh(world, granular_step_needs(world)));
     if (world->dynamics.dynamic_count) {
         TRY(world_refresh(world, DYNAMICS_STEP_NEEDS));
@@ -103,21 +107,9 @@ static tumble_status get_ready(tumble_world *world) {
     }
     if (!grains->has_grains)
         return TUMBLE_OK;
-    if (world->part) // whose step must not halt for new lists, as the others' would go on
-        TRY(granular_look(world));
     bool is_listless = grains_go_listless(&grains->solver);
     stopwatch_switch(&world->stopwatch, is_listless ? TUMBLE_PART_GRAINS : TUMBLE_PART_LISTS);
     return granular_prepare(world, is_listless);
-}
-
-static tumble_status get_all_ready(tumble_world *world, bool is_last) {
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        TRY(get_ready(world));
-        if (world->part)
-            TRY(part_keep_up(world, is_last, &has_changed));
-    }
-    return TUMBLE_OK;
 }
 
 static tumble_status step_all(tumble_world *world, u64 steps) {
@@ -126,7 +118,7 @@ static tumble_status step_all(tumble_world *world, u64 steps) {
     TRY(blocks_check_contents(world));
     TRY(box_remove_departed(world, 0));
     do {
-        TRY(get_all_ready(world, steps == 0));
+        TRY(get_ready(world, steps == 0));
         if (steps == 0)
             return TUMBLE_OK;
         outcome outcome;
@@ -135,7 +127,6 @@ static tumble_status step_all(tumble_world *world, u64 steps) {
         TRY(box_send(world));
         part_time_work(world->part, -1);
         TRY(take_steps(world, batch, &outcome));
-        TRY(part_update_ghosts(world));
         TRY(coupling_step_if_due(world));
         TRY(held_after_steps(world, outcome.passes));
         part_time_work(world->part, 1);
@@ -147,7 +138,7 @@ static tumble_status step_all(tumble_world *world, u64 steps) {
         TRY(box_remove_departed(world, 0));
         TRY(batch_list_moved_grains(world));
     } while (steps);
-    return world->part ? get_all_ready(world, true) : TUMBLE_OK;
+    return world->part ? get_ready(world, true) : TUMBLE_OK;
 }
 
 tumble_status tumble_step(tumble_world *world, uint64_t steps) {

@@ -96,8 +96,36 @@ RUBBLE = {
     "materials": {"default": STUFF},
     "particles": [{"name": "moon", "list": [{"position": [1, 0, 0], "velocity": [0, 1, 0], "mass": 5}]}],
     "grains": [sand([0.3, 0.15, 0.15], 0, 0.008, 0.018, spin=[0, 0, 10])],
+    "damping": {"linear": 30, "angular": 30, "internal": True},
     "events": [{"at": 0.005, "set": "grains.sand.spin", "to": [0, 0, 30]}],
     "output": OUTPUT,
+}
+
+CLUMPS = {
+    "time": {"step": 5e-5, "steps": 200},
+    "domain": {"min": [-0.4, -0.1, -1], "max": [0.4, 0.1, 0.12], "periodic": ["x", "y"], "outside": "remove"},
+    "gravity": {"uniform": [20, 0, -50]},
+    "materials": {"default": STUFF},
+    "grains": [
+        sand([0.8, 0.2, 0.06], 0.03, 0.006, 0.013, clump=str(ROOT / "examples/tetrapod.csv"), velocity=[6, 0, 0]),
+        {**sand([0.8, 0.2, 0.03], 0.085, 0.008, 0.01, velocity=[0, 3, 3]), "name": "beads"},
+    ],
+    "bodies": [FLOOR],
+    "output": OUTPUT,
+}
+
+BOX = {"min": [-0.1, -0.2, -0.05], "max": [0.1, 0.2, 0.05], "periodic": ["x", "y", "z"]}
+SHEAR = {
+    "time": {"step": 1e-4, "steps": 200},
+    "domain": {**BOX, "strain_rate": 30},
+    "materials": {"default": STUFF},
+    "grains": [sand([0.2, 0.4, 0.1], 0, 0.008, 0.012, velocity=[0, 3, 0])],
+    "output": OUTPUT,
+}
+RING = {
+    **SHEAR,
+    "domain": {"min": [-0.2, -0.1, -1], "max": [0.2, 0.1, 1], "periodic": ["x", "y"], "orbit": 20},
+    "grains": [sand([0.4, 0.2, 0.06], 0, 0.008, 0.012, velocity=[3, 0, 0])],
 }
 
 # Nearly every rank is empty.
@@ -142,7 +170,9 @@ def assert_close_run(got, expected, tolerance=1e-9):
 
 
 @pytest.mark.parametrize(
-    ("scene", "counts"), [(SLOPE, (2, 3, 4)), (ROVER, (2, 3, 4)), (PAIR, (4,))], ids=["slope", "rover", "pair"]
+    ("scene", "counts"),
+    [(SLOPE, (2, 3, 4)), (ROVER, (2, 3, 4)), (PAIR, (4,)), (CLUMPS, (3,)), (SHEAR, (3,)), (RING, (3,))],
+    ids=["slope", "rover", "pair", "clumps", "shear", "ring"],
 )
 def test_grains_and_bodies_keep_every_bit(tumble, tmp_path, scene, counts, usable_backends):
     write_scene(tmp_path, scene)
@@ -234,10 +264,7 @@ def test_a_checkpoint_resumes_on_any_other_count(tumble, tmp_path):
     ("setting", "cause"),
     [
         ("worlds=2", "a batch"),
-        ("domain.strain_rate=1", "sheared"),
-        ("damping={linear: 1, internal: true}", "internal damping"),
         ("gravity.mutual={G: 1}", "bodies attract"),
-        (f"grains.sand.clump={ROOT / 'examples/tetrapod.csv'}", "clumps"),
     ],
 )
 def test_what_parts_cannot_do_is_refused_before_anything_is_written(tumble, tmp_path, setting, cause):

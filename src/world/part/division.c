@@ -1,6 +1,7 @@
 // Choosing the cells and each rank's stretch of them. Every rank works this out alike, from the same samples.
 #include "core/compare.h"
 #include "core/memory.h"
+#include "space/shear.h"
 #include "world/part/part.h"
 #include "world/part/part.kernels.h"
 #include "world/world.h"
@@ -9,7 +10,7 @@
 
 static const char *const WHAT = "dividing the world";
 
-enum { SAMPLES_A_RANK = 2048, MOST_CELLS = 1 << 20 };
+enum { SAMPLES_A_RANK = 256, LEAST_TIMED_MEMBERS = 2048, MOST_CELLS = 1 << 20 };
 
 // Over the largest diameter. It must be more than half of the thickest skin. More makes more ghosts, and less chooses
 // them more often.
@@ -41,7 +42,7 @@ tumble_status part_weigh_ranks(part *part, const tumble_world *world) {
     tumble_status status = team_gather(part->team, TOPIC_DIVISION, &own, sizeof own, efforts);
     bool is_measured = !part->is_pinned;
     for (u32 rank = 0; rank < part->team->ranks; rank++)
-        is_measured &= efforts[rank].seconds >= LEAST_SECONDS && efforts[rank].members >= SAMPLES_A_RANK;
+        is_measured &= efforts[rank].seconds >= LEAST_SECONDS && efforts[rank].members >= LEAST_TIMED_MEMBERS;
     if (!status && (is_measured || part->shares[0] == 0))
         share_by(part, efforts, is_measured);
     part->busy_seconds = is_measured ? 0 : part->busy_seconds;
@@ -49,17 +50,28 @@ tumble_status part_weigh_ranks(part *part, const tumble_world *world) {
     return status;
 }
 
+static double allowance_of(const tumble_world *world) {
+    return ALLOWANCE * 2 * world->granular.extremes.largest_radius;
+}
+
 double part_reach(const tumble_world *world) {
-    double radius = world->granular.extremes.largest_radius;
-    return world->granular.has_grains
-               ? radius + world->granular.solver.host_settings.margin.wide + 2.001 * ALLOWANCE * 2 * radius
-               : 0;
+    const granular *grains = &world->granular;
+    return grains->has_grains ? grains->extremes.largest_diameter / 2 + grains->solver.host_settings.margin.wide +
+                                    2.001 * allowance_of(world)
+                              : 0;
+}
+
+// Across sliding faces, what is near a place changes with time, so the axis that they slide along is not divided.
+static bool slides_along(const granular *grains, int axis) {
+    return grains->has_grains && (domain_slide_speed(&grains->domain) != 0 || grains->shear_start != 0) &&
+           axis == domain_slide_axis(&grains->domain);
 }
 
 static division lay_out(const tumble_world *world, const vec3 *samples, size_t count, u32 ranks) {
     const tumble_domain_def *domain = &world->granular.domain;
-    double radius = world->granular.extremes.largest_radius, low[3], widths[3], per_length[3];
-    division grid = {.allowance = ALLOWANCE * 2 * radius, .reach = part_reach(world), .ranks = ranks};
+    double radius = world->granular.extremes.largest_diameter / 2, low[3], widths[3], per_length[3];
+    division grid = {
+        .allowance = allowance_of(world), .reach = part_reach(world), .clump_reach = radius, .ranks = ranks};
     for (int axis = 0; axis < 3; axis++) {
         double least = INFINITY, most = -INFINITY;
         for (size_t i = 0; i < count; i++)
@@ -70,62 +82,93 @@ static division lay_out(const tumble_world *world, const vec3 *samples, size_t c
     }
     double cell = fmax(2.001 * (radius + grid.reach), vec3_reach(vec3_load(widths)) / MOST_CELLS);
     for (int axis = 0; axis < 3; axis++) {
-        grid.cells[axis] = cell > 0 ? (u32)fmin(fmax(floor(widths[axis] / cell), 1), MOST_CELLS) : 1;
+        grid.cells[axis] = cell > 0 && !slides_along(&world->granular, axis)
+                               ? (u32)fmin(fmax(floor(widths[axis] / cell), 1), MOST_CELLS)
+                               : 1;
         per_length[axis] = grid.cells[axis] > 1 ? grid.cells[axis] / widths[axis] : 0;
+        grid.stretches[axis] = (u32)(((u64)1 << (STRETCH_BITS + bits_for(grid.cells[axis]))) / grid.cells[axis]);
         grid.bits = MAX(grid.bits, MAX(bits_for(grid.cells[axis]), 1));
     }
     grid.origin = vec3_load(low), grid.per_length = vec3_load(per_length);
     return grid;
 }
 
-static tumble_status cut(part *part, const vec3 *samples, size_t count) {
-    u64 *keys;
-    TRY(ALLOCATE(keys, count, WHAT));
-    for (size_t i = 0; i < count; i++)
-        keys[i] = key_of_place(&part->division, samples[i]);
+static void cut(part *part, u64 *keys, size_t count) {
     qsort(keys, count, sizeof *keys, compare_u64);
     double before = 0;
     for (u32 rank = 0; rank < part->team->ranks; rank++) {
         size_t place = (size_t)((before += part->shares[rank]) * (double)count);
         part->cuts[rank] = place < count ? keys[place] : UINT64_MAX;
     }
-    free(keys);
+}
+
+// One member in `stride` is sampled, first for its place and then for its key.
+typedef struct survey {
+    tumble_world *world, *from;
+    courier *leaving;
+    u32 stride, count;
+    traffic traffic;
+    void *samples; // of all ranks
+} survey;
+
+static tumble_status share_samples(survey *self, size_t element_bytes) {
+    part *part = self->world->part;
+    size_t words = self->traffic.received * element_bytes / sizeof(u32);
+    TRY(MAKE_ROOM(self->world->device, part->arriving.words, words, WHAT));
+    TRY(team_trade(part->team, TOPIC_DIVISION, &self->traffic, element_bytes, self->leaving->samples.buffer,
+                   part->arriving.words.buffer, 0));
+    return buffer_read(part->arriving.words.buffer, 0, words, self->samples);
+}
+
+static tumble_status sample_places(survey *self) {
+    team *team = self->world->part->team;
+    tumble_world *from = self->from;
+    double whole = from ? from->particles.owned : 0;
+    TRY(team_reduce(team, &whole, 1, 1));
+    self->stride = (u32)fmax(whole / SAMPLES_A_RANK / team->ranks, 1);
+    if (from) {
+        self->count = from->particles.owned / self->stride;
+        TRY(MAKE_ROOM(from->device, self->leaving->samples, self->count, WHAT));
+        TRY(granular_queue_positions(from));
+        TRY(launch_part_sample(from->device, self->count, from->particles.position, self->stride,
+                               self->leaving->samples));
+    }
+    TRY(traffic_plan_for_all(team, self->count, &self->traffic));
+    if (!(self->samples = memory_allocate(self->traffic.received, sizeof(vec3), WHAT)))
+        return TUMBLE_NO_MEMORY;
+    return share_samples(self, sizeof(vec3));
+}
+
+// Evenly from its sorted keys, which gives far more even shares than as many drawn at random.
+static tumble_status sample_keys(survey *self) {
+    if (self->from) {
+        const division *grid = &self->world->part->division;
+        const particles *table = &self->from->particles;
+        device *device = self->from->device;
+        courier *own = self->leaving;
+        TRY(UPLOAD(device, own->division, grid, 1, WHAT));
+        TRY(sorter_reserve(device, &own->sorter, table->owned));
+        TRY(launch_part_key_rows(device, table->owned, own->division, table->position, own->sorter.keys));
+        TRY(device_sort(device, &own->sorter.space, own->sorter.keys, own->sorter.values, table->owned,
+                        3 * grid->bits));
+        TRY(launch_part_sample_keys(device, self->count, own->sorter.keys, self->stride,
+                                    (u64_buffer){own->samples.buffer}));
+    }
+    return share_samples(self, sizeof(u64));
+}
+
+static tumble_status divide(survey *self) {
+    part *part = self->world->part;
+    TRY(sample_places(self));
+    part->division = lay_out(self->world, self->samples, self->traffic.received, part->team->ranks);
+    TRY(sample_keys(self));
+    cut(part, self->samples, self->traffic.received);
     return TUMBLE_OK;
 }
 
-typedef struct survey {
-    traffic traffic;
-    vec3 *samples;
-} survey;
-
-static tumble_status take_samples(tumble_world *world, tumble_world *from, courier *leaving, survey *survey) {
-    part *part = world->part;
-    double whole = from ? from->particles.owned : 0;
-    TRY(team_reduce(part->team, &whole, 1, 1));
-    u32 stride = (u32)fmax(whole / SAMPLES_A_RANK / part->team->ranks, 1),
-        count = from ? from->particles.owned / stride : 0;
-    if (from) {
-        TRY(MAKE_ROOM(from->device, leaving->samples, count, WHAT));
-        TRY(granular_queue_positions(from));
-        TRY(launch_part_sample(from->device, count, from->particles.position, stride, leaving->samples));
-    }
-    TRY(traffic_plan_for_all(part->team, count, &survey->traffic));
-    size_t total = survey->traffic.received;
-    TRY(ALLOCATE(survey->samples, total, WHAT));
-    TRY(MAKE_ROOM(world->device, part->arriving.samples, total, WHAT));
-    TRY(team_trade(part->team, TOPIC_DIVISION, &survey->traffic, sizeof(vec3), leaving->samples.buffer,
-                   part->arriving.samples.buffer, 0));
-    return buffer_read(part->arriving.samples.buffer, 0, total, survey->samples);
-}
-
 tumble_status part_divide(tumble_world *world, tumble_world *from, courier *leaving) {
-    part *part = world->part;
-    survey survey = {0};
-    tumble_status status = take_samples(world, from, leaving, &survey);
-    if (!status) {
-        part->division = lay_out(world, survey.samples, survey.traffic.received, part->team->ranks);
-        status = cut(part, survey.samples, survey.traffic.received);
-    }
+    survey survey = {world, from, leaving, .count = 0};
+    tumble_status status = divide(&survey);
     traffic_release(&survey.traffic);
     free(survey.samples);
     return status;

@@ -5,12 +5,17 @@
 #include "device/kernel.h"
 #include "space/hilbert.h"
 
+enum { STRETCH_BITS = 20 };
+
 // The outermost cells of an open axis reach to infinity.
 typedef struct division {
     vec3 origin, per_length;
-    double allowance; // how far a grain may move before ghosts are chosen again
-    double reach;     // beyond a grain's radius: within this may lie the centre of one that it will touch by then
+    double allowance;   // how far a grain may move before ghosts are chosen again
+    double reach;       // beyond a grain's radius: within this may lie the centre of one that it will touch by then
+    double clump_reach; // the largest, in place of a clump's radius
     u32 cells[3], wraps[3];
+    u32 stretches[3],
+        unused; // by STRETCH_BITS: cells fill a power of two on the curve, which keeps its stretches compact
     u32 bits, ranks;
 } division;
 
@@ -24,9 +29,14 @@ PORTABLE u32 division_cell(GLOBAL const division *grid, int axis, vec3 position)
     return place > 0 ? (u32)fmin(place, cells - 1) : 0;
 }
 
+PORTABLE u64 key_of_cell(GLOBAL const division *grid, u64 x, u64 y, u64 z) {
+    return hilbert_key((u32)(x * grid->stretches[0] >> STRETCH_BITS), (u32)(y * grid->stretches[1] >> STRETCH_BITS),
+                       (u32)(z * grid->stretches[2] >> STRETCH_BITS), grid->bits);
+}
+
 PORTABLE u64 key_of_place(GLOBAL const division *grid, vec3 position) {
-    return hilbert_key(division_cell(grid, 0, position), division_cell(grid, 1, position),
-                       division_cell(grid, 2, position), grid->bits);
+    return key_of_cell(grid, division_cell(grid, 0, position), division_cell(grid, 1, position),
+                       division_cell(grid, 2, position));
 }
 
 PORTABLE u32 owner_of_key(GLOBAL const division *grid, GLOBAL const u64 *cuts, u64 key) {
@@ -47,7 +57,7 @@ PORTABLE u32 ranks_around(GLOBAL const division *grid, GLOBAL const u64 *cuts, v
     for (u32 corner = 0; corner <= axes; corner++) {
         if (corner & ~axes)
             continue;
-        u64 key = hilbert_key(ends[0][corner & 1], ends[1][corner >> 1 & 1], ends[2][corner >> 2], grid->bits);
+        u64 key = key_of_cell(grid, ends[0][corner & 1], ends[1][corner >> 1 & 1], ends[2][corner >> 2]);
         u32 rank = owner_of_key(grid, cuts, key), place = 0;
         while (place < count && ranks[place] != rank)
             place++;

@@ -1,27 +1,9 @@
 // What parts tell each other within a step, and when they are looked at.
 #include "core/memory.h"
 #include "world/part/part.h"
-#include "world/part/part.kernels.h"
 #include "world/world.h"
 
 static const char *const WHAT = "messages between ranks";
-
-tumble_status part_update_ghosts(tumble_world *world) {
-    part *own = world->part;
-    const grain_solver *held = &world->granular.solver;
-    if (!own || !world->granular.has_grains)
-        return TUMBLE_OK;
-    const traffic *traffic = &own->ghost_traffic;
-    size_t words = (sizeof(exact_state) + 2 * ELEMENT_BYTES(world->device, held->velocities)) / sizeof(u32);
-    TRY(MAKE_ROOM(world->device, own->leaving.words, traffic->sent * words, WHAT));
-    TRY(MAKE_ROOM(world->device, own->arriving.words, traffic->received * words, WHAT));
-    TRY(launch_part_pack_ghosts(world->device, (u32)traffic->sent, own->ghosted_rows, own->leaving.spheres_by_row,
-                                held->exact, held->velocities, held->spins, grains_now(held), own->leaving.words));
-    TRY(team_trade(own->team, TOPIC_GHOSTS, traffic, words * sizeof(u32), own->leaving.words.buffer,
-                   own->arriving.words.buffer, 0));
-    return launch_part_unpack_ghosts(world->device, world->particles.ghosts HELD_SPHERES, own->arriving.words,
-                                     own->leaving.spheres_by_row, world->particles.radius, world->particles.owned);
-}
 
 __extension__ typedef __int128 wide_sum;
 

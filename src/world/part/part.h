@@ -1,7 +1,7 @@
 // A world that is one rank's *part* of a larger one.
 //
 // Its table has the particles and grains that it owns, in order of id, and after them *ghosts*: copies of others'
-// grains that may touch its own. The solver steps ghosts like any grain, and their owners' results then replace theirs.
+// grains that may touch its own. The solver does not move them: their owners tell of them before each step.
 // All else in a world is the same on every rank. Whatever works on a part is collective, unless all is fresh.
 #pragma once
 
@@ -15,8 +15,10 @@
 
 // Scratch on one device, for members that leave or arrive.
 typedef struct courier {
-    sorter sorter; // its values are the rows that leave, or the arrivals in their new order
-    u32_buffer spheres_by_row, spheres, starts, bounds, words;
+    sorter sorter;                           // its values are the rows that leave, or the arrivals in their new order
+    u32_buffer first_slots, spheres_by_slot; // each row's spheres have consecutive slots
+    u32_buffer slots, spheres;               // of those that leave
+    u32_buffer starts, bounds, words;
     u32 entry_count; // of the contacts that have arrived
     vec3_buffer samples;
     u64_buffer cuts;
@@ -35,9 +37,11 @@ typedef struct part {
     u64 split_at, divided_at; // steps
 
     courier leaving, arriving;
-    traffic ghost_traffic;
-    u32_buffer ghosted_rows; // of its own, as they go out
-    vec3_buffer homes;       // by row: where each was when the ghosts were chosen
+    traffic ghost_traffic;                     // of spheres
+    u32_buffer ghosted_slots, ghosted_spheres; // of its own, as they go out
+    u32_buffer news_out, news_in;
+    bool has_old_ghosts; // a step has been taken since they were told of
+    vec3_buffer homes;   // by row: where each was when the ghosts were chosen
     u32_buffer drift;
     u64 lists_seen; // the solver's count of them
     all_sources sources;
@@ -48,8 +52,9 @@ typedef struct part {
 // Divides space anew, and replaces its members by its share of those in the ranks' `from` worlds, which may be NULL.
 tumble_status part_share_out(tumble_world *world, tumble_world *from, courier *leaving);
 
-// Before a step, or with `is_last` after the last. Says whether the members have changed, and so need refreshing.
-tumble_status part_keep_up(tumble_world *world, bool is_last, bool *has_changed);
+// Before a step, or with `is_last` after the last: refreshes the members, the ghosts and the lists as the ranks agree.
+// Mostly none needs it, and the ghosts' news is then left on its way.
+tumble_status part_keep_up(tumble_world *world, bool is_last);
 
 void part_release(part *part);
 
@@ -76,16 +81,27 @@ typedef struct transfer {
     bool makes_ghosts; // after the rows of `to`; otherwise the arrivals replace them
 } transfer;
 
-// Leaves its plan in `rows`, and the rows that left in the courier's sorter.
-tumble_status part_transfer(const transfer *transfer, traffic *rows);
+// Leaves its plan for spheres in `spheres`, and those that left in the courier's `slots`.
+tumble_status part_transfer(const transfer *transfer, traffic *spheres);
 tumble_status part_move_members(transfer plan); // the same, without keeping the plan
 tumble_status part_index_spheres(tumble_world *world, courier *courier);
 
+// ghosts.c
+
+tumble_status part_choose_ghosts(tumble_world *world);
+tumble_status part_find_ghosted(tumble_world *world); // after the solver has sorted its spheres
+tumble_status part_ready_news(tumble_world *world, trade *trade);
+tumble_status part_take_news(void *world);             // finishes its trade
+tumble_status part_locate_ghosts(tumble_world *world); // after that, as lists and outputs need more than a step does
+
+// motions.c
+
+tumble_status part_sum_motions(tumble_world *world); // for internal damping; it does nothing in a world that is no part
+
 // exchange.c. These do nothing in a world that is no part.
 
-tumble_status part_update_ghosts(tumble_world *world); // after each step
-tumble_status part_sum_loads(tumble_world *world);     // of grains on bodies, before they are collected
-tumble_status part_sum_flows(tumble_world *world);     // into rank 0's planes
+tumble_status part_sum_loads(tumble_world *world); // of grains on bodies, before they are collected
+tumble_status part_sum_flows(tumble_world *world); // into rank 0's planes
 enum { MOST_SUMS_ON_DEVICE = 8 };
 tumble_status part_sum_on_device(tumble_world *world, double_buffer sums, size_t count);
 

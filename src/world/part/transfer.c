@@ -9,7 +9,7 @@ static const char *const WHAT = "passing members between ranks";
 
 typedef struct shipment {
     transfer plan;
-    traffic *rows, contacts;
+    traffic rows, *spheres, contacts;
     u32 *bounds;        // by rank, and one more
     u32 sent, received; // rows
     u32 first_row;
@@ -17,12 +17,18 @@ typedef struct shipment {
 
 tumble_status part_index_spheres(tumble_world *world, courier *courier) {
     const grain_solver *solver = &world->granular.solver;
-    TRY(MAKE_ROOM(world->device, courier->spheres_by_row, particles_row_count(&world->particles), WHAT));
-    return launch_part_index_spheres(world->device, solver->count, solver->identities, solver->spins,
-                                     grains_now(solver), courier->spheres_by_row);
+    device *device = world->device;
+    u32 rows = world->particles.owned, count = grains_own_count(solver);
+    TRY(MAKE_ROOM(device, courier->first_slots, rows + 1, WHAT));
+    TRY(MAKE_ROOM(device, courier->spheres_by_slot, count, WHAT));
+    TRY(scan_reserve(device, &courier->sorter.scan, rows + 1));
+    TRY(launch_part_count_slots(device, rows, world->particles.form, solver->templates, courier->first_slots));
+    TRY(device_scan(device, &courier->sorter.scan, courier->first_slots, rows + 1));
+    return launch_part_index_spheres(device, count, solver->identities, solver->spins, grains_now(solver),
+                                     courier->first_slots, courier->spheres_by_slot);
 }
 
-// Ghosts are fetched and stored at every step, so they go in an order that is close to the solver's.
+// Ghosts keep the order in which they come, so neighbours had better be close in it.
 static u32 curve_bits_of(const transfer *plan) {
     enum { MOST_CURVE_BITS = 30 };
     return plan->makes_ghosts ? MIN(3 * plan->division->bits, MOST_CURVE_BITS) : 0;
@@ -30,11 +36,12 @@ static u32 curve_bits_of(const transfer *plan) {
 
 static tumble_status queue_routes(const transfer *plan, bool fills) {
     const particles *table = &plan->from->particles;
+    const grain_solver *solver = &plan->from->granular.solver;
     const courier *own = plan->leaving;
     return launch_part_route(plan->from->device, table->owned, own->division, own->cuts, table->position, table->radius,
-                             table->form, table->form.buffer != NULL, own->spheres_by_row, plan->team->rank,
-                             plan->makes_ghosts, fills, curve_bits_of(plan), own->starts, own->sorter.keys,
-                             own->sorter.values);
+                             table->form, table->form.buffer != NULL, own->first_slots, own->spheres_by_slot,
+                             solver->spins, grains_now(solver), plan->team->rank, plan->makes_ghosts, fills,
+                             curve_bits_of(plan), own->starts, own->sorter.keys, own->sorter.values);
 }
 
 // Lists the rows that leave, in order of the ranks that they go to.
@@ -46,7 +53,7 @@ static tumble_status route(shipment *self) {
     u32 ranks = plan->team->ranks, owned = from->particles.owned;
     TRY(grains_drop_lists(&from->granular.solver));
     TRY(granular_queue_positions(from));
-    TRY(part_index_spheres(from, own));
+    TRY(from->granular.has_grains ? part_index_spheres(from, own) : TUMBLE_OK);
     TRY(UPLOAD(device, own->division, plan->division, 1, WHAT));
     TRY(UPLOAD(device, own->cuts, plan->cuts, plan->division->ranks - 1, WHAT));
     TRY(MAKE_ROOM(device, own->starts, owned + 1, WHAT));
@@ -61,36 +68,28 @@ static tumble_status route(shipment *self) {
     return buffer_read(own->bounds.buffer, 0, ranks + 1, self->bounds);
 }
 
-// One array on each side. Elements leave from `first_out` plus each of `picks`, and those that `order` names among the
-// arrivals are put from `first_in` on.
-typedef struct column_move {
-    buffer *from, *to;
-    size_t first_out, first_in;
-    u32_buffer picks, order;
-    u32 count_in;
-} column_move;
-
 static tumble_status make_room_for_words(device *device, courier *courier, size_t count, size_t element_bytes) {
     return MAKE_ROOM(device, courier->words, count * element_bytes / sizeof(u32), WHAT);
 }
 
-static tumble_status pack(const shipment *self, buffer *from, size_t first, u32_buffer picks) {
-    courier *leaving = self->plan.leaving;
-    if (!from || !self->sent)
+static tumble_status pack(courier *leaving, buffer *from, size_t first, u32_buffer picks, u64 count) {
+    if (!from || !count)
         return TUMBLE_OK;
-    TRY(make_room_for_words(from->device, leaving, self->sent, from->element_bytes));
-    return device_pick(leaving->words.buffer, 0, from, first, picks, self->sent, from->element_bytes);
+    TRY(make_room_for_words(from->device, leaving, count, from->element_bytes));
+    return device_pick(leaving->words.buffer, 0, from, first, picks, (u32)count, from->element_bytes);
 }
 
-static tumble_status move_column(const shipment *self, column_move move) {
+// Of arrays by row, either of which may be NULL.
+static tumble_status move_column(const shipment *self, buffer *from, buffer *to) {
     const transfer *plan = &self->plan;
-    size_t bytes = move.from ? move.from->element_bytes : move.to ? move.to->element_bytes : 0;
-    TRY(pack(self, move.from, move.first_out, move.picks));
-    if (move.to)
-        TRY(make_room_for_words(move.to->device, plan->arriving, self->received, bytes));
+    size_t bytes = from ? from->element_bytes : to ? to->element_bytes : 0;
+    TRY(pack(plan->leaving, from, 0, plan->leaving->sorter.values, self->sent));
+    if (to)
+        TRY(make_room_for_words(to->device, plan->arriving, self->received, bytes));
     buffer *arrived = plan->arriving->words.buffer;
-    TRY(team_trade(plan->team, TOPIC_MEMBERS, self->rows, bytes, plan->leaving->words.buffer, arrived, 0));
-    return move.to ? device_pick(move.to, move.first_in, arrived, 0, move.order, move.count_in, bytes) : TUMBLE_OK;
+    TRY(team_trade(plan->team, TOPIC_MEMBERS, &self->rows, bytes, plan->leaving->words.buffer, arrived, 0));
+    return to ? device_pick(to, self->first_row, arrived, 0, plan->arriving->sorter.values, self->received, bytes)
+              : TUMBLE_OK;
 }
 
 // Owned rows go in order of id, and ghosts as they come.
@@ -103,9 +102,10 @@ static tumble_status order_arrivals(const shipment *self) {
     }
     if (plan->makes_ghosts)
         return TUMBLE_OK;
-    TRY(pack(self, plan->from ? plan->from->particles.id.buffer : NULL, 0, plan->leaving->sorter.values));
-    TRY(team_trade(plan->team, TOPIC_MEMBERS, self->rows, sizeof(u64), plan->leaving->words.buffer, sorter->keys.buffer,
-                   0));
+    TRY(pack(plan->leaving, plan->from ? plan->from->particles.id.buffer : NULL, 0, plan->leaving->sorter.values,
+             self->sent));
+    TRY(team_trade(plan->team, TOPIC_MEMBERS, &self->rows, sizeof(u64), plan->leaving->words.buffer,
+                   sorter->keys.buffer, 0));
     if (!plan->to)
         return TUMBLE_OK;
     u32 id_bits = 64 - (u32)__builtin_clzll(plan->to->next_id | 1);
@@ -129,38 +129,64 @@ static tumble_status move_rows(const shipment *self, const tumble_world *either)
     }
     for (int column = 0; column <= PARTICLE_mutual_acceleration; column++)
         if (column_of(either, column))
-            TRY(move_column(self, (column_move){column_of(plan->from, column), column_of(plan->to, column), 0,
-                                                self->first_row, plan->leaving->sorter.values,
-                                                plan->arriving->sorter.values, self->received}));
+            TRY(move_column(self, column_of(plan->from, column), column_of(plan->to, column)));
     return TUMBLE_OK;
 }
 
-// Names the sphere of each route, and tells the receivers how many contacts each has.
-static tumble_status count_contacts(shipment *self) {
+// The leaving courier's `starts` count some finer thing for each of `count` things that leave. This scans them, and
+// plans the traffic of the finer things.
+static tumble_status plan_finer(shipment *self, u64 count, traffic *finer) {
+    courier *own = self->plan.leaving;
+    u32 ranks = self->plan.team->ranks;
+    if (self->plan.from) {
+        device *device = self->plan.from->device;
+        TRY(scan_reserve(device, &own->sorter.scan, (u32)count + 1));
+        TRY(device_scan(device, &own->sorter.scan, own->starts, (u32)count + 1));
+        TRY(pack(own, own->starts.buffer, 0, own->bounds, ranks + 1));
+        TRY(buffer_copy(own->bounds.buffer, own->words.buffer, ranks + 1));
+        TRY(buffer_read(own->bounds.buffer, 0, ranks + 1, self->bounds));
+    }
+    return traffic_plan(self->plan.team, self->bounds, finer);
+}
+
+static tumble_status choose_spheres(shipment *self) {
+    courier *own = self->plan.leaving;
+    device *device = self->plan.from ? self->plan.from->device : NULL;
+    if (device) {
+        TRY(MAKE_ROOM(device, own->starts, self->sent + 1, WHAT));
+        TRY(launch_part_choose_slots(device, self->sent, own->sorter.values, own->first_slots, false, own->starts,
+                                     own->slots));
+    }
+    TRY(plan_finer(self, self->sent, self->spheres));
+    if (!device)
+        return TUMBLE_OK;
+    u32 count = (u32)self->spheres->sent;
+    TRY(MAKE_ROOM(device, own->slots, count, WHAT));
+    TRY(MAKE_ROOM(device, own->spheres, count, WHAT));
+    TRY(launch_part_choose_slots(device, self->sent, own->sorter.values, own->first_slots, true, own->starts,
+                                 own->slots));
+    return device_pick(own->spheres.buffer, 0, own->spheres_by_slot.buffer, 0, own->slots, count, sizeof(u32));
+}
+
+// Tells the receivers how many contacts each sphere has.
+static tumble_status count_contacts(shipment *self, bool keeps_history) {
     const transfer *plan = &self->plan;
     courier *leaving = plan->leaving, *arriving = plan->arriving;
-    u32 ranks = plan->team->ranks, total;
+    u32 sent = (u32)self->spheres->sent, received = (u32)self->spheres->received, total;
     if (plan->from) {
         device *device = plan->from->device;
-        TRY(MAKE_ROOM(device, leaving->spheres, self->sent, WHAT));
-        TRY(MAKE_ROOM(device, leaving->starts, self->sent + 1, WHAT));
-        TRY(launch_part_choose_spheres(device, self->sent, leaving->sorter.values, plan->from->particles.form,
-                                       leaving->spheres_by_row, plan->from->granular.solver.runs, leaving->spheres,
-                                       leaving->starts));
+        TRY(MAKE_ROOM(device, leaving->starts, sent + 1, WHAT));
+        TRY(keeps_history ? launch_part_count_contacts(device, sent, leaving->spheres, plan->from->granular.solver.runs,
+                                                       leaving->starts)
+                          : buffer_zero(leaving->starts.buffer, 0, sent));
     }
     if (plan->to)
-        TRY(MAKE_ROOM(plan->to->device, arriving->starts, self->received + 1, WHAT));
-    TRY(team_trade(plan->team, TOPIC_MEMBERS, self->rows, sizeof(u32), leaving->starts.buffer, arriving->starts.buffer,
-                   0));
+        TRY(MAKE_ROOM(plan->to->device, arriving->starts, received + 1, WHAT));
+    TRY(team_trade(plan->team, TOPIC_MEMBERS, self->spheres, sizeof(u32), leaving->starts.buffer,
+                   arriving->starts.buffer, 0));
     if (plan->to)
-        TRY(scan_and_total(plan->to->device, &arriving->sorter.scan, arriving->starts, self->received, &total));
-    if (plan->from) {
-        TRY(scan_and_total(plan->from->device, &leaving->sorter.scan, leaving->starts, self->sent, &total));
-        TRY(make_room_for_words(plan->from->device, leaving, ranks + 1, sizeof(u32)));
-        TRY(device_pick(leaving->words.buffer, 0, leaving->starts.buffer, 0, leaving->bounds, ranks + 1, sizeof(u32)));
-        TRY(buffer_read(leaving->words.buffer, 0, ranks + 1, self->bounds));
-    }
-    return traffic_plan(plan->team, self->bounds, &self->contacts);
+        TRY(scan_and_total(plan->to->device, &arriving->sorter.scan, arriving->starts, received, &total));
+    return plan_finer(self, sent, &self->contacts);
 }
 
 // Their keys or, with `words`, their springs.
@@ -172,7 +198,7 @@ static tumble_status move_contacts(const shipment *self, const tumble_world *eit
     if (plan->from) {
         const grain_solver *held = &plan->from->granular.solver;
         TRY(make_room_for_words(held->device, leaving, self->contacts.sent, bytes));
-        TRY(launch_part_pack_contacts(held->device, self->sent, leaving->spheres,
+        TRY(launch_part_pack_contacts(held->device, (u32)self->spheres->sent, leaving->spheres,
                                       leaving->starts EACH(FROM_HELD, LEDGER_PARAMETERS), words, leaving->words));
     }
     if (plan->to) {
@@ -198,44 +224,82 @@ static buffer *sphere_column_of(const tumble_world *world, int column, size_t *f
     return columns[column];
 }
 
-// Gives how many of the arrivals are grains.
-static tumble_status make_room_for_spheres(const shipment *self, u32 first_sphere, u32 *count) {
-    tumble_world *to = self->plan.to;
+// What the solvers of all the senders have come to.
+typedef struct solver_facts {
+    double ledger_words, next_key, has_clumps, has_new_members;
+} solver_facts;
+
+static tumble_status agree_on_facts(const transfer *plan, solver_facts *facts) {
+    const grain_solver *own = plan->from ? &plan->from->granular.solver : &(grain_solver){0};
+    // Once levels differ, a contact's history may be on either side.
+    *facts = (solver_facts){own->ledger_words, own->next_key, own->has_clumps,
+                            plan->from && ((own->has_new_members && own->count) || !own->is_plain)};
+    return team_reduce(plan->team, &facts->ledger_words, 0, sizeof *facts / sizeof(double));
+}
+
+// The solver leaves a ghost's spheres as they are told, so its row has no clump.
+static tumble_status move_clumps(const shipment *self) {
+    const transfer *plan = &self->plan;
+    tumble_world *ends[] = {plan->from, plan->to};
+    buffer *columns[COUNT_OF(ends)] = {0};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        if (!ends[i])
+            continue;
+        grain_solver *solver = &ends[i]->granular.solver;
+        TRY(RESERVE(solver->device, solver->clumps, MAX(ends[i]->particles.owned, self->first_row + self->received),
+                    WHAT));
+        columns[i] = solver->clumps.buffer, solver->has_clumps = true;
+    }
+    if (!plan->makes_ghosts)
+        TRY(move_column(self, columns[0], columns[1]));
+    size_t kept = plan->makes_ghosts ? self->first_row : self->received;
+    return columns[1] ? buffer_zero(columns[1], kept, columns[1]->capacity - kept) : TUMBLE_OK;
+}
+
+static tumble_status adopt_spheres(const shipment *self, u32 first_sphere, u32 first_entry) {
+    const tumble_world *to = self->plan.to;
+    const grain_solver *solver = &to->granular.solver;
     courier *own = self->plan.arriving;
-    TRY(launch_part_mark_grains(to->device, self->received, to->particles.form, self->first_row, own->sorter.marks));
-    TRY(scan_and_total(to->device, &own->sorter.scan, own->sorter.marks, self->received, count));
-    TRY(MAKE_ROOM(to->device, own->spheres, *count, WHAT));
-    TRY(launch_part_order_spheres(to->device, self->received, own->sorter.values, own->sorter.marks, own->spheres));
-    return grains_make_room(&to->granular.solver, MAX(first_sphere + *count, 1));
+    TRY(launch_part_count_arrivals(to->device, self->received, own->sorter.values, to->particles.form,
+                                   solver->templates, self->first_row, own->sorter.marks));
+    TRY(device_scan(to->device, &own->sorter.scan, own->sorter.marks, self->received + 1));
+    own->entry_count = first_entry + (u32)self->contacts.received;
+    return launch_part_adopt_spheres(to->device, self->received, own->sorter.values, own->sorter.marks, own->starts,
+                                     self->first_row, first_sphere, first_entry, grains_now(solver),
+                                     self->plan.makes_ghosts, solver->identities, solver->spins, solver->runs);
 }
 
 static tumble_status move_spheres(shipment *self, const tumble_world *either) {
     const transfer *plan = &self->plan;
-    const courier *arriving = plan->arriving;
     grain_solver *solver = plan->to ? &plan->to->granular.solver : NULL;
-    const grain_solver *source = plan->from ? &plan->from->granular.solver : NULL;
-    u64 words = source ? source->ledger_words : 0, next_key = source ? source->next_key : 0;
-    u32 first_sphere = plan->makes_ghosts && solver ? solver->count : 0, count = 0;
-    u32 first_entry = plan->makes_ghosts ? arriving->entry_count : 0;
-    TRY(team_agree(plan->team, TOPIC_MEMBERS, &words));
-    TRY(team_agree(plan->team, TOPIC_MEMBERS, &next_key));
+    u32 first_sphere = plan->makes_ghosts && solver ? solver->count : 0;
+    u32 first_entry = plan->makes_ghosts ? plan->arriving->entry_count : 0;
+    solver_facts facts;
+    TRY(agree_on_facts(plan, &facts));
+    TRY(choose_spheres(self));
+    u64 count = first_sphere + self->spheres->received;
+    REQUIRE(count <= TUMBLE_MAX_PARTICLES, "%llu spheres are more than the limit of %u on one device",
+            (unsigned long long)count, TUMBLE_MAX_PARTICLES);
+    TRY(count_contacts(self, !plan->makes_ghosts || facts.has_new_members));
     TRY(move_contacts(self, either, first_entry, 0));
-    TRY(words ? move_contacts(self, either, first_entry, (u32)words) : TUMBLE_OK);
-    TRY(solver ? make_room_for_spheres(self, first_sphere, &count) : TUMBLE_OK);
+    TRY(facts.ledger_words ? move_contacts(self, either, first_entry, (u32)facts.ledger_words) : TUMBLE_OK);
+    TRY(facts.has_clumps ? move_clumps(self) : TUMBLE_OK);
+    TRY(solver ? grains_make_room(solver, MAX((u32)count, 1)) : TUMBLE_OK);
     for (int column = 0; column < SPHERE_COLUMNS; column++) {
-        column_move move = {
-            .first_in = first_sphere, .picks = plan->leaving->spheres, .order = arriving->spheres, .count_in = count};
-        move.from = sphere_column_of(plan->from, column, &move.first_out);
-        move.to = sphere_column_of(plan->to, column, &move.first_in);
-        TRY(move_column(self, move));
+        size_t first_out = 0, first_in = first_sphere, unused = 0;
+        buffer *from = sphere_column_of(plan->from, column, &first_out);
+        buffer *to = sphere_column_of(plan->to, column, &first_in);
+        TRY(pack(plan->leaving, from, first_out, plan->leaving->spheres, self->spheres->sent));
+        TRY(team_trade(plan->team, TOPIC_MEMBERS, self->spheres,
+                       sphere_column_of(either, column, &unused)->element_bytes, plan->leaving->words.buffer, to,
+                       first_in));
     }
     if (!solver)
         return TUMBLE_OK;
-    plan->arriving->entry_count = first_entry + (u32)self->contacts.received;
-    grains_note_arrivals(solver, first_sphere + count, (u32)next_key, (u32)words);
-    return launch_part_adopt_spheres(solver->device, self->received, arriving->sorter.values, arriving->sorter.marks,
-                                     arriving->starts, self->first_row, first_sphere, first_entry, grains_now(solver),
-                                     plan->makes_ghosts, solver->identities, solver->spins, solver->runs);
+    grains_note_arrivals(solver, (u32)count, plan->makes_ghosts ? (u32)self->spheres->received : 0, (u32)facts.next_key,
+                         (u32)facts.ledger_words);
+    solver->has_new_members = facts.has_new_members;
+    return adopt_spheres(self, first_sphere, first_entry);
 }
 
 static void note_arrivals(const shipment *self) {
@@ -253,14 +317,13 @@ static tumble_status ship(shipment *self, const tumble_world *either) {
     if (plan->from && has_grains)
         TRY(grains_make_room(&plan->from->granular.solver, 1));
     TRY(plan->from ? route(self) : TUMBLE_OK);
-    TRY(traffic_plan(plan->team, self->bounds, self->rows));
+    TRY(traffic_plan(plan->team, self->bounds, &self->rows));
     self->first_row = plan->makes_ghosts && plan->to ? plan->to->particles.owned : 0;
-    REQUIRE(self->first_row + self->rows->received <= TUMBLE_MAX_PARTICLES,
+    REQUIRE(self->first_row + self->rows.received <= TUMBLE_MAX_PARTICLES,
             "%llu members are more than the limit of %u on one device",
-            (unsigned long long)(self->first_row + self->rows->received), TUMBLE_MAX_PARTICLES);
-    self->received = (u32)self->rows->received;
+            (unsigned long long)(self->first_row + self->rows.received), TUMBLE_MAX_PARTICLES);
+    self->received = (u32)self->rows.received;
     TRY(order_arrivals(self));
-    TRY(has_grains ? count_contacts(self) : TUMBLE_OK);
     TRY(move_rows(self, either));
     TRY(has_grains ? move_spheres(self, either) : TUMBLE_OK);
     if (plan->to)
@@ -268,17 +331,17 @@ static tumble_status ship(shipment *self, const tumble_world *either) {
     return TUMBLE_OK;
 }
 
-tumble_status part_transfer(const transfer *transfer, traffic *rows) {
-    shipment self = {*transfer, .rows = rows};
+tumble_status part_transfer(const transfer *transfer, traffic *spheres) {
+    shipment self = {*transfer, .spheres = spheres};
     tumble_status status = ship(&self, transfer->to ? transfer->to : transfer->from);
-    traffic_release(&self.contacts);
+    traffic_release(&self.rows), traffic_release(&self.contacts);
     free(self.bounds);
     return status;
 }
 
 tumble_status part_move_members(transfer plan) {
-    traffic rows = {0};
-    tumble_status status = part_transfer(&plan, &rows);
-    traffic_release(&rows);
+    traffic spheres = {0};
+    tumble_status status = part_transfer(&plan, &spheres);
+    traffic_release(&spheres);
     return status;
 }

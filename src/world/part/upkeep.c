@@ -9,56 +9,37 @@ static const char *const WHAT = "a part of the world";
 // Members are shared out again at multiples of this, and soon after the split, when their ranks' speeds are known.
 enum { STEPS_BETWEEN_DIVISIONS = 1024, FIRST_STEPS = 64 };
 
-static tumble_status choose_ghosts(tumble_world *world) {
+static tumble_status move_to_owners(tumble_world *world, tumble_world *from, courier *leaving) {
     part *own = world->part;
-    transfer plan = {own->team, world, world, &own->leaving, &own->arriving, &own->division, own->cuts, true};
-    TRY(part_transfer(&plan, &own->ghost_traffic));
-    TRY(MAKE_ROOM(world->device, own->ghosted_rows, own->ghost_traffic.sent, WHAT));
-    TRY(buffer_copy(own->ghosted_rows.buffer, own->leaving.sorter.values.buffer, own->ghost_traffic.sent));
-    TRY(MAKE_ROOM(world->device, own->homes, world->particles.owned, WHAT));
-    return buffer_copy(own->homes.buffer, world->particles.position.buffer, world->particles.owned);
+    TRY(part_move_members(
+        (transfer){own->team, from, world, leaving, &own->arriving, &own->division, own->cuts, false}));
+    TRY(world->granular.has_grains ? part_choose_ghosts(world) : TUMBLE_OK);
+    double count = world->particles.owned;
+    TRY(team_reduce(own->team, &count, 1, 1));
+    own->whole_count = (u64)count, own->has_old_ghosts = false;
+    return TUMBLE_OK;
 }
 
 tumble_status part_share_out(tumble_world *world, tumble_world *from, courier *leaving) {
-    part *own = world->part;
-    TRY(part_weigh_ranks(own, world));
+    TRY(part_weigh_ranks(world->part, world));
     TRY(part_divide(world, from, leaving));
-    TRY(part_move_members(
-        (transfer){own->team, from, world, leaving, &own->arriving, &own->division, own->cuts, false}));
-    TRY(world->granular.has_grains ? choose_ghosts(world) : TUMBLE_OK);
-    double count = world->particles.owned;
-    TRY(team_reduce(own->team, &count, 1, 1));
-    own->whole_count = (u64)count, own->divided_at = world->clock.steps;
-    return TUMBLE_OK;
+    world->part->divided_at = world->clock.steps;
+    return move_to_owners(world, from, leaving);
 }
 
 static tumble_status measure_drift(tumble_world *world, double *drift) {
     const grain_solver *solver = &world->granular.solver;
     part *own = world->part;
-    u32 bits;
+    u32 bits, divided_axes = 0;
+    for (u32 axis = 0; axis < 3; axis++)
+        divided_axes |= (u32)(own->division.cells[axis] > 1) << axis;
     TRY(MAKE_ROOM(world->device, own->drift, 1, WHAT));
     TRY(buffer_zero(own->drift.buffer, 0, 1));
-    TRY(launch_part_measure_drift(world->device, solver->count, solver->settings, solver->identities, solver->exact,
-                                  solver->spins, grains_now(solver), own->homes, own->drift));
+    TRY(launch_part_measure_drift(world->device, grains_own_count(solver), solver->settings, solver->identities,
+                                  solver->exact, solver->spins, grains_now(solver), solver->clumps, own->homes,
+                                  divided_axes, own->drift));
     TRY(buffer_read(own->drift.buffer, 0, 1, &bits));
     *drift = float_of_bits(bits);
-    return TUMBLE_OK;
-}
-
-// While lists hold, nothing has moved further than their leeway, so it is enough to look when they are new. But mutual
-// gravity's rounding follows the division, which therefore must not follow when lists happen to be built.
-static tumble_status need_new_ghosts(tumble_world *world, bool *is_needed) {
-    const grain_solver *solver = &world->granular.solver;
-    part *own = world->part;
-    bool has_new_lists = own->lists_seen != solver->lists_built;
-    double drift = 0;
-    own->lists_seen = solver->lists_built;
-    if (has_new_lists)
-        TRY(part_index_spheres(world, &own->leaving));
-    if (has_new_lists || world->has_mutual_gravity)
-        TRY(measure_drift(world, &drift));
-    drift += has_new_lists && !world->has_mutual_gravity ? solver->host_settings.leeway.wide : 0;
-    *is_needed = drift > own->division.allowance || part_reach(world) > own->division.reach;
     return TUMBLE_OK;
 }
 
@@ -73,18 +54,105 @@ static bool is_division_due(const tumble_world *world) {
            (step % STEPS_BETWEEN_DIVISIONS == 0 || step == world->part->split_at + FIRST_STEPS);
 }
 
-tumble_status part_keep_up(tumble_world *world, bool is_last, bool *has_changed) {
-    part *own = world->part;
-    bool needs_ghosts = false;
-    if (world->granular.has_grains)
-        TRY(need_new_ghosts(world, &needs_ghosts));
-    u64 is_due = needs_ghosts || must_clear_gone(world, is_last) || is_division_due(world), before = own->whole_count;
-    TRY(team_agree(own->team, TOPIC_UPKEEP, &is_due));
-    if (!(*has_changed = is_due))
+// Each calls for those before it too.
+enum { NEEDS_NOTHING, NEEDS_SETTLING, NEEDS_LISTS, NEEDS_MOVING, NEEDS_DIVIDING };
+
+// Mutual gravity's rounding follows who owns what, which therefore must not follow when lists happen to be built.
+static tumble_status find_needs(tumble_world *world, bool is_last, u64 *needs) {
+    const grain_solver *solver = &world->granular.solver;
+    const part *own = world->part;
+    *needs = is_division_due(world) ? NEEDS_DIVIDING : NEEDS_NOTHING;
+    if (*needs || !world->granular.has_grains)
         return TUMBLE_OK;
-    TRY(part_share_out(world, world, &own->leaving));
+    double drift = 0;
+    grain_status status;
+    TRY(grains_read_status(&world->granular.solver, &status));
+    if (world->has_mutual_gravity)
+        TRY(measure_drift(world, &drift));
+    bool has_good_lists = solver->lists_state == LISTS_GOOD && solver->lists_built == own->lists_seen &&
+                          !status.moved[solver->first_side];
+    if (part_reach(world) > own->division.reach)
+        *needs = NEEDS_DIVIDING;
+    else if (drift > own->division.allowance || must_clear_gone(world, is_last))
+        *needs = NEEDS_MOVING;
+    else if (solver->count && !has_good_lists)
+        *needs = NEEDS_LISTS;
+    else if (is_last || world->stale & (DERIVED_GRAINS | DERIVED_PAIRS))
+        *needs = NEEDS_SETTLING;
+    return TUMBLE_OK;
+}
+
+static tumble_status move_members(tumble_world *world, bool divides) {
+    part *own = world->part;
+    u64 before = own->whole_count;
+    TRY(divides ? part_share_out(world, world, &own->leaving) : move_to_owners(world, world, &own->leaving));
     world->stale |= own->whole_count != before ? AFTER_MEMBERS : 0;
     return TUMBLE_OK;
+}
+
+// All build their lists at once and with one skin, so that owners can watch for whether ghosts have outrun them.
+static tumble_status agree_on_skin(tumble_world *world) {
+    grain_solver *solver = &world->granular.solver;
+    grain_status status;
+    TRY(grains_read_status(solver, &status));
+    u64 moved = solver->lists_state == LISTS_GOOD && solver->count ? status.moved[solver->first_side] : 0;
+    TRY(team_agree(world->part->team, TOPIC_LISTS, &moved));
+    if (solver->lists_state == LISTS_GOOD)
+        grains_note_outcome(solver, (outcome){0, HALT_STALE, (u32)moved});
+    double thinnest = solver->count ? -grains_choose_skin(solver) : -INFINITY;
+    TRY(team_reduce(world->part->team, &thinnest, 0, 1));
+    solver->given_skin = isfinite(thinnest) ? -thinnest : 0;
+    solver->skin.skin = solver->given_skin / grains_diameter(solver);
+    return TUMBLE_OK;
+}
+
+// While lists hold, nothing moves further than their leeway, so it is enough to look at the drift before building them.
+static tumble_status renew_lists(tumble_world *world) {
+    const grain_solver *solver = &world->granular.solver;
+    part *own = world->part;
+    double drift = 0;
+    TRY(agree_on_skin(world));
+    if (!world->has_mutual_gravity)
+        TRY(measure_drift(world, &drift));
+    u64 must_move = drift + solver->given_skin / 2 > own->division.allowance;
+    TRY(team_agree(own->team, TOPIC_UPKEEP, &must_move));
+    if (must_move)
+        return move_members(world, false);
+    stopwatch_switch(&world->stopwatch, TUMBLE_PART_LISTS);
+    TRY(granular_prepare(world, false));
+    own->lists_seen = solver->lists_built;
+    return part_find_ghosted(world);
+}
+
+static tumble_status meet_needs(tumble_world *world, u64 needs, bool is_last) {
+    if (world->part->has_old_ghosts) {
+        TRY(part_take_news(world));
+        TRY(part_locate_ghosts(world));
+    }
+    do {
+        TRY(world_refresh(world, DERIVED_BODY_MOTION));
+        if (needs >= NEEDS_LISTS)
+            TRY(needs == NEEDS_LISTS ? renew_lists(world) : move_members(world, needs == NEEDS_DIVIDING));
+        TRY(world_refresh(world, granular_step_needs(world)));
+        TRY(find_needs(world, is_last, &needs));
+        TRY(team_agree(world->part->team, TOPIC_UPKEEP, &needs));
+    } while (needs > NEEDS_SETTLING);
+    return TUMBLE_OK;
+}
+
+tumble_status part_keep_up(tumble_world *world, bool is_last) {
+    part *own = world->part;
+    u64 needs;
+    trade news;
+    if (own->has_old_ghosts)
+        TRY(part_ready_news(world, &news));
+    else
+        TRY(world_refresh(world, granular_step_needs(world)));
+    TRY(find_needs(world, is_last, &needs));
+    TRY(team_agree(own->team, TOPIC_UPKEEP, &needs));
+    if (own->has_old_ghosts)
+        TRY(team_start_trade(own->team, &news));
+    return needs ? meet_needs(world, needs, is_last) : TUMBLE_OK;
 }
 
 void part_release(part *part) {
