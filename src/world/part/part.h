@@ -23,6 +23,7 @@ typedef struct courier {
     vec3_buffer samples;
     u64_buffer cuts;
     division_buffer division;
+    u32_buffer owners; // by cell
 } courier;
 
 typedef struct part {

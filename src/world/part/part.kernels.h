@@ -38,20 +38,28 @@ KERNEL(part_sample_keys, IN(u64, keys), VALUE(u32, stride), OUT(u64, samples)) {
     samples[item] = keys[(u64)item * stride + stride / 2];
 }
 
+// An item is a cell.
+KERNEL(part_table_owners, IN(division, grid), IN(u64, cuts), OUT(u32, owners)) {
+    u32 row = item / grid->cells[0];
+    owners[item] =
+        owner_of_key(grid, cuts, key_of_cell(grid, item % grid->cells[0], row % grid->cells[1], row / grid->cells[1]));
+}
+
 // An item is an owned row, which goes to its owner or, as a ghost, to the ranks around. Its routes are first counted in
 // `starts`, and after a scan it `fills` them in. Below the rank, a route's key has `curve_bits` of its place on the
 // curve.
-COSTLY_KERNEL(part_route, 256, IN(division, grid), IN(u64, cuts), IN(vec3, positions), IN(double, radii), FORMS, SLOTS,
-              IN(tagged_spin, spins), VALUE(u32, now), VALUE(u32, rank), VALUE(u32, makes_ghosts), VALUE(u32, fills),
-              VALUE(u32, curve_bits), OUT(u32, starts), OUT(u64, destinations), OUT(u32, rows)) {
+COSTLY_KERNEL(part_route, 256, IN(division, grid), IN(u64, cuts), IN(u32, owners), IN(vec3, positions),
+              IN(double, radii), FORMS, SLOTS, IN(tagged_spin, spins), VALUE(u32, now), VALUE(u32, rank),
+              VALUE(u32, makes_ghosts), VALUE(u32, fills), VALUE(u32, curve_bits), OUT(u32, starts),
+              OUT(u64, destinations), OUT(u32, rows)) {
     if (fills && starts[item + 1] == starts[item])
         return;
     u32 ranks[MOST_NEIGHBOUR_RANKS], count = 0;
     if (makes_ghosts && IS_GRAIN(item))
-        count = ranks_around(grid, cuts, positions[item],
+        count = ranks_around(grid, cuts, owners, positions[item],
                              (forms[item] == FORM_SPHERE ? radii[item] : grid->clump_reach) + grid->reach, rank, ranks);
     else if (!makes_ghosts && !(IS_GRAIN(item) && spins[now + spheres_by_slot[first_slots[item]]].tag & TAG_GONE))
-        ranks[count++] = fills ? owner_of_key(grid, cuts, key_of_place(grid, positions[item])) : 0;
+        ranks[count++] = fills ? owner_of_place(grid, cuts, owners, positions[item]) : 0;
     if (!fills) {
         starts[item] = count;
         return;

@@ -38,10 +38,23 @@ static tumble_status queue_routes(const transfer *plan, bool fills) {
     const particles *table = &plan->from->particles;
     const grain_solver *solver = &plan->from->granular.solver;
     const courier *own = plan->leaving;
-    return launch_part_route(plan->from->device, table->owned, own->division, own->cuts, table->position, table->radius,
-                             table->form, table->form.buffer != NULL, own->first_slots, own->spheres_by_slot,
-                             solver->spins, grains_now(solver), plan->team->rank, plan->makes_ghosts, fills,
-                             curve_bits_of(plan), own->starts, own->sorter.keys, own->sorter.values);
+    return launch_part_route(plan->from->device, table->owned, own->division, own->cuts, own->owners, table->position,
+                             table->radius, table->form, table->form.buffer != NULL, own->first_slots,
+                             own->spheres_by_slot, solver->spins, grains_now(solver), plan->team->rank,
+                             plan->makes_ghosts, fills, curve_bits_of(plan), own->starts, own->sorter.keys,
+                             own->sorter.values);
+}
+
+static tumble_status send_division(const transfer *plan) {
+    device *device = plan->from->device;
+    courier *own = plan->leaving;
+    division grid = *plan->division;
+    u64 cells = (u64)grid.cells[0] * grid.cells[1] * grid.cells[2];
+    grid.has_table = cells <= 2 * (u64)plan->from->particles.owned;
+    TRY(UPLOAD(device, own->division, &grid, 1, WHAT));
+    TRY(UPLOAD(device, own->cuts, plan->cuts, grid.ranks - 1, WHAT));
+    TRY(MAKE_ROOM(device, own->owners, grid.has_table ? cells : 0, WHAT));
+    return launch_part_table_owners(device, grid.has_table ? (u32)cells : 0, own->division, own->cuts, own->owners);
 }
 
 // Lists the rows that leave, in order of the ranks that they go to.
@@ -54,8 +67,7 @@ static tumble_status route(shipment *self) {
     TRY(grains_drop_lists(&from->granular.solver));
     TRY(granular_queue_positions(from));
     TRY(from->granular.has_grains ? part_index_spheres(from, own) : TUMBLE_OK);
-    TRY(UPLOAD(device, own->division, plan->division, 1, WHAT));
-    TRY(UPLOAD(device, own->cuts, plan->cuts, plan->division->ranks - 1, WHAT));
+    TRY(send_division(plan));
     TRY(MAKE_ROOM(device, own->starts, owned + 1, WHAT));
     TRY(queue_routes(plan, false));
     TRY(scan_and_total(device, &own->sorter.scan, own->starts, owned, &self->sent));
