@@ -49,8 +49,9 @@ static tumble_status queue_lists(void *context) {
                                                   held->bucket_starts, held->filed, held->has_new_members));
     if (held->ghost_count) {
         TRY(buffer_zero(held->late_spans.buffer, 0, DIVIDE_UP(held->count, SPAN)));
-        TRY(launch_grains_mark_late_spans(device, held->count, held->settings, held->anchors, held->lists,
-                                          grains_own_count(held), held->late_spans));
+        TRY(buffer_zero(held->listed_ghosts.buffer, 0, held->ghost_count));
+        TRY(launch_grains_mark_ghosts(device, held->count, held->settings, held->anchors, held->lists,
+                                      grains_own_count(held), held->listed_ghosts, held->late_spans));
     }
     if (!settings->collider_count)
         return TUMBLE_OK;
@@ -89,6 +90,7 @@ static tumble_status reserve_lists(grain_solver *solver, size_t near_walls, size
     size_t count = DIVIDE_UP(solver->count, BUNDLE) * BUNDLE, slots = count * settings->list_width;
     TRY(MAKE_ROOM(device, solver->lists, slots, WHAT));
     TRY(MAKE_ROOM(device, solver->history, slots * stride_on_device(solver) + 1, WHAT)); // SIMD reads four at a time
+    TRY(MAKE_ROOM(device, solver->listed_ghosts, solver->ghost_count + 1, WHAT));
     TRY(MAKE_ROOM(device, solver->late_spans, DIVIDE_UP(count, SPAN), WHAT));
     TRY(grains_reserve_grid(solver));
     if (!settings->collider_count)

@@ -57,13 +57,19 @@ COSTLY_KERNEL(grains_list_neighbours, 128, SEARCH_PARAMETERS) {
 
 SIMD_TWIN(grains_list_neighbours_simd, 128, SEARCH_PARAMETERS)
 
-// Marks the spans that have a ghost, or one on a list.
-KERNEL(grains_mark_late_spans, IN(grain_settings, settings), IN(anchor, anchors), IN(u32, lists),
-       VALUE(u32, first_ghost), OUT(u32, late_spans)) {
+// Marks the ghosts that have a list or are on one, and the spans that have a ghost or one on a list.
+KERNEL(grains_mark_ghosts, IN(grain_settings, settings), IN(anchor, anchors), IN(u32, lists), VALUE(u32, first_ghost),
+       OUT(u32, listed_ghosts), OUT(u32, late_spans)) {
     GLOBAL const u32 *list = lists + list_place(settings->list_width, item, 0);
-    u32 last = item, length = anchors[item].neighbours & ~NEAR_WALL;
-    for (u32 slot = 0; slot < length; slot++)
-        last = MAX(last, list[slot * BUNDLE] & ENTRY_SPHERE);
-    if (last >= first_ghost)
+    u32 length = anchors[item].neighbours & ~NEAR_WALL;
+    bool is_late = item >= first_ghost;
+    if (is_late && length)
+        atomic_raise_u32(&listed_ghosts[item - first_ghost], 1);
+    for (u32 slot = 0; slot < length; slot++) {
+        u32 other = list[slot * BUNDLE] & ENTRY_SPHERE;
+        if (other >= first_ghost)
+            atomic_raise_u32(&listed_ghosts[other - first_ghost], 1), is_late = true;
+    }
+    if (is_late)
         atomic_raise_u32(&late_spans[item / SPAN], 1);
 }

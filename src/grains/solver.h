@@ -55,7 +55,8 @@ typedef struct grain_solver {
     word_range_buffer world_words;
     double collider_width; // a typical one, or 0
     u64_buffer body_loads;
-    u32_buffer slabs, wall_slots, late_spans, bucket_starts, filed, starts, marks;
+    u32_buffer slabs, wall_slots, bucket_starts, filed, starts, marks;
+    u32_buffer listed_ghosts, late_spans; // 1 for each ghost that the lists need, and for each span that waits for one
     contact_record_buffer records;
     anchor_buffer filed_places; // these five for the step with no lists
     real4_buffer filed_velocities, spring_forces;

@@ -14,7 +14,7 @@ enum { SAMPLES_A_RANK = 256, LEAST_TIMED_MEMBERS = 2048, MOST_CELLS = 1 << 20 };
 
 // Over the largest diameter. It must be more than half of the thickest skin. More makes more ghosts, and less chooses
 // them more often.
-static const double ALLOWANCE = 0.35;
+static const double ALLOWANCE = 0.6;
 
 // A shorter time says little of a rank's speed.
 static const double LEAST_SECONDS = 0.05;

@@ -26,6 +26,13 @@ typedef struct courier {
     u32_buffer owners; // by cell
 } courier;
 
+// The ways by which news of some ghosts goes.
+typedef struct news_routes {
+    traffic traffic;
+    u32_buffer senders; // its own spheres, as they go out
+    u32_buffer ghosts;  // as they come in, counted from the first
+} news_routes;
+
 typedef struct part {
     team *team;
     bool is_pinned; // so its share does not follow measured time
@@ -38,8 +45,8 @@ typedef struct part {
     u64 split_at, divided_at; // steps
 
     courier leaving, arriving;
-    traffic ghost_traffic;                     // of spheres
-    u32_buffer ghosted_slots, ghosted_spheres; // of its own, as they go out
+    u32_buffer ghosted_slots;
+    news_routes all_ghosts, listed_ghosts; // a step needs only those on the lists
     u32_buffer news_out, news_in;
     bool has_old_ghosts; // a step has been taken since they were told of
     vec3_buffer homes;   // by row: where each was when the ghosts were chosen
@@ -90,10 +97,10 @@ tumble_status part_index_spheres(tumble_world *world, courier *courier);
 // ghosts.c
 
 tumble_status part_choose_ghosts(tumble_world *world);
-tumble_status part_find_ghosted(tumble_world *world); // after the solver has sorted its spheres
-tumble_status part_ready_news(tumble_world *world, trade *trade);
-tumble_status part_take_news(void *world);             // finishes its trade
-tumble_status part_locate_ghosts(tumble_world *world); // after that, as lists and outputs need more than a step does
+tumble_status part_route_news(tumble_world *world);               // for new lists
+tumble_status part_ready_news(tumble_world *world, trade *trade); // for a step
+tumble_status part_take_news(void *world);                        // which finishes its trade
+tumble_status part_update_ghosts(tumble_world *world);            // wholly, for anything but a step
 
 // motions.c
 

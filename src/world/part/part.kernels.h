@@ -100,7 +100,7 @@ KERNEL(part_pack_contacts, IN(u32, chosen), IN(u32, starts), LEDGER_PARAMETERS, 
     }
 }
 
-KERNEL(part_number_arrivals, OUT(u32, order)) {
+KERNEL(part_number_in_turn, OUT(u32, order)) {
     order[item] = item;
 }
 
@@ -127,6 +127,12 @@ KERNEL(part_adopt_spheres, IN(u32, order), IN(u32, starts), IN(u32, first_entrie
     }
 }
 
+// An item is a ghost, of which the `marks` have been scanned. Those that were marked keep their `values`.
+KERNEL(part_keep_marked, IN(u32, marks), IN(u32, values), OUT(u32, kept)) {
+    if (marks[item + 1] > marks[item])
+        kept[marks[item]] = values[item];
+}
+
 // An item is a ghost, here and below. Its news is what its neighbours read of it.
 KERNEL(part_pack_news, IN(u32, chosen), IN(place, places), IN(real4, velocities), IN(tagged_spin, spins),
        VALUE(u32, now), OUT(u32, packed)) {
@@ -135,11 +141,12 @@ KERNEL(part_pack_news, IN(u32, chosen), IN(place, places), IN(real4, velocities)
     ((GLOBAL sphere_state *)packed)[item] = news;
 }
 
-KERNEL(part_unpack_news, IN(u32, packed), VALUE(u32, first), OUT(place, places), OUT(real4, velocities),
-       OUT(tagged_spin, spins)) {
+KERNEL(part_unpack_news, IN(u32, packed), IN(u32, ghosts), VALUE(u32, first), OUT(place, places),
+       OUT(real4, velocities), OUT(tagged_spin, spins)) {
     sphere_state news = ((GLOBAL const sphere_state *)packed)[item];
     news.spin.tag = tag_of_ghost(news.spin.tag);
-    places[first + item] = news.place, velocities[first + item] = news.velocity, spins[first + item] = news.spin;
+    u32 sphere = first + ghosts[item];
+    places[sphere] = news.place, velocities[sphere] = news.velocity, spins[sphere] = news.spin;
 }
 
 // An item is a sphere of its own. Motion along an axis that is not divided does no harm. `farthest` gets a float's

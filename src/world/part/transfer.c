@@ -110,7 +110,7 @@ static tumble_status order_arrivals(const shipment *self) {
     sorter *sorter = &plan->arriving->sorter;
     if (plan->to) {
         TRY(sorter_reserve(plan->to->device, sorter, self->received));
-        TRY(launch_part_number_arrivals(plan->to->device, self->received, sorter->values));
+        TRY(launch_part_number_in_turn(plan->to->device, self->received, sorter->values));
     }
     if (plan->makes_ghosts)
         return TUMBLE_OK;

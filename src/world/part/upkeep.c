@@ -121,14 +121,11 @@ static tumble_status renew_lists(tumble_world *world) {
     stopwatch_switch(&world->stopwatch, TUMBLE_PART_LISTS);
     TRY(granular_prepare(world, false));
     own->lists_seen = solver->lists_built;
-    return part_find_ghosted(world);
+    return part_route_news(world);
 }
 
 static tumble_status meet_needs(tumble_world *world, u64 needs, bool is_last) {
-    if (world->part->has_old_ghosts) {
-        TRY(part_take_news(world));
-        TRY(part_locate_ghosts(world));
-    }
+    TRY(world->part->has_old_ghosts ? part_update_ghosts(world) : TUMBLE_OK);
     do {
         TRY(world_refresh(world, DERIVED_BODY_MOTION));
         if (needs >= NEEDS_LISTS)
@@ -150,15 +147,15 @@ tumble_status part_keep_up(tumble_world *world, bool is_last) {
         TRY(world_refresh(world, granular_step_needs(world)));
     TRY(find_needs(world, is_last, &needs));
     TRY(team_agree(own->team, TOPIC_UPKEEP, &needs));
-    if (own->has_old_ghosts)
-        TRY(team_start_trade(own->team, &news));
-    return needs ? meet_needs(world, needs, is_last) : TUMBLE_OK;
+    if (needs)
+        return meet_needs(world, needs, is_last);
+    return own->has_old_ghosts ? team_start_trade(own->team, &news) : TUMBLE_OK;
 }
 
 void part_release(part *part) {
     if (!part)
         return;
-    traffic_release(&part->ghost_traffic);
+    traffic_release(&part->all_ghosts.traffic), traffic_release(&part->listed_ghosts.traffic);
     part_release_sources(&part->sources);
     free(part->cuts), free(part->shares), free(part);
 }
