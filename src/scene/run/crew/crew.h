@@ -10,7 +10,7 @@
 
 typedef enum order {
     ORDER_END,
-    ORDER_SCENE, // is for its events
+    ORDER_SCENE,
     ORDER_SPLIT,
     ORDER_STEP,
     ORDER_REFRESH,
@@ -22,7 +22,7 @@ typedef enum order {
 typedef struct crew {
     team team;
     tumble_device_def device;
-    const tumble_scene *scene; // NULL on other ranks, if it has no events
+    const tumble_scene *scene;
     tumble_scene *own_scene;
     tumble_world *part;
 

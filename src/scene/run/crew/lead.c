@@ -54,7 +54,7 @@ tumble_status run_brief_crew(scene_run *run) {
     if (!run->crew)
         return TUMBLE_OK;
     run->crew->scene = run->scene;
-    return run->scene->event_count ? crew_order(run->crew, ORDER_SCENE, 0) : TUMBLE_OK;
+    return crew_order(run->crew, ORDER_SCENE, 0);
 }
 
 void run_dismiss_crew(scene_run *run, tumble_status status) {

@@ -112,8 +112,7 @@ static tumble_status measure(crew *crew) {
 
 static tumble_status step(crew *crew, u64 steps) {
     u64 before = crew->team.bytes_sent;
-    tumble_status status = crew->scene && crew->scene->event_count ? tumble_scene_step(crew->scene, crew->part, steps)
-                                                                   : tumble_step(crew->part, steps);
+    tumble_status status = tumble_scene_step(crew->scene, crew->part, steps);
     crew->bytes_in_steps += crew->team.bytes_sent - before;
     return status;
 }
