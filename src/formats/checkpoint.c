@@ -124,9 +124,8 @@ static void clear_non_finite(double *values, size_t count) {
         values[i] = isfinite(values[i]) ? values[i] : 0;
 }
 
-static tumble_status write_particles(hdf5_file *file, const tumble_world *world, void *chunk, u64 *digest) {
+static tumble_status write_particles(hdf5_file *file, const tumble_world *world, u32 total, void *chunk, u64 *digest) {
     char path[PATH_BYTES];
-    u32 total = world->particles.owned;
     TRY(hdf5_write_names(file, "/groups", (const char *const *)world->groups.names, world->groups.count));
     TRY(hdf5_make_group(file, "/particles"));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
@@ -158,8 +157,8 @@ static tumble_status write_attachments(hdf5_file *file, const tumble_world *worl
     return TUMBLE_OK;
 }
 
-static tumble_status write_world(hdf5_file *file, tumble_world *world, double *scratch) {
-    checkpoint_file parts = {.file = file};
+static tumble_status write_world(checkpoint_file parts, tumble_world *world, double *scratch) {
+    hdf5_file *file = parts.file;
     TRY(checkpoint_write_conditions(&parts, world));
     TRY(checkpoint_write_bodies(&parts, world));
     TRY(checkpoint_write_dynamics(&parts, world));
@@ -171,7 +170,7 @@ static tumble_status write_world(hdf5_file *file, tumble_world *world, double *s
     u64 digest = parts.digest + digest_of_names(world);
     TRY(write_header(file, world));
     TRY(write_forces(file, world, scratch, &digest));
-    TRY(write_particles(file, world, scratch, &digest));
+    TRY(write_particles(file, world, checkpoint_row_count(&parts, world), scratch, &digest));
     TRY(write_attachments(file, world, &digest));
     return hdf5_write_attribute(file, "/", "digest", HDF5_U64, 1, &digest);
 }
@@ -180,21 +179,22 @@ tumble_status tumble_world_save(tumble_world *world, const char *path) {
     REQUIRE(world && path, "saving needs a world and a path");
     TRY(world_refresh(world, DERIVED_FINITENESS | DERIVED_REMOVALS |
                                  DERIVED_GRAIN_STATE)); // a world that blew up must not replace a good checkpoint
-    return checkpoint_write(world, path);
+    checkpoint_file out = {.path = path};
+    TRY(hdf5_create(path, HDF5_CHECKSUMMED, &out.file));
+    tumble_status status = checkpoint_write(out, world);
+    if (!status)
+        return hdf5_commit(out.file);
+    hdf5_close(out.file);
+    return status;
 }
 
-tumble_status checkpoint_write(tumble_world *world, const char *path) {
+tumble_status checkpoint_write(checkpoint_file file, tumble_world *world) {
     size_t table_values = MAX((size_t)world->world_count * WORLD_WIDTH, world->field_count * FIXED_WIDTH);
+    size_t rows = MIN(checkpoint_row_count(&file, world), CHUNK_ROWS);
     double *scratch;
-    TRY(ALLOCATE(scratch, MAX(table_values, 4 * (size_t)MIN(world->particles.owned, CHUNK_ROWS)), "a checkpoint"));
-    hdf5_file *file = NULL;
-    tumble_status status = hdf5_create(path, HDF5_CHECKSUMMED, &file);
-    if (!status)
-        status = write_world(file, world, scratch);
+    TRY(ALLOCATE(scratch, MAX(table_values, 4 * rows), "a checkpoint"));
+    tumble_status status = write_world(file, world, scratch);
     free(scratch);
-    if (!status)
-        return hdf5_commit(file);
-    hdf5_close(file);
     return status;
 }
 
@@ -354,7 +354,6 @@ static tumble_status check_digest(const loader *loader) {
 }
 
 static tumble_status read_world(loader *loader, const tumble_device_def *device) {
-    TRY(hdf5_open(loader->in.path, &loader->in.file));
     TRY(check_format(loader));
     TRY(create_world(loader, device));
     TRY(checkpoint_read_conditions(&loader->in, loader->world));
@@ -375,9 +374,16 @@ tumble_status tumble_world_load(const char *path, const tumble_device_def *devic
     REQUIRE(world, "the place for the loaded world is NULL");
     *world = NULL;
     REQUIRE(path, "loading needs a path");
-    loader loader = {.in.path = path};
+    checkpoint_file in = {.path = path};
+    TRY(hdf5_open(path, &in.file));
+    tumble_status status = checkpoint_read(in, device, world);
+    hdf5_close(in.file);
+    return status;
+}
+
+tumble_status checkpoint_read(checkpoint_file file, const tumble_device_def *device, tumble_world **world) {
+    loader loader = {.in = file};
     tumble_status status = read_world(&loader, device);
-    hdf5_close(loader.in.file);
     name_list_free(&loader.names);
     free(loader.table);
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)

@@ -30,8 +30,8 @@ static tumble_status write_saved(checkpoint_file *file, const saved_grains *save
 tumble_status checkpoint_write_grains(checkpoint_file *file, tumble_world *world) {
     if (!world->granular.has_grains)
         return TUMBLE_OK;
-    saved_grains saved;
-    tumble_status status = grains_save(&world->granular.solver, &saved);
+    saved_grains saved = {0};
+    tumble_status status = file->omits_members ? TUMBLE_OK : grains_save(&world->granular.solver, &saved);
     if (!status)
         status = write_saved(file, &saved);
     grains_release_saved(&saved);

@@ -23,7 +23,7 @@ tumble_status checkpoint_write_held(checkpoint_file *file, tumble_world *world) 
     TRY(checkpoint_write_table(file, &SETTINGS, &world->held, 1));
     if (!held_is_state(world))
         return TUMBLE_OK;
-    TRY(write_buffer(file, &ROWS, world->particles.mutual_acceleration.buffer, world->particles.owned));
+    TRY(write_buffer(file, &ROWS, world->particles.mutual_acceleration.buffer, checkpoint_row_count(file, world)));
     return write_buffer(file, &BODIES, world->held.on_bodies.buffer, held_body_count(world));
 }
 

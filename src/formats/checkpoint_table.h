@@ -9,7 +9,8 @@ typedef struct checkpoint_file {
     const char *path;
     hdf5_file *file;
     u64 digest;
-    bool is_older; // than the format that is written
+    bool is_older;      // than the format that is written
+    bool omits_members; // as if the world had no particles or grains
 } checkpoint_file;
 
 // One or more of a table's columns. A double holds every integer that is stored this way; one of 64 bits is stored as
@@ -65,5 +66,10 @@ tumble_status checkpoint_read_multipoles(checkpoint_file *file, tumble_world *wo
 tumble_status checkpoint_write_batch(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_read_batch(checkpoint_file *file, tumble_world *world);
 
-// As tumble_world_save, of a world that is fresh.
-tumble_status checkpoint_write(tumble_world *world, const char *path);
+static inline u32 checkpoint_row_count(const checkpoint_file *file, const tumble_world *world) {
+    return file->omits_members ? 0 : world->particles.owned;
+}
+
+// As tumble_world_save, of a world that is fresh, and tumble_world_load. The caller opens and closes the file.
+tumble_status checkpoint_write(checkpoint_file file, tumble_world *world);
+tumble_status checkpoint_read(checkpoint_file file, const tumble_device_def *device, tumble_world **world);

@@ -34,27 +34,64 @@ static tumble_status open_file(hdf5_file *file) {
     return hdf5_leave(&call, "the HDF5 file", TUMBLE_OK);
 }
 
-static tumble_status start(const char *path, const hdf5_layout *layout_to_create, hdf5_file **result) {
-    *result = NULL;
-    hdf5_file *file;
-    TRY(ALLOCATE(file, 1, "an HDF5 file"));
-    file->id = file->driver = H5I_INVALID_HID;
-    tumble_status status = memory_copy_text(path, &file->path);
-    if (!status)
-        status = layout_to_create ? create_file(file, *layout_to_create) : open_file(file);
+// The core driver tells files apart by name, and looks for that name on the disk, so this one is unique and cannot be
+// there. The format is the oldest, since before 2.0 HDF5 leaves a wrong checksum in the images of later ones.
+static tumble_status start_in_memory(hdf5_file *file, const char *image, size_t bytes) {
+    enum { GROWTH_BYTES = 1 << 18 };
+    char name[64];
+    (void)snprintf(name, sizeof name, "/dev/null/%p", (void *)file);
+    file->writing = !image;
+    hdf5_call call;
+    hdf5_enter(&call, file);
+    hid_t access = hdf5_hold(&call, H5Pcreate(H5P_FILE_ACCESS));
+    (void)H5Pset_fapl_core(access, GROWTH_BYTES, false);
+    if (image)
+        (void)H5Pset_file_image(access, (void *)image, bytes);
+    file->id = image ? H5Fopen(name, H5F_ACC_RDONLY, access) : H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    return hdf5_leave(&call, "the header", TUMBLE_OK);
+}
+
+static tumble_status allocate(const char *path, hdf5_file **file) {
+    TRY(ALLOCATE(*file, 1, "an HDF5 file"));
+    (*file)->id = (*file)->driver = H5I_INVALID_HID;
+    return memory_copy_text(path, &(*file)->path);
+}
+
+static tumble_status close_on_failure(tumble_status status, hdf5_file **file) {
     if (status)
-        hdf5_close(file);
-    else
-        *result = file;
+        hdf5_close(*file), *file = NULL;
     return status;
 }
 
 tumble_status hdf5_create(const char *path, hdf5_layout layout, hdf5_file **file) {
-    return start(path, &layout, file);
+    tumble_status status = allocate(path, file);
+    return close_on_failure(status ? status : create_file(*file, layout), file);
 }
 
 tumble_status hdf5_open(const char *path, hdf5_file **file) {
-    return start(path, NULL, file);
+    tumble_status status = allocate(path, file);
+    return close_on_failure(status ? status : open_file(*file), file);
+}
+
+tumble_status hdf5_open_image(const char *name, const char *image, size_t bytes, hdf5_file **file) {
+    tumble_status status = allocate(name, file);
+    return close_on_failure(status ? status : start_in_memory(*file, image, bytes), file);
+}
+
+tumble_status hdf5_create_in_memory(const char *name, hdf5_file **file) {
+    return hdf5_open_image(name, NULL, 0, file);
+}
+
+tumble_status hdf5_copy_image(hdf5_file *file, char **image, size_t *bytes) {
+    hdf5_call call;
+    hdf5_enter(&call, file);
+    (void)H5Fflush(file->id, H5F_SCOPE_LOCAL);
+    ssize_t length = H5Fget_file_image(file->id, NULL, 0);
+    *bytes = length > 0 ? (size_t)length : 0;
+    tumble_status status = ALLOCATE(*image, *bytes, "an image of an HDF5 file");
+    if (!status)
+        (void)H5Fget_file_image(file->id, *image, *bytes);
+    return hdf5_leave(&call, "the last part", status);
 }
 
 static void close_ids(hdf5_file *file) {

@@ -25,6 +25,11 @@ typedef enum hdf5_layout {
 tumble_status hdf5_create(const char *path, hdf5_layout layout, hdf5_file **file);
 tumble_status hdf5_open(const char *path, hdf5_file **file);
 
+// Files in memory, which `name` stands for in messages. `image` gets new memory, to be freed even when this fails.
+tumble_status hdf5_create_in_memory(const char *name, hdf5_file **file);
+tumble_status hdf5_copy_image(hdf5_file *file, char **image, size_t *bytes);
+tumble_status hdf5_open_image(const char *name, const char *image, size_t bytes, hdf5_file **file);
+
 // Both free `file`. Closing a created file without committing it abandons it.
 tumble_status hdf5_commit(hdf5_file *file);
 void hdf5_close(hdf5_file *file); // NULL is allowed
