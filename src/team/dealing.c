@@ -1,0 +1,147 @@
+#include "team/dealing.h"
+
+#include "core/memory.h"
+#include "team/swap.h"
+
+#include <string.h>
+
+static const char *const WHAT = "messages between ranks";
+
+// For each rank's stretch. More make the stretches more even.
+enum { SAMPLES_A_RANK = 64 };
+
+tumble_status team_pass(team *team, u32 from, u32 to, void *data, size_t bytes) {
+    if (!team)
+        return TUMBLE_OK;
+    TRY(team_agree(team, TOPIC_NEWS, &(u64){0}));
+    bool sends = team->rank == from, receives = !sends && (to == EVERY_RANK || to == team->rank);
+    for (u32 rank = 0; rank < team->ranks; rank++) {
+        team->sends[rank] = (tumble_stretch){0, sends && rank != from && (to == EVERY_RANK || to == rank) ? bytes : 0};
+        team->receipts[rank] = (tumble_stretch){0, receives && rank == from ? bytes : 0};
+    }
+    return team_swap(team, sends ? data : NULL, receives ? data : NULL);
+}
+
+tumble_status team_count(team *team, u64 own, headcount *count) {
+    *count = (headcount){0, team ? 0 : own};
+    if (!team)
+        return TUMBLE_OK;
+    u64 *all;
+    TRY(ALLOCATE(all, team->ranks, WHAT));
+    tumble_status status = team_gather(team, TOPIC_COUNTS, &own, sizeof own, all);
+    for (u32 rank = 0; rank < team->ranks; rank++)
+        count->before += rank < team->rank ? all[rank] : 0, count->total += all[rank];
+    free(all);
+    return status;
+}
+
+// An array on its way out, and the elements that each rank is to get.
+typedef struct deal {
+    team *team;
+    char *elements;
+    size_t count, element_bytes;
+    tumble_stretch *hands;
+    u64 *counts; // by rank: those going out, and then those coming in
+} deal;
+
+static tumble_status open_deal(team *team, const void *pointer_to_array, size_t count, size_t element_bytes,
+                               deal *self) {
+    *self = (deal){team, .count = count, .element_bytes = element_bytes};
+    memcpy((void *)&self->elements, pointer_to_array, sizeof self->elements);
+    TRY(ALLOCATE(self->hands, team->ranks, WHAT));
+    return ALLOCATE(self->counts, 2 * (size_t)team->ranks, WHAT);
+}
+
+static tumble_status exchange(const deal *self, char **arrivals, size_t *count) {
+    team *team = self->team;
+    size_t bytes = self->element_bytes;
+    u64 *incoming = self->counts + team->ranks;
+    TRY(team_agree(team, TOPIC_COUNTS, &(u64){0}));
+    for (size_t rank = 0; rank < team->ranks; rank++) {
+        self->counts[rank] = self->hands[rank].bytes;
+        team->sends[rank] = team->receipts[rank] = (tumble_stretch){rank * sizeof(u64), sizeof(u64)};
+    }
+    TRY(team_swap(team, self->counts, incoming));
+    for (u32 rank = 0; rank < team->ranks; rank++)
+        *count += incoming[rank];
+    TRY(ALLOCATE(*arrivals, *count * bytes, WHAT));
+    TRY(team_agree(team, TOPIC_MEMBERS, &(u64){0}));
+    for (u64 rank = 0, start = 0; rank < team->ranks; start += incoming[rank++]) {
+        team->sends[rank] = (tumble_stretch){self->hands[rank].offset * bytes, self->hands[rank].bytes * bytes};
+        team->receipts[rank] = (tumble_stretch){start * bytes, incoming[rank] * bytes};
+    }
+    return team_swap(team, self->elements, *arrivals);
+}
+
+// Carries it out, unless `status` is a failure.
+static tumble_status close_deal(deal *self, tumble_status status, void *pointer_to_array, size_t *count,
+                                element_order *order) {
+    char *arrivals = NULL;
+    size_t arrived = 0;
+    if (!status)
+        status = exchange(self, &arrivals, &arrived);
+    free(self->hands), free(self->counts), free(status ? arrivals : self->elements);
+    TRY(status);
+    if (order)
+        qsort(arrivals, arrived, self->element_bytes, order);
+    memcpy(pointer_to_array, (void *)&arrivals, sizeof arrivals);
+    *count = arrived;
+    return TUMBLE_OK;
+}
+
+tumble_status team_spread(team *team, void *pointer_to_array, size_t *count, size_t element_bytes) {
+    if (!team)
+        return TUMBLE_OK;
+    deal self;
+    tumble_status status = open_deal(team, pointer_to_array, *count, element_bytes, &self);
+    for (u64 rank = 0; rank < team->ranks && !status; rank++) {
+        u64 start = *count * rank / team->ranks;
+        self.hands[rank] = (tumble_stretch){start, *count * (rank + 1) / team->ranks - start};
+    }
+    return close_deal(&self, status, pointer_to_array, count, NULL);
+}
+
+tumble_status team_collect(team *team, u32 to, void *pointer_to_array, size_t *count, size_t element_bytes,
+                           element_order *order) {
+    if (!team)
+        return TUMBLE_OK;
+    deal self;
+    tumble_status status = open_deal(team, pointer_to_array, *count, element_bytes, &self);
+    for (u32 rank = 0; rank < team->ranks && !status; rank++)
+        self.hands[rank].bytes = to == EVERY_RANK || to == rank ? *count : 0;
+    return close_deal(&self, status, pointer_to_array, count, order);
+}
+
+// Each rank's samples start at another place, or those of arrays that interleave evenly would fall in clusters.
+static tumble_status take_samples(const deal *self, element_order *order, char **samples, size_t *count) {
+    team *team = self->team;
+    headcount all;
+    TRY(team_count(team, self->count, &all));
+    size_t stride = MAX(all.total / SAMPLES_A_RANK / team->ranks, 1), bytes = self->element_bytes;
+    TRY(ALLOCATE(*samples, (self->count / stride + 1) * bytes, WHAT));
+    for (size_t i = stride * team->rank / team->ranks; i < self->count; i += stride)
+        memcpy(*samples + (*count)++ * bytes, self->elements + i * bytes, bytes);
+    return team_collect(team, EVERY_RANK, (void *)samples, count, bytes, order);
+}
+
+static tumble_status cut_at_samples(const deal *self, element_order *order) {
+    char *samples = NULL;
+    size_t count = 0, ranks = self->team->ranks, bytes = self->element_bytes;
+    tumble_status status = take_samples(self, order, &samples, &count);
+    for (size_t rank = 0, start = 0, end = 0; rank < ranks && !status; rank++, start = end) {
+        size_t cut = count * (rank + 1) / ranks;
+        while (end < self->count && (cut == count || order(self->elements + end * bytes, samples + cut * bytes) < 0))
+            end++;
+        self->hands[rank] = (tumble_stretch){start, end - start};
+    }
+    free(samples);
+    return status;
+}
+
+tumble_status team_sort(team *team, void *pointer_to_array, size_t *count, size_t element_bytes, element_order *order) {
+    if (!team)
+        return TUMBLE_OK;
+    deal self;
+    tumble_status status = open_deal(team, pointer_to_array, *count, element_bytes, &self);
+    return close_deal(&self, status ? status : cut_at_samples(&self, order), pointer_to_array, count, order);
+}
