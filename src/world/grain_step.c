@@ -33,7 +33,8 @@ static tumble_status explain_coincidence(tumble_world *world) {
     const grain_solver *solver = &world->granular.solver;
     TRY(granular_queue_positions(world));
     tumble_status status = world_explain_coincidence(world, solver->coincident_row);
-    if (status != TUMBLE_BAD_INPUT || (solver->has_new_members && !world->part)) // a part's are only new to it
+    bool are_new = solver->has_new_members && !(world->part && world->clock.steps); // a part's may be only new to it
+    if (status != TUMBLE_BAD_INPUT || are_new)
         return status;
     error_prefix("step %llu: the time step may be too long", (unsigned long long)world->clock.steps + 1);
     return TUMBLE_NON_FINITE;
