@@ -4,6 +4,7 @@
 // its pull over the length in which that may change: its softening or, if that is zero or longer, its depth over its
 // pull.
 #include "core/memory.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 static const double SAFE_ANGLE = 0.2;
@@ -65,6 +66,8 @@ tumble_status tumble_safe_gravity_interval(tumble_world *world, double *interval
     tumble_status status = survey_rows(world, &own, &most);
     free(own.masses), free(own.radii), free(own.softenings), free(own.potentials), free(own.pulls), free(own.worlds);
     TRY(status);
+    if (world->part)
+        TRY(team_reduce(world->part->team, &most, 0, 1));
     if (world->attractors.count)
         survey_bodies(world, &most);
     *interval = most > 0 ? SAFE_ANGLE / sqrt(most) : INFINITY;
