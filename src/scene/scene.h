@@ -9,7 +9,8 @@
 // docs/scenes.md states these.
 enum { SCENE_MAX_FIELDS = 64, SCENE_MAX_GROUPS = 1000, SCENE_MAX_EVENTS = 1000, SCENE_MAX_NAME = 200 };
 enum { SCENE_MAX_WORLDS = 1 << 24 };
-#define SCENE_MAX_STEPS 1000000000000000U // half steps are still exact in a double
+#define SCENE_MAX_MEMBERS ((uint64_t)TUMBLE_MAX_PARTICLES * TUMBLE_MAX_RANKS) // building checks each device's
+#define SCENE_MAX_STEPS 1000000000000000U                                     // half steps are still exact in a double
 
 // The gravity and damping that events may change.
 typedef struct scene_forces {

@@ -119,6 +119,14 @@ static tumble_status size_up(const tumble_world *world, arrivals *new, size_t i)
     return TUMBLE_OK;
 }
 
+tumble_status granular_check_extremes(const tumble_world *world, const grain_extremes *extremes) {
+    double widest = pow(LEVEL_RATIO, MOST_LEVELS);
+    REQUIRE(extremes->largest_radius <= widest * extremes->least_radius,
+            "radii from %g to %g are more than %.0f times apart", extremes->least_radius, extremes->largest_radius,
+            widest);
+    return domain_check_width(&world->granular.domain, extremes->largest_diameter);
+}
+
 static tumble_status admit(tumble_world *world, arrivals *new, tumble_id *first_id) {
     const tumble_grains_def *def = &new->def;
     bool is_clump = def->clump != TUMBLE_NO_CLUMP;
@@ -131,11 +139,7 @@ static tumble_status admit(tumble_world *world, arrivals *new, tumble_id *first_
         TRY(ALLOCATE(new->orientations, def->count, "new grains"));
     for (size_t i = 0; i < def->count; i++)
         TRY(size_up(world, new, i));
-    double widest = pow(LEVEL_RATIO, MOST_LEVELS);
-    REQUIRE(new->extremes.largest_radius <= widest *new->extremes.least_radius,
-            "radii from %g to %g are more than %.0f times apart", new->extremes.least_radius,
-            new->extremes.largest_radius, widest);
-    TRY(domain_check_width(&world->granular.domain, new->extremes.largest_diameter));
+    TRY(granular_check_extremes(world, &new->extremes));
 
     const u32 form = is_clump ? FORM_CLUMP + (u32)def->clump : FORM_SPHERE,
               material = new->material | (def->fixed ? MATERIAL_FIXED : 0);

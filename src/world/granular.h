@@ -59,6 +59,7 @@ tumble_status domain_check_width(const tumble_domain_def *domain, double diamete
 tumble_status granular_open(tumble_world *world, bool with_clumps);                 // makes the columns
 tumble_status granular_note_rows(tumble_world *world, const u32 *forms, u32 count); // about to be appended
 tumble_status granular_note_masses(tumble_world *world);                            // that were set in the table
+tumble_status granular_check_extremes(const tumble_world *world, const grain_extremes *extremes);
 void granular_release(granular *granular);
 
 // grain_refresh.c

@@ -2,37 +2,59 @@
 #include "core/memory.h"
 #include "scene/build/grains.h"
 #include "scene/build/mechanisms.h"
+#include "world/world.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 typedef struct builder {
     const tumble_scene *scene;
     tumble_world_def def;
+    team *team; // NULL, or each rank builds a share
     tumble_world *world;
     const scene_group *group; // being added
-    scene_load load;
+    tumble_id first_id;       // its
+    bool holds_first;         // of its members
+    scene_load load;          // of all the ranks
 } builder;
+
+static uint64_t share_of(const builder *self, uint64_t count) {
+    uint64_t ranks = team_ranks(self->team);
+    return count / ranks + (count % ranks != 0);
+}
+
+// Ranks on one machine have its memory between them.
+static tumble_status find_room(const builder *self, tumble_device_info *device, uint64_t *room) {
+    TRY(tumble_world_device(self->world, device));
+    bool is_mapped = self->def.device.memory == TUMBLE_MEMORY_MAPPED;
+    *room = is_mapped ? memory_limit() : device->memory_bytes;
+    *room /= self->team && (is_mapped || !device->is_gpu) ? (uint64_t)self->team->link.local_ranks : 1;
+    return TUMBLE_OK;
+}
 
 // Refuses at once what would otherwise fill the memory piece by piece. `count` and `what` are for the message.
 static tumble_status require_memory(const builder *self, scene_load load, uint64_t count, const char *what) {
     const double gibibyte = 1 << 30;
-    uint64_t needed;
+    uint64_t needed, room;
     tumble_device_info device = {.size = sizeof device};
-    TRY(tumble_world_device(self->world, &device));
+    TRY(find_room(self, &device, &room));
     uint32_t worlds = self->scene->worlds;
-    TRY(scene_estimate_memory(self->scene, &self->def, (scene_load){load.particles * worlds, load.spheres * worlds},
-                              &needed));
-    uint64_t room = self->def.device.memory == TUMBLE_MEMORY_MAPPED ? memory_limit() : device.memory_bytes;
+    load = (scene_load){share_of(self, load.particles * worlds), share_of(self, load.spheres * worlds)};
+    TRY(scene_estimate_memory(self->scene, &self->def, load, &needed));
     if (needed > room)
-        return FAIL(TUMBLE_NO_MEMORY, "too little memory: %" PRIu64 " %s need %.1f GiB, and %s has %.1f GiB", count,
-                    what, (double)needed / gibibyte, device.name, (double)room / gibibyte);
+        return FAIL(TUMBLE_NO_MEMORY, "too little memory: %" PRIu64 " %s need %.1f GiB, and %s has %.1f GiB%s", count,
+                    what, (double)needed / gibibyte, device.name, (double)room / gibibyte,
+                    self->team ? " for each" : "");
     return TUMBLE_OK;
 }
 
 static tumble_status require_room(void *context, uint64_t more) {
     const builder *self = context;
-    const char *what = self->group->is_grains ? "grains" : "particles";
-    uint64_t count = MIN(tumble_count(self->world) + more, UINT64_MAX / self->scene->worlds) * self->scene->worlds;
+    char what[64];
+    (void)snprintf(what, sizeof what, self->team ? "%s on each of %u ranks" : "%s",
+                   self->group->is_grains ? "grains" : "particles", team_ranks(self->team));
+    uint32_t worlds = self->scene->worlds;
+    uint64_t count = share_of(self, MIN(self->world->next_id + more, UINT64_MAX / worlds) * worlds);
     REQUIRE(count <= TUMBLE_MAX_PARTICLES, "%" PRIu64 " %s are more than the limit of %u", count, what,
             TUMBLE_MAX_PARTICLES);
     return require_memory(self, scene_load_with(self->load, self->group, more), count, what);
@@ -41,25 +63,38 @@ static tumble_status require_room(void *context, uint64_t more) {
 static tumble_status make_room(void *context, uint64_t more) {
     const builder *self = context;
     TRY(require_room(context, more));
-    return self->group->is_grains ? TUMBLE_OK : tumble_reserve_particles(self->world, more);
+    return self->group->is_grains ? TUMBLE_OK : tumble_reserve_particles(self->world, share_of(self, more));
 }
 
 static tumble_status add_chunk(void *context, const group_chunk *chunk) {
     builder *self = context;
     TRY(require_room(context, chunk->points.count));
     self->load = scene_load_with(self->load, self->group, chunk->points.count);
+    self->holds_first |= self->world->next_id == self->first_id;
     return self->group->is_grains ? scene_add_grains(self->world, self->group, chunk, NULL)
                                   : tumble_add_particles(self->world, &chunk->points, NULL);
 }
 
+static tumble_status pass_over(void *context, uint64_t count) {
+    builder *self = context;
+    self->load = scene_load_with(self->load, self->group, count);
+    return scene_pass_over(self->world, self->group, count);
+}
+
+static tumble_status add_stream(builder *self) {
+    particle_sink sink = {make_room, add_chunk, self, self->team, pass_over};
+    self->holds_first = false;
+    TRY(scene_stream_group(self->scene, self->group, self->first_id, sink));
+    return part_pool_records(self->team, self->world, self->holds_first);
+}
+
 static tumble_status add_fill(builder *self) {
-    const tumble_scene *scene = self->scene;
     const scene_group *group = self->group;
-    uint64_t before = tumble_count(self->world), expected;
+    uint64_t expected;
     TRY(tumble_estimate_fill(&group->grains.fill, &expected));
     TRY(require_room(self, expected));
-    TRY(scene_fill(scene, group, &self->def.device, self->world));
-    self->load = scene_load_with(self->load, group, tumble_count(self->world) - before);
+    TRY(scene_fill(self->scene, self->team, group, self->first_id, &self->def.device, self->world));
+    self->load = scene_load_with(self->load, group, self->world->next_id - self->first_id);
     return TUMBLE_OK;
 }
 
@@ -72,28 +107,27 @@ static tumble_status check_pour(const scene_group *group) {
 }
 
 static tumble_status add_group(builder *self, const scene_group *group) {
-    self->group = group;
+    self->group = group, self->first_id = self->world->next_id;
     if (group->source == SOURCE_POUR)
         return check_pour(group);
-    particle_sink sink = {make_room, add_chunk, self};
-    TRY(group->source == SOURCE_FILL ? add_fill(self)
-                                     : scene_stream_group(self->scene, group, tumble_count(self->world), sink));
+    TRY(group->source == SOURCE_FILL ? add_fill(self) : add_stream(self));
     vec3 spin = vec3_load(group->spin);
-    return vec3_reach(spin) > 0 ? scene_group_add_spin(self->world, group, spin) : TUMBLE_OK;
+    return vec3_reach(spin) > 0 ? scene_group_add_spin(self->team, self->world, group, spin) : TUMBLE_OK;
 }
 
-static tumble_status set_domain(const tumble_scene *scene, tumble_world *world) {
+static tumble_status set_domain(const tumble_scene *scene, team *team, tumble_world *world) {
     const node *domain = node_find(scene->root, "domain");
     if (!domain)
         return TUMBLE_OK;
     uint64_t before = tumble_count(world);
     TRY_AT(domain, tumble_set_domain(world, &scene->domain));
-    uint64_t removed = before - tumble_count(world);
-    bool is_one = removed == 1;
+    headcount removed;
+    TRY(team_count(team, before - tumble_count(world), &removed));
+    bool is_one = removed.total == 1;
     const char *grains = is_one ? "grain" : "grains", *particles = is_one ? "particle" : "particles",
                *either = is_one ? "particle or grain" : "particles or grains";
-    if (removed)
-        scene_notify(scene, TUMBLE_WARNING, domain, "removed %" PRIu64 " %s that start%s outside it", removed,
+    if (removed.total)
+        scene_notify(scene, TUMBLE_WARNING, domain, "removed %" PRIu64 " %s that start%s outside it", removed.total,
                      !scene->particle_group_count ? grains
                      : scene_has_grains(scene)    ? either
                                                   : particles,
@@ -102,10 +136,10 @@ static tumble_status set_domain(const tumble_scene *scene, tumble_world *world) 
 }
 
 // The domain comes last, so that no grain is wrapped or removed while groups are placed and spun.
-static tumble_status add_surroundings(const tumble_scene *scene, tumble_world *world) {
-    scene_ledger ledger = {.first_body = tumble_count(world)};
+static tumble_status add_surroundings(const tumble_scene *scene, team *team, tumble_world *world) {
+    scene_ledger ledger = {.first_body = world->next_id};
     TRY(scene_add_mechanisms(scene, world, ledger.first_body));
-    TRY(set_domain(scene, world));
+    TRY(set_domain(scene, team, world));
     for (const scene_probe *probe = scene->output.probes; probe < scene->output.probes + scene->output.probe_count;
          probe++) {
         uint32_t plane;
@@ -124,7 +158,8 @@ static tumble_status fill_world(const tumble_scene *scene, builder *self) {
     TRY(scene_add_materials(scene, self->world));
     EACH_GROUP (group, scene)
         TRY_AT(group->entry, add_group(self, group));
-    TRY(scene_has_contacts(scene) ? add_surroundings(scene, self->world) : set_domain(scene, self->world));
+    TRY(scene_has_contacts(scene) ? add_surroundings(scene, self->team, self->world)
+                                  : set_domain(scene, self->team, self->world));
     TRY_AT(node_find(scene->root, "damping"), scene_apply_damping(scene, self->world, 0));
     if (scene->worlds == 1)
         return TUMBLE_OK;
@@ -134,8 +169,13 @@ static tumble_status fill_world(const tumble_scene *scene, builder *self) {
 
 tumble_status tumble_scene_build(const tumble_scene *scene, const tumble_device_def *device, tumble_world **world) {
     REQUIRE(scene && world, "the scene, or the place for its world, is NULL");
+    return scene_build(scene, device, NULL, world);
+}
+
+tumble_status scene_build(const tumble_scene *scene, const tumble_device_def *device, team *team,
+                          tumble_world **world) {
     *world = NULL;
-    builder self = {scene, .def = scene_world_def(scene, device ? *device : tumble_default_device())};
+    builder self = {scene, .team = team, .def = scene_world_def(scene, device ? *device : tumble_default_device())};
     self.def.worlds = (int32_t)scene->worlds;
     TRY(tumble_world_create(&self.def, &self.world));
     tumble_status status = fill_world(scene, &self);

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "scene/scene.h"
+#include "world/part/shares.h"
+
+// As tumble_scene_build. With a team, each rank gets a share of the members, and all else.
+tumble_status scene_build(const tumble_scene *scene, const tumble_device_def *device, team *team, tumble_world **world);
 
 // Members of a group. The last three arrays are for grains; spins and orientations may be NULL.
 typedef struct group_chunk {
@@ -14,6 +18,9 @@ typedef struct particle_sink {
     tumble_status (*expect)(void *context, uint64_t count); // may be NULL; the count is the least that will follow
     tumble_status (*take)(void *context, const group_chunk *chunk);
     void *context;
+    // With a team, each chunk goes to one rank's sink, and the others are told to pass over that many members.
+    team *team;
+    tumble_status (*pass_over)(void *context, uint64_t count);
 } particle_sink;
 
 // `first_id` is the id that the group's first particle will have. The group's spin is left to the caller.
@@ -21,7 +28,7 @@ tumble_status scene_stream_group(const tumble_scene *scene, const scene_group *g
                                  particle_sink sink);
 
 // The generator of a group, in equilibrium with its companions.
-tumble_status scene_make_generator(const tumble_scene *scene, const scene_group *group, tumble_id first_id,
+tumble_status scene_make_generator(const tumble_scene *scene, const scene_group *group, tumble_id first_id, team *team,
                                    tumble_generator **generator);
 
 // What any world made from the scene starts with (setup.c)
@@ -34,6 +41,7 @@ tumble_status scene_make_scratch_world(const tumble_scene *scene, tumble_world *
 tumble_status scene_apply_damping(const tumble_scene *scene, tumble_world *world, double step);
 tumble_status scene_add_grains(tumble_world *world, const scene_group *group, const group_chunk *chunk,
                                tumble_id *first_id);
+tumble_status scene_pass_over(tumble_world *world, const scene_group *group, uint64_t count); // that another rank adds
 
 // The world's number for a group, or -1 while it has none, as before the first grains of a pour.
 int64_t world_group_named(const tumble_world *world, const char *name);
@@ -73,7 +81,7 @@ tumble_status scene_check_start(const tumble_scene *scene, tumble_world *world);
 
 // Rigid motions of a whole group, own spins included. A `part` of 1 reaches the target, and less moves that share of
 // the way.
-tumble_status scene_group_add_spin(tumble_world *world, const scene_group *group, vec3 spin);
+tumble_status scene_group_add_spin(team *team, tumble_world *world, const scene_group *group, vec3 spin);
 tumble_status scene_group_steer_spin(tumble_world *world, const scene_group *group, vec3 target, double part);
 tumble_status scene_group_steer_velocity(tumble_world *world, const scene_group *group, vec3 target, double part);
 

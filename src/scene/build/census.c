@@ -6,7 +6,7 @@ static const char *const WHAT = "a list of the grains";
 
 // Particles are the members with no radius.
 static tumble_status count_particles(const tumble_scene *scene, tumble_world *world, uint64_t *count) {
-    uint64_t most = scene->particle_group_count ? tumble_count(world) : 0;
+    uint64_t most = scene->particle_group_count ? part_own_count(world) : 0;
     for (*count = scene_has_grains(scene) ? 0 : most; *count < most;) {
         uint64_t middle = (*count + most) / 2;
         double radius;
@@ -56,7 +56,7 @@ static tumble_status sort_by_world(tumble_world *world, grain_census *census, ui
 }
 
 static tumble_status count_from_first(const tumble_scene *scene, tumble_world *world, grain_census *census) {
-    census->count = tumble_count(world) - census->first;
+    census->count = part_own_count(world) - census->first;
     if (!census->count)
         return TUMBLE_OK;
     census->groups = (const scene_group **)memory_allocate(census->count, sizeof(void *), WHAT);
@@ -67,6 +67,10 @@ static tumble_status count_from_first(const tumble_scene *scene, tumble_world *w
     TRY(find_groups(scene, world, census));
     tumble_selection grains = tumble_range(census->first, census->count);
     TRY(tumble_get_positions(world, grains, (double *)census->positions));
+    if (tumble_world_count(world) == 1) {
+        TRY(ALLOCATE(census->ids, census->count, WHAT));
+        TRY(tumble_get_ids(world, grains, census->ids));
+    }
     return tumble_get_radii(world, grains, census->radii);
 }
 
@@ -104,4 +108,5 @@ void scene_free_census(grain_census *census) {
     free((void *)census->groups);
     free(census->positions);
     free(census->radii);
+    free(census->ids);
 }

@@ -29,7 +29,7 @@ static inline tumble_id scene_first_body(const tumble_scene *scene, const scene_
 // Whether an id is a body's. If so, `copy` gets its number in the scene.
 bool scene_find_copy(const tumble_scene *scene, const scene_ledger *ledger, tumble_id id, size_t *copy);
 
-// The grains that a world holds now, by world of its batch and then in order of id. (census.c)
+// The grains that a world holds now, or a part owns, by world of its batch and then in order of id. (census.c)
 
 typedef struct grain_census {
     uint64_t first; // the count of particles, which in one world come before them
@@ -37,6 +37,7 @@ typedef struct grain_census {
     const scene_group **groups; // NULL for a group that is not the scene's
     vec3 *positions;
     double *radii;
+    tumble_id *ids;         // but not in a batch
     uint32_t *world_starts; // in a batch
     bool is_taken;          // so that taking it again does nothing
 } grain_census;
@@ -61,24 +62,38 @@ tumble_status scene_list_body_shapes(const tumble_scene *scene, tumble_world *wo
 
 // Fills and pours (place.c, leave_out.c, settle.c, pour.c)
 
+// The ranks that hold a world's grains, or NULL for one. Rank 0 places new ones, unless all do so together.
+typedef struct placers {
+    team *team;
+    bool are_together;
+} placers;
+
 // Places a group's grains clear of one world's, and of its bodies as they are in `walls` (NULL: of the walls alone, at
 // the start).
-tumble_status scene_place_grains(const tumble_scene *scene, const grain_census *census, tumble_world *walls,
-                                 uint32_t world_index, tumble_fill_def def, tumble_filling *filling);
+tumble_status scene_place_grains(const tumble_scene *scene, placers placers, const grain_census *census,
+                                 tumble_world *walls, uint32_t world_index, tumble_fill_def def,
+                                 tumble_filling *filling);
+
+// Gives each rank a stretch of what rank 0 has placed, and the whole's volume.
+tumble_status scene_spread_filling(team *team, const scene_group *group, tumble_filling *filling);
 
 // Takes out, and counts in a note, those that would start inside a dynamic body.
-tumble_status scene_leave_out_of_bodies(const tumble_scene *scene, const scene_group *group, tumble_filling *filling);
+tumble_status scene_leave_out_of_bodies(const tumble_scene *scene, team *team, const scene_group *group,
+                                        tumble_filling *filling);
 
-// Adds them with the group's velocity, its dispersion and the domain's flow. A pour's get its spin too.
-tumble_status scene_add_placed(const tumble_scene *scene, const scene_group *group, const tumble_filling *filling,
-                               tumble_id first_id, tumble_world *world, uint32_t world_index);
+// Adds them with the group's velocity, its dispersion and the domain's flow. A pour's get its spin too. Each rank of a
+// team adds its stretch.
+tumble_status scene_add_placed(const tumble_scene *scene, team *team, const scene_group *group,
+                               const tumble_filling *filling, tumble_id first_id, tumble_world *world,
+                               uint32_t world_index);
 
-tumble_status scene_fill(const tumble_scene *scene, const scene_group *group, const tumble_device_def *device,
-                         tumble_world *world);
+tumble_status scene_fill(const tumble_scene *scene, team *team, const scene_group *group, tumble_id first_id,
+                         const tumble_device_def *device, tumble_world *world);
 
-// Moves the grains to where they come to rest on the walls and on the grains of `world`, which stays as it is.
-tumble_status scene_settle(const tumble_scene *scene, const scene_group *group, const tumble_device_def *device,
-                           tumble_world *world, tumble_filling *filling);
+// Moves the grains to where they come to rest on the walls and on the grains of `world`, which stays as it is. In a
+// team, rank 0 has the filling, and is sent every rank's grains.
+tumble_status scene_settle(const tumble_scene *scene, team *team, const scene_group *group,
+                           const tumble_device_def *device, tumble_world *world, tumble_filling *filling);
 
 // Inserts the batch that is due at the world's step.
 tumble_status scene_pour(const tumble_scene *scene, const scene_group *group, tumble_world *world);

@@ -3,6 +3,8 @@
 #include "scene/build/grains.h"
 #include "scene/fill/region.h"
 
+#include <inttypes.h>
+
 typedef struct sifting {
     const scene_group *group;
     tumble_filling *filling;
@@ -80,20 +82,24 @@ static tumble_status sift(const tumble_scene *scene, sifting *self, const tumble
     return TUMBLE_OK;
 }
 
-tumble_status scene_leave_out_of_bodies(const tumble_scene *scene, const scene_group *group, tumble_filling *filling) {
+tumble_status scene_leave_out_of_bodies(const tumble_scene *scene, team *team, const scene_group *group,
+                                        tumble_filling *filling) {
     sifting self = {group, filling, .is_inside = NULL};
     tumble_shape_def *shapes;
-    size_t count, before = filling->count;
+    size_t count;
+    headcount before, after;
+    TRY(team_count(team, filling->count, &before));
     tumble_status status = scene_list_body_shapes(scene, NULL, 0, DYNAMIC_BODIES, &shapes, &count);
     if (!status && count)
         status = sift(scene, &self, shapes, count);
     free(shapes), free(self.is_inside);
     ball_grid_free(&self.grid);
     TRY(status);
-    REQUIRE(filling->count, "all its %zu grains would start inside a body", before);
-    if (filling->count < before)
+    TRY(team_count(team, filling->count, &after));
+    REQUIRE(after.total, "all its %" PRIu64 " grains would start inside a body", before.total);
+    if (after.total < before.total)
         scene_notify(scene, TUMBLE_NOTE, group->entry,
-                     "left out %zu of its %zu grains, which would start inside a body", before - filling->count,
-                     before);
+                     "left out %" PRIu64 " of its %" PRIu64 " grains, which would start inside a body",
+                     before.total - after.total, before.total);
     return TUMBLE_OK;
 }

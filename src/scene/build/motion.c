@@ -1,25 +1,26 @@
 // Changing a group's rigid motion, and leaving the motions within it as they are.
+//
+// Its sums are added in order of id, so that they have the same bits on any number of ranks.
+#include "core/compare.h"
 #include "core/memory.h"
 #include "device/segments.h"
 #include "scene/build/build.h"
 
+// Those that this rank holds.
 typedef struct members {
     size_t count;
     tumble_id *ids; // by world
     uint32_t *world_starts;
-    vec3 *offsets; // from the centre of mass
-    vec3 *velocities, *spins;
-    double *radii;
-    double *weights; // masses as shares of the whole; equal in a group that has no mass
-    vec3 mean_velocity;
+    vec3 *positions, *velocities, *spins;
+    double *radii, *masses;
 } members;
 
 static tumble_status sort_ids(tumble_world *world, int64_t wanted, members *group, tumble_id *all, uint32_t *labels) {
-    uint32_t worlds = (uint32_t)tumble_world_count(world), count = (uint32_t)tumble_count(world),
+    uint32_t worlds = (uint32_t)tumble_world_count(world), count = (uint32_t)part_own_count(world),
              *order = labels + count;
-    TRY(tumble_get_ids(world, tumble_all(world), all));
-    TRY(tumble_get_groups(world, tumble_all(world), order));
-    TRY(tumble_get_world_indices(world, tumble_all(world), (int32_t *)labels));
+    TRY(tumble_get_ids(world, tumble_range(0, count), all));
+    TRY(tumble_get_groups(world, tumble_range(0, count), order));
+    TRY(tumble_get_world_indices(world, tumble_range(0, count), (int32_t *)labels));
     for (uint32_t i = 0; i < count; i++)
         labels[i] = order[i] == wanted ? labels[i] : worlds;
     TRY(ALLOCATE(group->world_starts, worlds + 2, "a group's ids"));
@@ -34,59 +35,124 @@ static tumble_status find_ids(tumble_world *world, const char *name, members *gr
     tumble_id *all = NULL;
     uint32_t *labels = NULL;
     tumble_status status;
-    if (!(status = ALLOCATE(all, tumble_count(world), "a group's ids")) &&
-        !(status = ALLOCATE(labels, 2 * tumble_count(world), "a group's ids")))
+    if (!(status = ALLOCATE(all, part_own_count(world), "a group's ids")) &&
+        !(status = ALLOCATE(labels, 2 * part_own_count(world), "a group's ids")))
         status = sort_ids(world, world_group_named(world, name), group, all, labels);
     free(all), free(labels);
     return status;
 }
 
-// A view of those in one world.
-static members members_in(const members *group, int32_t world_index) {
-    uint32_t start = group->world_starts[world_index];
-    return (members){.count = group->world_starts[world_index + 1] - start,
-                     .offsets = group->offsets + start,
-                     .velocities = group->velocities + start,
-                     .spins = group->spins ? group->spins + start : NULL,
-                     .radii = group->radii ? group->radii + start : NULL,
-                     .weights = group->weights + start};
-}
-
-static void centre(members *group) {
-    double mass = 0;
-    for (size_t i = 0; i < group->count; i++)
-        mass += group->weights[i];
-    vec3 origin = group->offsets[0], mean = vec3_of(0, 0, 0);
-    for (size_t i = 0; i < group->count; i++) {
-        group->weights[i] = mass > 0 ? group->weights[i] / mass : 1 / (double)group->count;
-        group->offsets[i] = vec3_sub(group->offsets[i], origin);
-        mean = vec3_add_scaled(mean, group->offsets[i], group->weights[i]);
-        group->mean_velocity = vec3_add_scaled(group->mean_velocity, group->velocities[i], group->weights[i]);
-    }
-    for (size_t i = 0; i < group->count; i++)
-        group->offsets[i] = vec3_sub(group->offsets[i], mean);
-}
-
 // Grains may be yet to be poured, and any group all removed.
 static tumble_status fetch(tumble_world *world, const scene_group *source, members *group) {
+    TRY(part_show_members(world));
     TRY(find_ids(world, source->name, group));
     REQUIRE(world_group_named(world, source->name) >= 0 || source->is_grains,
             "the world has no group named '%s', so it is not this scene's", source->name);
     if (!group->count)
         return TUMBLE_OK;
-    TRY(ALLOCATE(group->offsets, group->count, "a group's positions"));
+    TRY(ALLOCATE(group->positions, group->count, "a group's positions"));
     TRY(ALLOCATE(group->velocities, group->count, "a group's velocities"));
-    TRY(ALLOCATE(group->weights, group->count, "a group's masses"));
+    TRY(ALLOCATE(group->masses, group->count, "a group's masses"));
     tumble_selection selection = tumble_list(group->ids, group->count);
-    TRY(tumble_get_positions(world, selection, (double *)group->offsets));
+    TRY(tumble_get_positions(world, selection, (double *)group->positions));
     TRY(tumble_get_velocities(world, selection, (double *)group->velocities));
-    TRY(tumble_get_masses(world, selection, group->weights));
+    TRY(tumble_get_masses(world, selection, group->masses));
     if (!source->is_grains)
         return TUMBLE_OK;
     TRY(ALLOCATE(group->spins, group->count, "a group's spins"));
     TRY(ALLOCATE(group->radii, group->count, "a group's radii"));
     TRY(tumble_get_spins(world, selection, (double *)group->spins));
     return tumble_get_radii(world, selection, group->radii);
+}
+
+// The members of one world, or a rank's stretch of them.
+typedef struct lineup {
+    struct member {
+        tumble_id id;
+        vec3 position, velocity, spin;
+        double radius, mass; // a particle has no radius
+    } * members;
+    size_t count;
+} lineup;
+
+typedef struct group_sums {
+    double count, mass;
+    vec3 origin, centre; // the first member's position, and the centre of mass from there
+    vec3 mean_velocity;
+    double spin_rows[3][4]; // [inertia | momentum], for a unit of mass
+} group_sums;
+
+// Its share of the whole mass; equal in a group that has none.
+static double weight_of(const group_sums *sums, const struct member *own) {
+    return sums->mass > 0 ? own->mass / sums->mass : 1 / sums->count;
+}
+
+static vec3 arm_of(const group_sums *sums, vec3 position) {
+    return vec3_sub(vec3_sub(position, sums->origin), sums->centre);
+}
+
+static void add_masses(const lineup *line, group_sums *sums) {
+    if (line->count && sums->count == 0)
+        sums->origin = line->members->position;
+    sums->count += (double)line->count;
+    for (const struct member *own = line->members; own < line->members + line->count; own++)
+        sums->mass += own->mass;
+}
+
+static void add_means(const lineup *line, group_sums *sums) {
+    for (const struct member *own = line->members; own < line->members + line->count; own++) {
+        double weight = weight_of(sums, own);
+        sums->centre = vec3_add_scaled(sums->centre, vec3_sub(own->position, sums->origin), weight);
+        sums->mean_velocity = vec3_add_scaled(sums->mean_velocity, own->velocity, weight);
+    }
+}
+
+// A clump's own inertia counts as that of a sphere of its volume.
+static void add_spins(const lineup *line, group_sums *sums) {
+    for (const struct member *own = line->members; own < line->members + line->count; own++) {
+        vec3 arm = arm_of(sums, own->position);
+        double offset[3], momentum[3], weight = weight_of(sums, own), own_inertia = 0.4 * own->radius * own->radius;
+        vec3_store(offset, arm);
+        vec3 orbital = vec3_cross(arm, vec3_sub(own->velocity, sums->mean_velocity));
+        vec3_store(momentum, vec3_add_scaled(orbital, own->spin, own_inertia));
+        for (int i = 0; i < 3; i++) {
+            for (int j = 0; j < 3; j++)
+                sums->spin_rows[i][j] +=
+                    weight * ((i == j ? vec3_dot(arm, arm) + own_inertia : 0) - offset[i] * offset[j]);
+            sums->spin_rows[i][3] += weight * momentum[i];
+        }
+    }
+}
+
+// Each rank goes on from the last one's sums.
+static tumble_status relay(team *team, void (*add)(const lineup *, group_sums *), const lineup *line,
+                           group_sums *sums) {
+    for (uint32_t rank = 0; rank < team_ranks(team); rank++) {
+        if (rank == team_rank(team))
+            add(line, sums);
+        TRY(team_pass(team, rank, rank + 1 < team_ranks(team) ? rank + 1 : EVERY_RANK, sums, sizeof *sums));
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status sum_up(team *team, const members *group, size_t first, size_t end, bool with_spin,
+                            group_sums *sums) {
+    const vec3 none = {0, 0, 0};
+    lineup line = {NULL, end - first};
+    TRY(ALLOCATE(line.members, line.count, "a group's members"));
+    for (size_t i = first; i < end; i++)
+        line.members[i - first] = (struct member){group->ids[i],
+                                                  group->positions[i],
+                                                  group->velocities[i],
+                                                  group->spins ? group->spins[i] : none,
+                                                  group->radii ? group->radii[i] : 0,
+                                                  group->masses[i]};
+    tumble_status status = team_sort(team, (void *)&line.members, &line.count, sizeof *line.members, compare_u64);
+    if (!status && !(status = relay(team, add_masses, &line, sums)) &&
+        !(status = relay(team, add_means, &line, sums)) && with_spin)
+        status = relay(team, add_spins, &line, sums);
+    free(line.members);
+    return status;
 }
 
 // Solves inertia * spin = momentum, given as the rows [inertia | momentum]. A group on a line has no inertia about
@@ -114,75 +180,71 @@ static vec3 solve_spin(double rows[3][4]) {
     return vec3_load(spin);
 }
 
-// Of the rigid rotation that has the group's angular momentum. A clump's own counts as that of a sphere of its volume.
-static vec3 measure_spin(const members *group) {
-    double rows[3][4] = {{0}};
-    for (size_t member = 0; member < group->count; member++) {
-        vec3 arm = group->offsets[member];
-        double offset[3], momentum[3], weight = group->weights[member];
-        vec3_store(offset, arm);
-        double own_inertia = group->spins ? 0.4 * group->radii[member] * group->radii[member] : 0;
-        vec3 orbital = vec3_cross(arm, vec3_sub(group->velocities[member], group->mean_velocity));
-        vec3_store(momentum, group->spins ? vec3_add_scaled(orbital, group->spins[member], own_inertia) : orbital);
-        for (int i = 0; i < 3; i++) {
-            for (int j = 0; j < 3; j++)
-                rows[i][j] += weight * ((i == j ? vec3_dot(arm, arm) + own_inertia : 0) - offset[i] * offset[j]);
-            rows[i][3] += weight * momentum[i];
-        }
-    }
-    return solve_spin(rows);
-}
+typedef struct change {
+    enum { ADD_SPIN, STEER_SPIN, STEER_VELOCITY } kind;
+    vec3 value;
+    double part;
+} change;
 
-typedef enum change { ADD_SPIN, STEER_SPIN, STEER_VELOCITY } change;
-
-// Says whether that changed its members' own spins.
-static bool change_in_world(members group, change kind, vec3 value, double part) {
+// Notes if that changed its members' own spins.
+static tumble_status change_in_world(team *team, members *group, int32_t world_index, change change,
+                                     bool *has_new_spins) {
     const vec3 none = {0, 0, 0};
-    if (!group.count)
-        return false;
-    centre(&group);
-    vec3 now = kind == STEER_VELOCITY ? group.mean_velocity : kind == STEER_SPIN ? measure_spin(&group) : none;
-    vec3 added = vec3_scale(vec3_sub(value, now), part);
-    vec3 velocity = kind == STEER_VELOCITY ? added : none, spin = kind == STEER_VELOCITY ? none : added;
-    for (size_t i = 0; i < group.count; i++) {
-        group.velocities[i] = vec3_add(group.velocities[i], vec3_add(velocity, vec3_cross(spin, group.offsets[i])));
-        if (group.spins)
-            group.spins[i] = vec3_add(group.spins[i], spin);
+    size_t first = group->world_starts[world_index], end = group->world_starts[world_index + 1];
+    group_sums sums = {0};
+    TRY(sum_up(team, group, first, end, change.kind == STEER_SPIN, &sums));
+    bool is_velocity = change.kind == STEER_VELOCITY;
+    vec3 now = is_velocity ? sums.mean_velocity : change.kind == STEER_SPIN ? solve_spin(sums.spin_rows) : none;
+    vec3 added = vec3_scale(vec3_sub(change.value, now), change.part);
+    vec3 velocity = is_velocity ? added : none, spin = is_velocity ? none : added;
+    for (size_t i = first; i < end; i++) {
+        vec3 more = vec3_add(velocity, vec3_cross(spin, arm_of(&sums, group->positions[i])));
+        group->velocities[i] = vec3_add(group->velocities[i], more);
+        if (group->spins)
+            group->spins[i] = vec3_add(group->spins[i], spin);
     }
-    return group.spins && vec3_reach(spin) > 0;
+    *has_new_spins |= first < end && group->spins && vec3_reach(spin) > 0;
+    return TUMBLE_OK;
 }
 
-static tumble_status change_motion(tumble_world *world, const scene_group *source, change kind, vec3 value,
-                                   double part) {
+static tumble_status change_members(team *team, tumble_world *world, const scene_group *source, change change,
+                                    members *group) {
+    bool has_new_spins = false;
+    headcount all;
+    TRY(fetch(world, source, group));
+    TRY(team_count(team, group->count, &all));
+    if (!all.total)
+        return TUMBLE_OK;
+    for (int32_t index = 0; index < tumble_world_count(world); index++)
+        TRY(change_in_world(team, group, index, change, &has_new_spins));
+    tumble_selection selection = tumble_list(group->ids, group->count);
+    TRY(tumble_set_velocities(world, selection, (const double *)group->velocities));
+    if (has_new_spins)
+        TRY(tumble_set_spins(world, selection, (const double *)group->spins));
+    return part_after_changing(world);
+}
+
+static tumble_status change_motion(team *team, tumble_world *world, const scene_group *source, change change) {
     members group = {0};
-    tumble_status status = fetch(world, source, &group);
-    if (!status && group.count) {
-        bool has_new_spins = false;
-        for (int32_t index = 0; index < tumble_world_count(world); index++)
-            has_new_spins |= change_in_world(members_in(&group, index), kind, value, part);
-        tumble_selection selection = tumble_list(group.ids, group.count);
-        status = tumble_set_velocities(world, selection, (const double *)group.velocities);
-        if (!status && has_new_spins)
-            status = tumble_set_spins(world, selection, (const double *)group.spins);
-    }
+    tumble_status status = change_members(team, world, source, change, &group);
     free(group.world_starts);
     free(group.ids);
-    free(group.offsets);
+    free(group.positions);
     free(group.velocities);
     free(group.spins);
     free(group.radii);
-    free(group.weights);
+    free(group.masses);
     return status;
 }
 
-tumble_status scene_group_add_spin(tumble_world *world, const scene_group *group, vec3 spin) {
-    return change_motion(world, group, ADD_SPIN, spin, 1);
+tumble_status scene_group_add_spin(team *team, tumble_world *world, const scene_group *group, vec3 spin) {
+    return change_motion(team, world, group, (change){ADD_SPIN, spin, 1});
 }
 
 tumble_status scene_group_steer_spin(tumble_world *world, const scene_group *group, vec3 target, double part) {
-    return change_motion(world, group, STEER_SPIN, target, part);
+    return change_motion(part_team(world), world, group, (change){STEER_SPIN, target, part});
 }
 
 tumble_status scene_group_steer_velocity(tumble_world *world, const scene_group *group, vec3 target, double part) {
-    return change_motion(world, group, STEER_VELOCITY, target, part);
+    return change_motion(part_team(world), world, group, (change){STEER_VELOCITY, target, part});
 }

@@ -86,7 +86,7 @@ static tumble_status add_extremes(const tumble_scene *scene, const scene_group *
     } else {
         scene_group one_tile = *group;
         one_tile.file.tiles[0] = one_tile.file.tiles[1] = one_tile.file.tiles[2] = 1;
-        TRY(scene_stream_group(scene, &one_tile, 0, (particle_sink){NULL, consider_chunk, &found}));
+        TRY(scene_stream_group(scene, &one_tile, 0, (particle_sink){.take = consider_chunk, .context = &found}));
     }
     double positions[EXTREMES][3] = {{0}}, reach = scene_grain_reach(group, found.radii[LARGEST]);
     for (int i = 0; i < EXTREMES; i++) {

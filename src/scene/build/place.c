@@ -1,27 +1,65 @@
 // Putting a group's grains in its region, for fills and pours alike.
+#include "core/compare.h"
 #include "core/memory.h"
 #include "core/random.h"
 #include "scene/build/grains.h"
+#include "scene/fill/fill.h"
 
-tumble_status scene_place_grains(const tumble_scene *scene, const grain_census *census, tumble_world *walls,
-                                 uint32_t world_index, tumble_fill_def def, tumble_filling *filling) {
-    grain_census own = scene_census_of_world(census, world_index);
-    tumble_shape_def *shapes = NULL;
+static const char *const WHAT = "a list of the grains";
+
+// What new grains keep clear of.
+typedef struct surroundings {
+    obstacle *near;
+    vec3 *positions;
     double *reaches;
-    TRY(ALLOCATE(reaches, own.count, "a list of the grains"));
-    for (size_t i = 0; i < own.count; i++)
-        reaches[i] = scene_grain_reach(own.groups[i], own.radii[i]);
-    tumble_status status = scene_list_body_shapes(scene, walls, world_index, walls ? WALLS | DYNAMIC_BODIES : WALLS,
-                                                  &shapes, &def.wall_count);
-    if (!status) {
-        def.obstacle_positions = (const double *)own.positions;
-        def.obstacle_radii = reaches;
-        def.obstacle_count = own.count;
-        def.walls = shapes;
-        status = tumble_fill(&def, filling);
-    }
-    free(shapes), free(reaches);
+    tumble_shape_def *shapes;
+} surroundings;
+
+// Their order shows in the new grains' bits, so it is that of their ids.
+static tumble_status find_obstacles(placers placers, const grain_census *census, surroundings *around,
+                                    tumble_fill_def *def) {
+    size_t count = census->count;
+    TRY(ALLOCATE(around->near, count, WHAT));
+    for (size_t i = 0; i < count; i++)
+        around->near[i] = (obstacle){census->ids ? census->ids[i] : i,
+                                     {census->positions[i], scene_grain_reach(census->groups[i], census->radii[i])}};
+    if (placers.team)
+        TRY(fill_keep_near(def, around->near, &count));
+    TRY(team_collect(placers.team, placers.are_together ? EVERY_RANK : 0, (void *)&around->near, &count,
+                     sizeof(obstacle), compare_u64));
+    TRY(ALLOCATE(around->positions, count, WHAT));
+    TRY(ALLOCATE(around->reaches, count, WHAT));
+    for (size_t i = 0; i < count; i++)
+        around->positions[i] = around->near[i].ball.centre, around->reaches[i] = around->near[i].ball.radius;
+    def->obstacle_positions = (const double *)around->positions;
+    def->obstacle_radii = around->reaches;
+    def->obstacle_count = count;
+    return TUMBLE_OK;
+}
+
+tumble_status scene_place_grains(const tumble_scene *scene, placers placers, const grain_census *census,
+                                 tumble_world *walls, uint32_t world_index, tumble_fill_def def,
+                                 tumble_filling *filling) {
+    grain_census own = scene_census_of_world(census, world_index);
+    surroundings around = {0};
+    tumble_status status = find_obstacles(placers, &own, &around, &def);
+    free(around.near);
+    if (!status)
+        status = scene_list_body_shapes(scene, walls, world_index, walls ? WALLS | DYNAMIC_BODIES : WALLS,
+                                        &around.shapes, &def.wall_count);
+    def.walls = around.shapes;
+    if (!status && (placers.are_together || team_rank(placers.team) == 0))
+        status = fill_make(&def, placers.are_together ? placers.team : NULL, filling);
+    free(around.shapes), free(around.positions), free(around.reaches);
     return status;
+}
+
+tumble_status scene_spread_filling(team *team, const scene_group *group, tumble_filling *filling) {
+    TRY(team_pass(team, 0, EVERY_RANK, &filling->volume, sizeof filling->volume));
+    if (group->grains.clump != TUMBLE_NO_CLUMP)
+        TRY(team_spread(team, (void *)&filling->orientations, &(size_t){filling->count}, sizeof(quaternion)));
+    TRY(team_spread(team, (void *)&filling->positions, &(size_t){filling->count}, sizeof(vec3)));
+    return team_spread(team, (void *)&filling->radii, &filling->count, sizeof(double));
 }
 
 static vec3 velocity_of(const tumble_scene *scene, const scene_group *group, tumble_id id, vec3 position) {
@@ -37,8 +75,8 @@ static vec3 velocity_of(const tumble_scene *scene, const scene_group *group, tum
     return vec3_add_scaled(velocity, vec3_load(normals), group->region.velocity_dispersion * group->velocity_unit);
 }
 
-tumble_status scene_add_placed(const tumble_scene *scene, const scene_group *group, const tumble_filling *filling,
-                               tumble_id first_id, tumble_world *world, uint32_t world_index) {
+static tumble_status add_stretch(const tumble_scene *scene, const scene_group *group, const tumble_filling *filling,
+                                 tumble_id first_id, tumble_world *world, uint32_t world_index) {
     size_t count = filling->count;
     double *velocities;
     TRY(ALLOCATE(velocities, 8 * count, "new grains"));
@@ -64,6 +102,18 @@ tumble_status scene_add_placed(const tumble_scene *scene, const scene_group *gro
     return status;
 }
 
+tumble_status scene_add_placed(const tumble_scene *scene, team *team, const scene_group *group,
+                               const tumble_filling *filling, tumble_id first_id, tumble_world *world,
+                               uint32_t world_index) {
+    headcount placed;
+    TRY(team_count(team, filling->count, &placed));
+    TRY(scene_pass_over(world, group, placed.before));
+    if (filling->count)
+        TRY(add_stretch(scene, group, filling, first_id + placed.before, world, world_index));
+    TRY(scene_pass_over(world, group, placed.total - placed.before - filling->count));
+    return part_pool_records(team, world, true);
+}
+
 static void warn_if_loose(const tumble_scene *scene, const scene_group *group, const tumble_filling *filling) {
     if (group->grains.fill.packing == TUMBLE_PACKING_DENSE && filling->solid_fraction < 0.55)
         scene_notify(scene, TUMBLE_WARNING, node_find(group->entry, "fill"),
@@ -73,23 +123,36 @@ static void warn_if_loose(const tumble_scene *scene, const scene_group *group, c
                                            : "a bed only a few grains wide or deep packs loosely");
 }
 
-tumble_status scene_fill(const tumble_scene *scene, const scene_group *group, const tumble_device_def *device,
-                         tumble_world *world) {
+// Only a lattice's grains can be placed without each other.
+static tumble_status place_fill(const tumble_scene *scene, team *team, const scene_group *group, tumble_id first_id,
+                                const tumble_device_def *device, tumble_world *world, tumble_filling *filling) {
     tumble_fill_def def = group->grains.fill;
-    tumble_filling filling = tumble_default_filling();
-    def.first_id = tumble_count(world);
+    def.first_id = first_id;
+    bool settles = group->region.settle && !scene->skips_settling;
+    placers placers = {team, def.packing == TUMBLE_PACKING_LATTICE && !settles};
     grain_census census = {0};
     tumble_status status = scene_take_census(scene, world, &census);
     if (!status)
-        status = scene_place_grains(scene, &census, NULL, 0, def, &filling);
+        status = scene_place_grains(scene, placers, &census, NULL, 0, def, filling);
     scene_free_census(&census);
     TRY(status);
-    warn_if_loose(scene, group, &filling);
-    status = scene_leave_out_of_bodies(scene, group, &filling);
-    if (!status && group->region.settle && !scene->skips_settling)
-        status = scene_settle(scene, group, device, world, &filling);
+    if (placers.are_together)
+        return scene_leave_out_of_bodies(scene, team, group, filling);
+    if (team_rank(team) == 0) {
+        warn_if_loose(scene, group, filling);
+        TRY(scene_leave_out_of_bodies(scene, NULL, group, filling));
+    }
+    if (settles)
+        TRY(scene_settle(scene, team, group, device, world, filling));
+    return scene_spread_filling(team, group, filling);
+}
+
+tumble_status scene_fill(const tumble_scene *scene, team *team, const scene_group *group, tumble_id first_id,
+                         const tumble_device_def *device, tumble_world *world) {
+    tumble_filling filling = tumble_default_filling();
+    tumble_status status = place_fill(scene, team, group, first_id, device, world, &filling);
     if (!status)
-        status = scene_add_placed(scene, group, &filling, def.first_id, world, 0);
+        status = scene_add_placed(scene, team, group, &filling, first_id, world, 0);
     tumble_filling_free(&filling);
     return status;
 }

@@ -41,14 +41,18 @@ static bool is_behind(pouring *self, uint32_t index) {
 
 // After a hold-up it catches up at twice the rate.
 static tumble_status place_all(pouring *self, grain_census *census) {
+    team *team = part_team(self->world);
     for (uint32_t index = 0; index < self->scene->worlds; index++) {
         if (!is_behind(self, index))
             continue;
+        TRY(part_show_members(self->world));
         TRY(scene_take_census(self->scene, self->world, census));
         tumble_fill_def def = self->group->grains.fill;
         def.volume = fmin(self->due - account_of(self, index)->volume, 2 * self->batch);
         def.first_id = next_in_series(self, index);
-        TRY(scene_place_grains(self->scene, census, self->world, index, def, &self->fillings[index]));
+        TRY(scene_place_grains(self->scene, (placers){team, false}, census, self->world, index, def,
+                               &self->fillings[index]));
+        TRY(scene_spread_filling(team, self->group, &self->fillings[index]));
     }
     return TUMBLE_OK;
 }
@@ -63,13 +67,19 @@ static bool is_first_warning(pouring *self, uint64_t warning) {
 static tumble_status insert(pouring *self, uint32_t index) {
     const tumble_filling *filling = &self->fillings[index];
     pour_account *account = account_of(self, index);
-    uint64_t expected = tumble_count(self->world) + filling->count;
-    if (filling->count)
-        TRY(scene_add_placed(self->scene, self->group, filling, next_in_series(self, index), self->world, index));
+    team *team = part_team(self->world);
+    headcount placed;
+    TRY(team_count(team, filling->count, &placed));
+    uint64_t expected = tumble_count(self->world) + placed.total;
+    if (placed.total) {
+        TRY(part_before_adding(self->world));
+        TRY(scene_add_placed(self->scene, team, self->group, filling, next_in_series(self, index), self->world, index));
+        TRY(part_after_changing(self->world));
+    }
     if (tumble_count(self->world) < expected && is_first_warning(self, WARNED_OF_DOMAIN))
         scene_notify(self->scene, TUMBLE_WARNING, self->group->entry,
                      "it pours grains outside the domain, which removes them");
-    account->count += filling->count;
+    account->count += placed.total;
     account->volume += filling->volume;
     if (self->due - account->volume > fmax(2 * self->batch, 0.01 * self->due) &&
         is_first_warning(self, WARNED_OF_DELAY))

@@ -2,6 +2,7 @@
 //
 // Speeds are measured against sqrt(g d), and time in units of sqrt(d / g), where d is a typical diameter and g a
 // typical pull. A drag stops what the contacts would not, such as balls rolling on a floor.
+#include "core/compare.h"
 #include "core/memory.h"
 #include "geometry/shape.h"
 #include "scene/build/grains.h"
@@ -11,48 +12,81 @@ static const double resting_mean_speed = 1e-3, resting_top_speed = 0.1;
 static const double most_time = 500;  // beyond that of the fall
 static const double held_share = 0.1; // of the unit of time
 
+static const char *const BENEATH = "the grains beneath a fill";
+
+typedef struct earlier_grain {
+    tumble_id id;
+    size_t group;
+    vec3 position;
+    quaternion orientation;
+    double radius, mass;
+} earlier_grain;
+
 typedef struct settling {
     const tumble_scene *scene;
     const scene_group *group;
     tumble_filling *filling;
     tumble_world *world;
-    uint64_t first; // the fill's place, after the grains that hold still
+    earlier_grain *earlier; // which hold still
+    size_t first;           // their count, and so the fill's place
     double mass, diameter, pull;
     double height; // no less than any grain can fall
 } settling;
 
-static tumble_status copy_run_as_fixed(tumble_world *from, const grain_census *census, size_t start, size_t count,
-                                       tumble_world *to) {
+static tumble_status list_earlier_grains(settling *self, tumble_world *from, grain_census *census, double **masses) {
+    TRY(scene_take_census(self->scene, from, census));
+    tumble_selection grains = tumble_range(census->first, self->first = census->count);
+    TRY(ALLOCATE(*masses, 5 * grains.count, BENEATH));
+    double *orientations = *masses + grains.count;
+    TRY(tumble_get_masses(from, grains, *masses));
+    TRY(grains.count ? tumble_get_orientations(from, grains, orientations) : TUMBLE_OK);
+    TRY(ALLOCATE(self->earlier, grains.count, BENEATH));
+    for (size_t i = 0; i < grains.count; i++)
+        self->earlier[i] = (earlier_grain){census->ids ? census->ids[i] : i,
+                                           (size_t)(census->groups[i] - self->scene->groups),
+                                           census->positions[i],
+                                           quaternion_load(orientations + 4 * i),
+                                           census->radii[i],
+                                           (*masses)[i]};
+    return TUMBLE_OK;
+}
+
+static tumble_status collect_earlier_grains(settling *self, team *team, tumble_world *from) {
+    grain_census census = {0};
+    double *masses = NULL;
+    tumble_status status = list_earlier_grains(self, from, &census, &masses);
+    scene_free_census(&census);
+    free(masses);
+    TRY(status);
+    return team_collect(team, 0, (void *)&self->earlier, &self->first, sizeof *self->earlier, compare_u64);
+}
+
+static tumble_status add_run_as_fixed(const settling *self, const earlier_grain *run, size_t count) {
     double *masses;
-    TRY(ALLOCATE(masses, 5 * count, "the grains beneath a fill"));
-    scene_group held = *census->groups[start];
+    TRY(ALLOCATE(masses, 9 * count, BENEATH));
+    double *radii = masses + count, *positions = radii + count, *orientations = positions + 3 * count;
+    for (size_t i = 0; i < count; i++) {
+        masses[i] = run[i].mass, radii[i] = run[i].radius;
+        vec3_store(positions + 3 * i, run[i].position);
+        quaternion_store(orientations + 4 * i, run[i].orientation);
+    }
+    scene_group held = self->scene->groups[run->group];
     held.grains.fixed = true;
-    group_chunk chunk = {{.count = count, .positions = (const double *)(census->positions + start), .masses = masses},
-                         census->radii + start,
-                         NULL,
-                         masses + count};
-    tumble_selection run = tumble_range(census->first + start, count);
-    tumble_status status = tumble_get_masses(from, run, masses);
-    if (!status)
-        status = tumble_get_orientations(from, run, masses + count);
-    if (!status)
-        status = scene_add_grains(to, &held, &chunk, NULL);
+    group_chunk chunk = {{.count = count, .positions = positions, .masses = masses}, radii, NULL, orientations};
+    tumble_status status = scene_add_grains(self->world, &held, &chunk, NULL);
     free(masses);
     return status;
 }
 
-static tumble_status add_earlier_grains(settling *self, tumble_world *from) {
-    grain_census census = {0};
-    tumble_status status = scene_take_census(self->scene, from, &census);
-    for (size_t start = 0, end = 0; start < census.count && !status; start = end) {
-        for (; end < census.count && census.groups[end] == census.groups[start]; end++)
+static tumble_status add_earlier_grains(settling *self) {
+    const earlier_grain *grains = self->earlier;
+    for (size_t start = 0, end = 0; start < self->first; start = end) {
+        for (; end < self->first && grains[end].group == grains[start].group; end++)
             self->height =
-                fmax(self->height, vec3_length(vec3_sub(census.positions[end], vec3_load(self->group->position))));
-        status = copy_run_as_fixed(from, &census, start, end - start, self->world);
+                fmax(self->height, vec3_length(vec3_sub(grains[end].position, vec3_load(self->group->position))));
+        TRY(add_run_as_fixed(self, grains + start, end - start));
     }
-    self->first = census.count;
-    scene_free_census(&census);
-    return status;
+    return TUMBLE_OK;
 }
 
 static tumble_status add_at_rest(settling *self) {
@@ -61,7 +95,7 @@ static tumble_status add_at_rest(settling *self) {
     unsheared.domain.strain_rate = unsheared.domain.orbit = still.region.velocity_dispersion = 0;
     vec3_store(still.velocity, vec3_of(0, 0, 0));
     still.grains.fixed = false;
-    TRY(scene_add_placed(&unsheared, &still, self->filling, 0, self->world, 0));
+    TRY(scene_add_placed(&unsheared, NULL, &still, self->filling, 0, self->world, 0));
     return tumble_set_domain(self->world, &unsheared.domain);
 }
 
@@ -102,11 +136,11 @@ static tumble_status measure(settling *self) {
     return status;
 }
 
-static tumble_status prepare(settling *self, tumble_world *earlier) {
+static tumble_status prepare(settling *self) {
     const tumble_scene *scene = self->scene;
     TRY(scene_add_fields(scene, self->world));
     TRY(scene_add_materials(scene, self->world));
-    TRY(add_earlier_grains(self, earlier));
+    TRY(add_earlier_grains(self));
     TRY(scene_add_still_walls(scene, self->world, vec3_load(self->group->position), 2 * reach_of_fill(self)));
     uint64_t before = tumble_count(self->world);
     TRY(add_at_rest(self));
@@ -153,9 +187,9 @@ static tumble_status come_to_rest(settling *self) {
     return TUMBLE_OK;
 }
 
-static tumble_status settle(settling *self, tumble_world *earlier) {
+static tumble_status settle(settling *self) {
     tumble_filling *filling = self->filling;
-    TRY(prepare(self, earlier));
+    TRY(prepare(self));
     scene_notify(self->scene, TUMBLE_NOTE, self->group->entry, "settling %zu grains", filling->count);
     TRY(come_to_rest(self));
     tumble_selection fill = tumble_range(self->first, filling->count);
@@ -163,12 +197,28 @@ static tumble_status settle(settling *self, tumble_world *earlier) {
     return filling->orientations ? tumble_get_orientations(self->world, fill, filling->orientations) : TUMBLE_OK;
 }
 
-tumble_status scene_settle(const tumble_scene *scene, const scene_group *group, const tumble_device_def *device,
-                           tumble_world *world, tumble_filling *filling) {
-    settling self = {scene, group, filling, .world = NULL};
-    tumble_world_def def = scene_world_def(scene, *device);
+static tumble_status settle_on(settling self, tumble_device_def device) {
+    tumble_world_def def = scene_world_def(self.scene, device);
     TRY(tumble_world_create(&def, &self.world));
-    tumble_status status = settle(&self, world);
+    tumble_status status = settle(&self);
     tumble_world_destroy(self.world);
+    return status;
+}
+
+// What is to be split need not fit one device, and then settles on the host.
+static tumble_status settle_where_it_fits(const settling *self, bool is_split, tumble_device_def device) {
+    tumble_device_def host = tumble_default_device();
+    host.backend = TUMBLE_BACKEND_CPU;
+    tumble_status status = settle_on(*self, device);
+    return status == TUMBLE_NO_MEMORY && is_split && device.backend != host.backend ? settle_on(*self, host) : status;
+}
+
+tumble_status scene_settle(const tumble_scene *scene, team *team, const scene_group *group,
+                           const tumble_device_def *device, tumble_world *world, tumble_filling *filling) {
+    settling self = {scene, group, filling, .world = NULL};
+    tumble_status status = collect_earlier_grains(&self, team, world);
+    if (!status && team_rank(team) == 0)
+        status = settle_where_it_fits(&self, team != NULL, *device);
+    free(self.earlier);
     return status;
 }

@@ -92,11 +92,24 @@ tumble_status scene_add_grains(tumble_world *world, const scene_group *group, co
     def.clump = kind->clump;
     def.fixed = kind->fixed;
     tumble_id first;
+    uint64_t before = part_own_count(world);
     TRY(tumble_add_grains(world, &def, &first));
     if (first_id)
         *first_id = first;
     if (!chunk->points.softenings || (group->softening < 0 && !group->softening_from_file))
         return TUMBLE_OK;
-    return tumble_set_softenings(world, tumble_range(tumble_count(world) - def.count, def.count),
-                                 chunk->points.softenings);
+    // The domain may have removed some, but only of a pour, whose softenings are all alike.
+    return tumble_set_softenings(world, tumble_range(before, part_own_count(world) - before), chunk->points.softenings);
+}
+
+// Adding none gives the world the group, and the columns and material that it needs.
+tumble_status scene_pass_over(tumble_world *world, const scene_group *group, uint64_t count) {
+    group_chunk none = {.points = tumble_default_particles()};
+    none.points.group = group->name;
+    none.points.masses = &(double){0};
+    if (!count)
+        return TUMBLE_OK;
+    TRY(group->is_grains ? scene_add_grains(world, group, &none, NULL)
+                         : tumble_add_particles(world, &none.points, NULL));
+    return part_pass_over(world, count, scene_load_with((scene_load){0}, group, count).spheres);
 }

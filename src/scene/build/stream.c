@@ -24,8 +24,37 @@ static tumble_status complete_grains(stream *self) {
     return TUMBLE_OK;
 }
 
+// Ranks take chunks in turn, but tiles in stretches, so that each reads only its own.
+uint32_t stream_keeper(const stream *self, uint64_t place) {
+    uint64_t ranks = team_ranks(self->sink.team);
+    return (uint32_t)(self->tiled_count ? (place - self->tile_size) * ranks / self->tiled_count
+                                        : (self->first_id + place) / STREAM_CHUNK % ranks);
+}
+
+void stream_pass_over(stream *self, uint64_t count) {
+    self->total += count, self->passed_over += count;
+    self->count = 0;
+}
+
+// Says whether the next chunk is this rank's, and passes over it if not.
+static bool keeps_chunk(stream *self) {
+    if (!self->sink.team || stream_keeper(self, self->total) == self->sink.team->rank)
+        return true;
+    stream_pass_over(self, self->count);
+    return false;
+}
+
+static tumble_status tell_of_passing_over(stream *self) {
+    uint64_t count = self->passed_over;
+    self->passed_over = 0;
+    return count ? self->sink.pass_over(self->sink.context, count) : TUMBLE_OK;
+}
+
 tumble_status stream_flush(stream *self) {
     const scene_group *group = self->group;
+    if (!keeps_chunk(self))
+        return TUMBLE_OK;
+    TRY(tell_of_passing_over(self));
     for (size_t i = 0; i < self->count; i++) {
         self->positions[i] = place(group, self->positions[i], group->length_unit, group->position);
         self->velocities[i] = place(group, self->velocities[i], group->velocity_unit, group->velocity);
@@ -49,7 +78,8 @@ tumble_status stream_flush(stream *self) {
     return particles.count ? self->sink.take(self->sink.context, &chunk) : TUMBLE_OK;
 }
 
-tumble_status stream_announce(const stream *self, uint64_t count) {
+tumble_status stream_announce(stream *self, uint64_t count) {
+    TRY(tell_of_passing_over(self));
     return self->sink.expect ? self->sink.expect(self->sink.context, count) : TUMBLE_OK;
 }
 
@@ -74,10 +104,12 @@ static tumble_status stream_model(stream *self) {
     uint64_t count = self->group->generated.def.count;
     tumble_generator *generator;
     TRY(stream_announce(self, count));
-    TRY(scene_make_generator(self->scene, self->group, self->first_id, &generator));
+    TRY(scene_make_generator(self->scene, self->group, self->first_id, self->sink.team, &generator));
     tumble_status status = TUMBLE_OK;
     for (uint64_t first = 0; first < count && !status; first += STREAM_CHUNK) {
         self->count = MIN(count - first, STREAM_CHUNK);
+        if (!keeps_chunk(self))
+            continue;
         status = tumble_generate(generator, first, self->count, (double *)self->positions, (double *)self->velocities,
                                  self->masses);
         if (!status)
@@ -98,6 +130,8 @@ tumble_status scene_stream_group(const tumble_scene *scene, const scene_group *g
     tumble_status status = group->source == SOURCE_FILE   ? stream_file(self)
                            : group->source == SOURCE_LIST ? stream_list(self)
                                                           : stream_model(self);
+    if (!status)
+        status = tell_of_passing_over(self);
     free(self);
     return status;
 }

@@ -33,6 +33,21 @@ static tumble_status take_grain(stream *self, const tumble_chunk *chunk, size_t 
     return TUMBLE_OK;
 }
 
+// Only rank 0 reads the first tile. It tells the others how many are waiting, and hands them to their keeper.
+static tumble_status hand_on(stream *self, bool *has_ended) {
+    team *team = self->sink.team;
+    TRY(team_pass(team, 0, EVERY_RANK, &self->count, sizeof self->count));
+    if ((*has_ended = !self->count))
+        return TUMBLE_OK;
+    TRY(team_pass(team, 0, stream_keeper(self, self->total), (char *)self + offsetof(stream, count),
+                  sizeof *self - offsetof(stream, count)));
+    return stream_flush(self);
+}
+
+static tumble_status flush(stream *self) {
+    return self->tile_size || !self->count ? stream_flush(self) : hand_on(self, &(bool){false});
+}
+
 // `first` counts the file's bodies before the chunk.
 static tumble_status take_chunk(stream *self, const tumble_snapshot_def *contents, const tumble_chunk *chunk,
                                 uint64_t first, vec3 shift) {
@@ -52,7 +67,7 @@ static tumble_status take_chunk(stream *self, const tumble_snapshot_def *content
         if (self->group->is_grains)
             TRY(take_grain(self, chunk, i, first + i, slot));
         if (self->count == STREAM_CHUNK)
-            TRY(stream_flush(self));
+            TRY(flush(self));
     }
     return TUMBLE_OK;
 }
@@ -96,21 +111,40 @@ static tumble_status take_tile(stream *self, tumble_reader *reader, uint64_t til
         TRY(take_chunk(self, &contents, &chunk, first, vec3_load(shift)));
         first += chunk.count;
     } while (chunk.count);
-    return stream_flush(self);
+    return flush(self);
+}
+
+static tumble_status read_tile(stream *self, uint64_t tile) {
+    tumble_reader *reader;
+    TRY(tumble_reader_open(self->group->file.path, self->group->file.format, &reader));
+    tumble_status status = take_tile(self, reader, tile);
+    tumble_reader_close(reader);
+    return status;
+}
+
+static tumble_status deal_first_tile(stream *self) {
+    if (team_rank(self->sink.team) == 0)
+        TRY(read_tile(self, 0));
+    for (bool has_ended = false; !has_ended;)
+        TRY(hand_on(self, &has_ended));
+    return TUMBLE_OK;
 }
 
 tumble_status stream_file(stream *self) {
     const file_source *file = &self->group->file;
     uint64_t tile_count = file->tiles[0] * file->tiles[1] * file->tiles[2];
-    for (uint64_t tile = 0; tile < tile_count; tile++) {
-        tumble_reader *reader;
-        TRY(tumble_reader_open(file->path, file->format, &reader));
-        tumble_status status = take_tile(self, reader, tile);
-        tumble_reader_close(reader);
-        TRY(status);
-        REQUIRE(self->total, "%s holds no particles%s", file->path, file->type_count ? " of those types" : "");
-        if (tile == 0)
-            TRY(stream_announce(self, self->total * (tile_count - 1)));
+    uint32_t rank = team_rank(self->sink.team);
+    TRY(deal_first_tile(self));
+    REQUIRE(self->total, "%s holds no particles%s", file->path, file->type_count ? " of those types" : "");
+    self->tile_size = self->total, self->tiled_count = self->total * (tile_count - 1);
+    TRY(stream_announce(self, self->tiled_count));
+    for (uint64_t tile = 1; tile < tile_count; tile++) {
+        uint64_t end = self->total + self->tile_size;
+        if (stream_keeper(self, self->total) <= rank && rank <= stream_keeper(self, end - 1))
+            TRY(read_tile(self, tile));
+        else
+            stream_pass_over(self, self->tile_size);
+        REQUIRE(self->total == end, "%s did not hold the same particles each time that it was read", file->path);
     }
     return TUMBLE_OK;
 }

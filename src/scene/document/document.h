@@ -99,6 +99,12 @@ void node_blame(const node *value);
         }                                     \
     } while (0)
 
+// Where each value came from (origins.c), so that a tree that was printed and parsed again can name the same places.
+
+// The caller frees the list, even when this fails.
+tumble_status document_list_origins(const node *root, char **list, size_t *bytes);
+tumble_status document_take_origins(node *root, const char *list, size_t bytes);
+
 // Text (parse.c, print.c)
 
 typedef struct document_source {

@@ -1,4 +1,6 @@
 // A fill from start to end: checking it, deciding how many grains it has, and handing them over.
+#include "scene/fill/fill.h"
+
 #include "core/memory.h"
 #include "core/sized.h"
 #include "scene/fill/pile.h"
@@ -49,7 +51,7 @@ static tumble_status check_width(const pile *heap) {
     return TUMBLE_OK;
 }
 
-static tumble_status prepare(const tumble_fill_def *given, tumble_fill_def *def, pile *heap) {
+static tumble_status read_def(const tumble_fill_def *given, tumble_fill_def *def, pile *heap) {
     *def = tumble_default_fill(TUMBLE_PACKING_LATTICE);
     TRY(sized_read(def, given, "tumble_fill_def"));
     REQUIRE(tumble_packing_name(def->packing), "%d is not a packing", (int)def->packing);
@@ -59,7 +61,11 @@ static tumble_status prepare(const tumble_fill_def *given, tumble_fill_def *def,
     double own_radius;
     TRY(set_form(def, &heap->form, &own_radius));
     TRY(sizes_from_def(def, own_radius, &heap->spread));
-    TRY(region_create(def, heap->spread.largest * heap->form.reach, &heap->space));
+    return region_create(def, heap->spread.largest * heap->form.reach, &heap->space);
+}
+
+static tumble_status prepare(const tumble_fill_def *given, tumble_fill_def *def, pile *heap) {
+    TRY(read_def(given, def, heap));
     TRY(check_width(heap));
     heap->typical_radius = cbrt(heap->spread.mean_volume / sphere_volume(1));
     heap->room = survey_region(&heap->space, heap->typical_radius);
@@ -129,7 +135,8 @@ static tumble_status pack(const tumble_fill_def *def, pile *heap, u64 wanted) {
 static tumble_status place(const tumble_fill_def *def, pile *heap) {
     double expected;
     TRY(estimate(def, heap, &expected));
-    if (expected * (double)(sizeof(grain) + 200 * heap->form.ball_count) > (double)memory_limit())
+    if (expected / team_ranks(heap->team) * (double)(sizeof(grain) + 200 * heap->form.ball_count) >
+        (double)memory_limit())
         return FAIL(TUMBLE_NO_MEMORY, "out of memory: the fill would have about %.0f grains", expected);
     u64 most = MOST_SPHERES / heap->form.ball_count, wanted = def->count ? MIN(def->count, most) : most;
     bool is_lattice = def->packing == TUMBLE_PACKING_LATTICE;
@@ -140,9 +147,11 @@ static tumble_status place(const tumble_fill_def *def, pile *heap) {
         wanted = sizes_count_for(&heap->spread, volume, wanted);
     REQUIRE(wanted > 0 || !must_all_fit(def), "the fill's volume, %g, is less than half of one grain's", def->volume);
     TRY(is_lattice ? pile_stack(heap, wanted) : pack(def, heap, wanted));
-    if (must_all_fit(def) && heap->count < wanted)
-        return cannot_fit((double)wanted, (double)heap->count, heap);
-    REQUIRE(heap->count > 0 || def->as_many_as_fit, "the fill cannot fit: there is no room for even one grain");
+    headcount placed;
+    TRY(team_count(heap->team, heap->count, &placed));
+    if (must_all_fit(def) && placed.total < wanted)
+        return cannot_fit((double)wanted, (double)placed.total, heap);
+    REQUIRE(placed.total > 0 || def->as_many_as_fit, "the fill cannot fit: there is no room for even one grain");
     return TUMBLE_OK;
 }
 
@@ -177,10 +186,14 @@ static tumble_status hand_over(const pile *heap, tumble_filling *made) {
 }
 
 tumble_status tumble_fill(const tumble_fill_def *def, tumble_filling *filling) {
+    return fill_make(def, NULL, filling);
+}
+
+tumble_status fill_make(const tumble_fill_def *def, team *team, tumble_filling *filling) {
     tumble_filling made = tumble_default_filling();
     TRY(sized_write(filling, &made, "tumble_filling"));
     tumble_fill_def ours;
-    pile heap = {0};
+    pile heap = {.team = team};
     tumble_status status = prepare(def, &ours, &heap);
     if (!status)
         status = place(&ours, &heap);
@@ -191,6 +204,21 @@ tumble_status tumble_fill(const tumble_fill_def *def, tumble_filling *filling) {
     free(heap.grains);
     region_free(&heap.space);
     TRY(sized_write(filling, &made, "tumble_filling"));
+    return status;
+}
+
+tumble_status fill_keep_near(const tumble_fill_def *def, obstacle *obstacles, size_t *count) {
+    tumble_fill_def ours;
+    pile heap = {0};
+    size_t kept = 0;
+    tumble_status status = read_def(def, &ours, &heap);
+    bounds outer = region_outer_bounds(&heap.space);
+    for (const obstacle *own = obstacles; own < obstacles + *count && !status; own++)
+        if (region_is_near(outer, heap.spread.largest * heap.form.reach,
+                           (ball){periods_wrap(&heap.space.space, own->ball.centre), own->ball.radius}))
+            obstacles[kept++] = *own;
+    *count = kept;
+    region_free(&heap.space);
     return status;
 }
 

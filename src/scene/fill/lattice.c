@@ -5,6 +5,8 @@
 // A shape that is a whole number of grains wide holds that number, whichever way its size was rounded.
 static const double slack = 1e-9;
 
+enum { SITES_A_TURN = 1024 }; // that each rank of a team tries
+
 typedef struct site {
     vec3 position;
     double height;
@@ -49,7 +51,12 @@ static bool is_clear(const region *space, vec3 point, double radius) {
     return found.count == 0;
 }
 
-static tumble_status find_sites(const region *space, double radius, site **sites, size_t *count) {
+static size_t next_to_try(const team *team, size_t site) {
+    return site + 1 + ((site + 1) % SITES_A_TURN ? 0 : (size_t)(team_ranks(team) - 1) * SITES_A_TURN);
+}
+
+static tumble_status find_sites(const pile *heap, double radius, site **sites, size_t *count, headcount *found) {
+    const region *space = &heap->space;
     site_row x = lay_out_row(space, 0, 2 * radius), y = lay_out_row(space, 1, 2 * radius);
     site_row z = lay_out_row(space, 2, 2 * radius);
     double total = x.count * y.count * z.count;
@@ -57,7 +64,7 @@ static tumble_status find_sites(const region *space, double radius, site **sites
             total);
     size_t capacity = *count;
     *count = 0;
-    for (size_t i = 0; i < (size_t)total; i++) {
+    for (size_t i = (size_t)team_rank(heap->team) * SITES_A_TURN; i < (size_t)total; i = next_to_try(heap->team, i)) {
         size_t row = i / (size_t)x.count, layer = row / (size_t)y.count;
         vec3 local = {x.start + x.spacing * (double)(i % (size_t)x.count),
                       y.start + y.spacing * (double)(row % (size_t)y.count), z.start + z.spacing * (double)layer};
@@ -67,7 +74,7 @@ static tumble_status find_sites(const region *space, double radius, site **sites
         TRY(GROW(*sites, capacity, *count + 1, "a fill's lattice"));
         (*sites)[(*count)++] = (site){point, region_height(space, point), i};
     }
-    return TUMBLE_OK;
+    return team_count(heap->team, *count, found);
 }
 
 static int lower_first(const void *one, const void *other) {
@@ -77,24 +84,43 @@ static int lower_first(const void *one, const void *other) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
+// Each rank gets a stretch of them, and `first` the place at which it starts.
+static tumble_status keep_lowest(team *team, size_t wanted, site **sites, size_t *count, u64 *first) {
+    headcount kept;
+    if (*count > 0)
+        qsort(*sites, *count, sizeof **sites, lower_first);
+    TRY(team_sort(team, (void *)sites, count, sizeof **sites, lower_first));
+    TRY(team_count(team, *count, &kept));
+    *count = MIN(*count, wanted - MIN(wanted, kept.before));
+    if (kept.total > wanted) {
+        TRY(team_sort(team, (void *)sites, count, sizeof **sites, lower_first));
+        TRY(team_count(team, *count, &kept));
+    }
+    *first = kept.before;
+    return TUMBLE_OK;
+}
+
 // A lid keeps a few grains in a large shape cheap. It rises until there are sites enough under it.
 static tumble_status stack(pile *heap, size_t wanted, site **sites) {
     region *space = &heap->space;
     double radius = heap->spread.largest * heap->form.reach;
     TRY(survey_lower_lid(space, radius, 1.5 * (double)wanted * pow(2 * radius, 3), 4 * radius, &heap->room));
     size_t count = 0;
-    TRY(find_sites(space, radius, sites, &count));
-    while (count < wanted && isfinite(space->lid)) {
+    headcount found;
+    TRY(find_sites(heap, radius, sites, &count, &found));
+    while (found.total < wanted && isfinite(space->lid)) {
         region_set_lid(space, space->lid + fmax(space->lid - heap->room.bottom, 2 * radius));
-        TRY(find_sites(space, radius, sites, &count));
+        TRY(find_sites(heap, radius, sites, &count, &found));
     }
-    if (count > 0)
-        qsort(*sites, count, sizeof **sites, lower_first);
-    heap->count = MIN(count, wanted);
+    u64 first;
+    TRY(keep_lowest(heap->team, wanted, sites, &count, &first));
+    for (u64 i = 0; i < first && heap->form.is_clump; i++)
+        (void)pile_random_orientation(heap);
+    heap->count = count;
     TRY(ALLOCATE(heap->grains, heap->count, "a fill's grains"));
     for (u32 i = 0; i < heap->count; i++)
         heap->grains[i] = (grain){.position = (*sites)[i].position,
-                                  .radius = sizes_radius(&heap->spread, i),
+                                  .radius = sizes_radius(&heap->spread, first + i),
                                   .place = i,
                                   .orientation = pile_random_orientation(heap)};
     return TUMBLE_OK;

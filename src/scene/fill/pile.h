@@ -5,6 +5,7 @@
 #include "scene/fill/region.h"
 #include "scene/fill/sizes.h"
 #include "scene/fill/survey.h"
+#include "team/dealing.h"
 
 // The spheres of a grain of unit radius, about its centre of mass. A plain grain has one.
 typedef struct grain_form {
@@ -33,6 +34,7 @@ typedef struct pile {
     grain *grains;
     size_t count;
     bool is_bed; // it lies under a lid
+    team *team;  // NULL, or the ranks that each hold a stretch of a lattice
 
     bool is_even;         // points come from Halton's sequence, not at random
     u64 next_point;       // of that sequence

@@ -16,7 +16,7 @@ double region_height(const region *space, vec3 point) {
     return vec3_dot(space->up, vec3_sub(point, space->vessel.shape.position));
 }
 
-static bounds outer_bounds(const region *space) {
+bounds region_outer_bounds(const region *space) {
     bounds outer = bounds_empty(), box = space->whole;
     for (int corner = 0; corner < 8; corner++) {
         vec3 local = {corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y,
@@ -24,6 +24,10 @@ static bounds outer_bounds(const region *space) {
         outer = bounds_with(outer, region_from_local(space, local));
     }
     return outer;
+}
+
+bool region_is_near(bounds outer, double reach, ball other) {
+    return other.radius > 0 && box_gap_squared(outer.low, outer.high, other.centre) <= pow(other.radius + reach, 2);
 }
 
 void region_set_lid(region *space, double height) {
@@ -104,7 +108,7 @@ static tumble_status set_up(const double *down, region *made) {
     double up[3] = {0, 0, 1};
     if (vec3_reach(vec3_load(down)) > 0)
         vec3_store(up, vec3_scale(vec3_load(down), -1));
-    bounds outer = outer_bounds(made);
+    bounds outer = region_outer_bounds(made);
     for (int axis = 0; axis < 3; axis++)
         if (vec3_component(vec3_sub(outer.high, outer.low), axis) >= made->space.length[axis] * (1 - slack))
             up[axis] = 0;
@@ -135,14 +139,14 @@ static tumble_status gather_obstacles(const tumble_fill_def *def, double reach, 
     REQUIRE(def->obstacle_count == 0 || (def->obstacle_positions && def->obstacle_radii),
             "a fill's obstacle_positions or obstacle_radii are NULL");
     REQUIRE(def->obstacle_count < UINT32_MAX, "a fill cannot have %zu obstacles", def->obstacle_count);
-    bounds outer = outer_bounds(made);
+    bounds outer = region_outer_bounds(made);
     size_t count = 0, capacity = 0;
     for (size_t i = 0; i < def->obstacle_count; i++) {
         ball next = {vec3_load(def->obstacle_positions + 3 * i), def->obstacle_radii[i]};
         REQUIRE(vec3_is_finite(next.centre) && next.radius >= 0 && next.radius < 1e60,
                 "obstacle %zu of the fill needs a finite position and a finite radius that is not negative", i);
         next.centre = periods_wrap(&made->space, next.centre);
-        if (next.radius == 0 || box_gap_squared(outer.low, outer.high, next.centre) > pow(next.radius + reach, 2))
+        if (!region_is_near(outer, reach, next))
             continue;
         TRY(GROW(*near, capacity, count + 1, "a fill's obstacles"));
         (*near)[count++] = next;

@@ -29,6 +29,11 @@ typedef struct region {
 tumble_status region_create(const tumble_fill_def *def, double reach, region *made);
 void region_free(region *space);
 
+bounds region_outer_bounds(const region *space);
+
+// Whether a grain in a region with those bounds could touch a ball, whose centre is wrapped.
+bool region_is_near(bounds outer, double reach, ball other);
+
 vec3 region_from_local(const region *space, vec3 local);
 double region_height(const region *space, vec3 point);
 

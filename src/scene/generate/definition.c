@@ -79,11 +79,15 @@ tumble_status definition_read_particles(tumble_particles_def *def, const tumble_
     *def = tumble_default_particles();
     TRY(sized_read(def, callers, "tumble_particles_def"));
     REQUIRE(def->positions || !def->count, "positions is NULL");
+    return TUMBLE_OK;
+}
+
+tumble_status definition_check_particles(const tumble_particles_def *def, size_t first) {
     for (size_t i = 0; i < def->count; i++) {
-        REQUIRE(vec3_is_finite(vec3_load(def->positions + 3 * i)), "particle %zu's position is not finite", i);
+        REQUIRE(vec3_is_finite(vec3_load(def->positions + 3 * i)), "particle %zu's position is not finite", first + i);
         REQUIRE(!def->masses || (isfinite(def->masses[i]) && def->masses[i] >= 0),
-                "particle %zu's mass must be finite and not negative, not %g", i, def->masses[i]);
-        REQUIRE(!def->softenings || isfinite(def->softenings[i]), "particle %zu's softening is not finite", i);
+                "particle %zu's mass must be finite and not negative, not %g", first + i, def->masses[i]);
+        REQUIRE(!def->softenings || isfinite(def->softenings[i]), "particle %zu's softening is not finite", first + i);
     }
     return TUMBLE_OK;
 }

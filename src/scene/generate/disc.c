@@ -19,6 +19,8 @@ struct disc_motions {
     double vertical_dispersion[LEVELS][RINGS];
 };
 
+const size_t DISC_MOTIONS_BYTES = sizeof(disc_motions);
+
 // Discs and fields keep their true shapes.
 static bool is_taken_as_sphere(const source *item) {
     return item->kind != SOURCE_FIELD && !source_is_disc(item);
@@ -62,7 +64,7 @@ static tumble_status balance_vertically(disc_motions *motions, const source_list
     spherical_gravity_start(&spheres, sources->items[0].shape.edge + LEVELS * motions->height_step);
     for (size_t i = 0; i < sources->count; i++)
         if (is_taken_as_sphere(&sources->items[i]))
-            spherical_gravity_add(&spheres, &sources->items[i]);
+            TRY(spherical_gravity_add(&spheres, &sources->items[i]));
     for (int ring = 0; ring < RINGS; ring++) {
         pull column[LEVELS];
         double radius = log_grid_at(&motions->radii, ring);

@@ -4,6 +4,7 @@
 #include "scene/generate/sources.h"
 
 typedef struct disc_motions disc_motions;
+extern const size_t DISC_MOTIONS_BYTES; // it holds no pointers
 
 typedef struct disc_motion {
     double rotation; // the mean speed round the axis

@@ -1,6 +1,8 @@
 // Sampling a model. Particles come in pairs, at opposite places with opposite velocities, which puts the centre of
 // mass on the densest point and the momentum at zero without a pass over the whole model. An odd count ends in three,
 // a third of a turn apart in the plane z = 0.
+#include "scene/generate/generator.h"
+
 #include "core/memory.h"
 #include "core/random.h"
 #include "scene/generate/definition.h"
@@ -27,9 +29,9 @@ typedef struct draw {
     bool in_plane;
 } draw;
 
-static tumble_status solve(tumble_generator *generator, const tumble_generator_def *def) {
+static tumble_status solve(tumble_generator *generator, const tumble_generator_def *def, const particle_walk *walk) {
     source_list sources = {0};
-    tumble_status status = sources_gather(&sources, def);
+    tumble_status status = sources_gather(&sources, def, walk);
     if (!status)
         status = def->model == TUMBLE_MODEL_DISC ? disc_solve(&sources, def->toomre_q, &generator->disc)
                                                  : sphere_solve(&sources, &generator->sphere);
@@ -38,7 +40,27 @@ static tumble_status solve(tumble_generator *generator, const tumble_generator_d
     return status;
 }
 
+static tumble_status solve_for_all(tumble_generator *generator, const tumble_generator_def *def,
+                                   const particle_walk *walk, team *team) {
+    bool is_disc = def->model == TUMBLE_MODEL_DISC;
+    size_t bytes = is_disc ? DISC_MOTIONS_BYTES : SPHERE_SPEEDS_BYTES;
+    if (team_rank(team) == 0)
+        TRY(solve(generator, def, walk));
+    else if (is_disc)
+        generator->disc = memory_allocate(1, bytes, "a generator");
+    else
+        generator->sphere = memory_allocate(1, bytes, "a generator");
+    void *tables = is_disc ? (void *)generator->disc : generator->sphere;
+    TRY(tables ? team_pass(team, 0, EVERY_RANK, tables, bytes) : TUMBLE_NO_MEMORY);
+    return team_pass(team, 0, EVERY_RANK, &generator->speed_unit, sizeof generator->speed_unit);
+}
+
 tumble_status tumble_generator_create(const tumble_generator_def *def, tumble_generator **generator) {
+    return generator_create(def, NULL, NULL, generator);
+}
+
+tumble_status generator_create(const tumble_generator_def *def, const particle_walk *walk, team *team,
+                               tumble_generator **generator) {
     REQUIRE(generator, "the place for the generator is NULL");
     *generator = NULL;
     tumble_generator_def checked;
@@ -51,7 +73,7 @@ tumble_status tumble_generator_create(const tumble_generator_def *def, tumble_ge
                                .first_id = checked.first_id,
                                .length_unit = checked.scale_radius,
                                .particle_mass = checked.mass / (double)checked.count};
-    tumble_status status = model_is_at_rest(checked.model) ? TUMBLE_OK : solve(made, &checked);
+    tumble_status status = model_is_at_rest(checked.model) ? TUMBLE_OK : solve_for_all(made, &checked, walk, team);
     if (status)
         tumble_generator_destroy(made);
     else

@@ -20,21 +20,36 @@ static tumble_status read_model(source *item, const tumble_generator_def *def, c
     return TUMBLE_OK;
 }
 
-static tumble_status read_particles(source *item, const tumble_generator_def *def,
-                                    const tumble_particles_def *callers) {
-    tumble_particles_def particles;
-    TRY(definition_read_particles(&particles, callers));
-    double mass = 0, weighted_softening = 0;
-    for (size_t i = 0; particles.masses && i < particles.count; i++) {
-        mass += particles.masses[i];
-        if (particles.softenings)
-            weighted_softening += particles.masses[i] * fmax(particles.softenings[i], def->softening);
+tumble_status source_visit_particles(const source *item, particle_visitor *visit, void *context) {
+    return item->walk ? item->walk->visit_all(item->walk->owner, visit, context) : visit(context, &item->particles);
+}
+
+typedef struct weighing {
+    double least_softening;
+    size_t count;
+    double mass, weighted_softening;
+} weighing;
+
+static tumble_status weigh(void *context, const tumble_particles_def *chunk) {
+    weighing *sums = context;
+    TRY(definition_check_particles(chunk, sums->count));
+    sums->count += chunk->count;
+    for (size_t i = 0; chunk->masses && i < chunk->count; i++) {
+        sums->mass += chunk->masses[i];
+        if (chunk->softenings)
+            sums->weighted_softening += chunk->masses[i] * fmax(chunk->softenings[i], sums->least_softening);
     }
-    *item = (source){.kind = SOURCE_PARTICLES,
-                     .strength = def->G * mass,
-                     .length = 1 / def->scale_radius,
-                     .softening = law_between(def, mass > 0 ? weighted_softening / mass : 0),
-                     .particles = particles};
+    return TUMBLE_OK;
+}
+
+static tumble_status read_particles(source *item, const tumble_generator_def *def, const tumble_particles_def *callers,
+                                    const particle_walk *walk) {
+    weighing sums = {.least_softening = def->softening};
+    *item = (source){.kind = SOURCE_PARTICLES, .length = 1 / def->scale_radius, .walk = walk};
+    TRY(definition_read_particles(&item->particles, callers));
+    TRY(source_visit_particles(item, weigh, &sums));
+    item->mass = sums.mass, item->strength = def->G * sums.mass;
+    item->softening = law_between(def, sums.mass > 0 ? sums.weighted_softening / sums.mass : 0);
     return TUMBLE_OK;
 }
 
@@ -55,7 +70,7 @@ static tumble_status in_companion(tumble_status status, const char *kind, size_t
     return status;
 }
 
-tumble_status sources_gather(source_list *sources, const tumble_generator_def *def) {
+tumble_status sources_gather(source_list *sources, const tumble_generator_def *def, const particle_walk *walk) {
     sources->count = 1 + def->companion_model_count + def->companion_particles_count + def->companion_field_count;
     TRY(ALLOCATE(sources->items, sources->count, "a model's companions"));
     source *next = sources->items;
@@ -63,7 +78,7 @@ tumble_status sources_gather(source_list *sources, const tumble_generator_def *d
     for (size_t i = 0; i < def->companion_model_count; i++)
         TRY(in_companion(read_model(next++, def, def->companion_models[i]), "model", i));
     for (size_t i = 0; i < def->companion_particles_count; i++)
-        TRY(in_companion(read_particles(next++, def, def->companion_particles[i]), "particles", i));
+        TRY(in_companion(read_particles(next++, def, def->companion_particles[i], walk), "particles", i));
     for (size_t i = 0; i < def->companion_field_count; i++)
         TRY(in_companion(read_field(next++, def, def->companion_fields[i]), "field", i));
 

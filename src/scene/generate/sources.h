@@ -2,6 +2,7 @@
 // source's strength is its share of the summed G M, so that no table depends on the caller's units.
 #pragma once
 
+#include "scene/generate/generator.h"
 #include "scene/generate/profile.h"
 #include "scene/generate/softening.h"
 
@@ -14,6 +15,8 @@ typedef struct source {
     softening_law softening;
     profile shape;                  // of a model
     tumble_particles_def particles; // these borrow the caller's arrays
+    const particle_walk *walk;      // NULL, or it gives them instead
+    double mass;                    // of the particles
     tumble_field_model field;
     double field_height;
 } source;
@@ -25,7 +28,9 @@ typedef struct source_list {
 } source_list;
 
 // The caller releases `sources->items`, even on failure.
-tumble_status sources_gather(source_list *sources, const tumble_generator_def *def);
+tumble_status sources_gather(source_list *sources, const tumble_generator_def *def, const particle_walk *walk);
+
+tumble_status source_visit_particles(const source *item, particle_visitor *visit, void *context);
 
 static inline bool source_is_disc(const source *item) {
     return item->kind == SOURCE_MODEL && item->shape.model == TUMBLE_MODEL_DISC;

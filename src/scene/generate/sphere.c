@@ -19,6 +19,8 @@ struct sphere_speeds {
     double running_densities[NODES * BINS / 2]; // at each node, from the bins outside it, summed from the edge
 };
 
+const size_t SPHERE_SPEEDS_BYTES = sizeof(sphere_speeds);
+
 static size_t row_of(int node) {
     return (size_t)node * (size_t)(node - 1) / 2;
 }
@@ -97,7 +99,7 @@ tumble_status sphere_solve(const source_list *sources, sphere_speeds **speeds) {
     TRY(ALLOCATE(*speeds, 1, "a distribution function"));
     spherical_gravity_start(&(*speeds)->gravity, shape->edge);
     for (size_t i = 0; i < sources->count; i++)
-        spherical_gravity_add(&(*speeds)->gravity, &sources->items[i]);
+        TRY(spherical_gravity_add(&(*speeds)->gravity, &sources->items[i]));
     TRY(find_depths(*speeds));
     invert_density(*speeds, shape);
     return fill_rows(*speeds, shape);

@@ -5,6 +5,7 @@
 #include "scene/generate/sources.h"
 
 typedef struct sphere_speeds sphere_speeds;
+extern const size_t SPHERE_SPEEDS_BYTES; // it holds no pointers
 
 // The caller releases `*speeds` with free(), even on failure.
 tumble_status sphere_solve(const source_list *sources, sphere_speeds **speeds);

@@ -32,17 +32,27 @@ static void add_blurred(const double *sharp, double spacing, double *masses) {
     masses[SHELLS - 1] += sharp[SHELLS - 1];
 }
 
-static void shells_of_particles(const source *item, const log_grid *boundaries, double *masses) {
-    const tumble_particles_def *particles = &item->particles;
-    double sharp[SHELLS] = {0}, total = 0;
-    for (size_t i = 0; i < particles->count; i++)
-        total += particles->masses[i];
-    for (size_t i = 0; i < particles->count; i++) {
-        double radius = vec3_length(vec3_scale(vec3_load(particles->positions + 3 * i), item->length));
-        if (radius < boundaries->first)
-            sharp[(int)log_grid_place(boundaries, radius)] += particles->masses[i] / total;
+typedef struct sharp_shells {
+    const source *item;
+    const log_grid *boundaries;
+    double masses[SHELLS];
+} sharp_shells;
+
+static tumble_status file_particles(void *context, const tumble_particles_def *chunk) {
+    sharp_shells *self = context;
+    for (size_t i = 0; i < chunk->count; i++) {
+        double radius = vec3_length(vec3_scale(vec3_load(chunk->positions + 3 * i), self->item->length));
+        if (radius < self->boundaries->first)
+            self->masses[(int)log_grid_place(self->boundaries, radius)] += chunk->masses[i] / self->item->mass;
     }
-    add_blurred(sharp, boundaries->spacing, masses);
+    return TUMBLE_OK;
+}
+
+static tumble_status shells_of_particles(const source *item, const log_grid *boundaries, double *masses) {
+    sharp_shells sharp = {item, boundaries, {0}};
+    TRY(source_visit_particles(item, file_particles, &sharp));
+    add_blurred(sharp.masses, boundaries->spacing, masses);
+    return TUMBLE_OK;
 }
 
 // A shell of unit mass has the potential -2 / (far + near), from the softened distances to its two poles.
@@ -78,19 +88,20 @@ static double averaged_field_pull(const source *field, double radius) {
     return sum / LATITUDES;
 }
 
-void spherical_gravity_add(spherical_gravity *gravity, const source *item) {
+tumble_status spherical_gravity_add(spherical_gravity *gravity, const source *item) {
     if (item->strength == 0)
-        return;
+        return TUMBLE_OK;
     if (item->kind == SOURCE_FIELD) {
         for (int node = 0; node < SPHERICAL_NODES; node++)
             gravity->pulls[node] += averaged_field_pull(item, log_grid_at(&gravity->radii, node));
-        return;
+        return TUMBLE_OK;
     }
     log_grid boundaries = {log_grid_at(&gravity->radii, -OUTER_SHELLS), gravity->radii.spacing, SHELLS};
     double masses[SHELLS] = {0};
     if (item->kind == SOURCE_MODEL)
         shells_of_model(item, &boundaries, masses);
     else
-        shells_of_particles(item, &boundaries, masses);
+        TRY(shells_of_particles(item, &boundaries, masses));
     add_shells(gravity, item, &boundaries, masses);
+    return TUMBLE_OK;
 }

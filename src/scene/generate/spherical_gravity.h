@@ -13,4 +13,4 @@ typedef struct spherical_gravity {
 
 // No pull yet, on a grid from `edge` to deep inside the model.
 void spherical_gravity_start(spherical_gravity *gravity, double edge);
-void spherical_gravity_add(spherical_gravity *gravity, const source *item);
+tumble_status spherical_gravity_add(spherical_gravity *gravity, const source *item);

@@ -81,7 +81,7 @@ tumble_status scene_read_grain_kind(tumble_scene *scene, scene_group *group) {
 static tumble_status read_amount(node *map, double density, tumble_fill_def *fill) {
     TRY(take_at_most_one(map, "count", "mass"));
     if (node_find(map, "count"))
-        return take_count(map, "count", REQUIRED, 1, TUMBLE_MAX_PARTICLES, &fill->count);
+        return take_count(map, "count", REQUIRED, 1, SCENE_MAX_MEMBERS, &fill->count);
     TRY(take_number_if_given(map, "mass", POSITIVE, &fill->volume));
     fill->volume /= density;
     return TUMBLE_OK;

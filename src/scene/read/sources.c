@@ -97,7 +97,7 @@ static tumble_status read_generator(node *entry, tumble_generator_def *def) {
                  "model count mass scale_radius cutoff scale_height toomre_q equilibrium_with", &generate));
     TRY(take_choice(generate, "model", REQUIRED, "plummer hernquist cold_sphere disc shell", &model));
     *def = tumble_default_generator((tumble_model)model);
-    TRY(take_count(generate, "count", REQUIRED, 1, TUMBLE_MAX_PARTICLES, &def->count));
+    TRY(take_count(generate, "count", REQUIRED, 1, SCENE_MAX_MEMBERS, &def->count));
     TRY(take_number_or_keep(generate, "mass", NOT_NEGATIVE, &def->mass));
     TRY(take_number_or_keep(generate, "scale_radius", POSITIVE, &def->scale_radius));
     if (def->model != TUMBLE_MODEL_COLD_SPHERE && node_find(generate, "cutoff"))

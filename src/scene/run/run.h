@@ -29,6 +29,9 @@ typedef struct scene_run {
 // Makes or restores the world and readies the folder. Nothing is written or deleted until all has been checked.
 tumble_status run_start(scene_run *run);
 
+// Refuses or warns of a new world's faults, and readies its totals. Every part does this, and rank 0's speaks.
+tumble_status run_check_start(const tumble_scene *scene, tumble_world *world);
+
 // restore.c
 tumble_status run_resume(scene_run *run);
 tumble_status run_explain_refusal(const scene_run *run, tumble_status status); // to resume
@@ -46,8 +49,9 @@ tumble_status run_write_picture(scene_run *run); // pictures.c
 
 // Several ranks (crew/lead.c)
 
-tumble_status run_call_crew(scene_run *run);  // before the run starts; dismiss it even when this fails
-tumble_status run_brief_crew(scene_run *run); // once it has
+tumble_status run_call_crew(scene_run *run); // before the run starts; dismiss it even when this fails
+tumble_status run_build_parts(scene_run *run);
+tumble_status run_brief_crew(scene_run *run); // once it has started; this splits a world that was restored whole
 void run_dismiss_crew(scene_run *run, tumble_status status);
 tumble_status run_take_steps(scene_run *run, uint64_t *steps); // perhaps fewer
 // Readies the run's world to give its bodies, joints and flows, and if asked its diagnostics.

@@ -7,12 +7,6 @@
 
 #define IN_THE_WAY "%s is among the results that this run would replace; choose another output folder"
 
-static tumble_status build_world(scene_run *run) {
-    tumble_device_def host;
-    tumble_status status = tumble_scene_build(run->scene, &run->def.device, &run->world);
-    return run_falls_back_on_host(run, status, &host) ? tumble_scene_build(run->scene, &host, &run->world) : status;
-}
-
 // Results with no checkpoint are redone, but only if they are this scene's.
 static tumble_status require_same_scene(const scene_run *run) {
     file_path path = folder_file(&run->folder, SCENE_FILE);
@@ -53,6 +47,14 @@ static tumble_status warn_of_long_step(const tumble_scene *scene, tumble_world *
     return scene_warn_of_long_interval(scene, world);
 }
 
+tumble_status run_check_start(const tumble_scene *scene, tumble_world *world) {
+    TRY(scene_check_start(scene, world));
+    if (scene_has_grains(scene) && team_rank(part_team(world)) == 0)
+        TRY(warn_of_long_step(scene, world));
+    TRY(scene_warn_of_gravity_every(scene, world));
+    return tumble_get_diagnostics(world, TUMBLE_ALL_WORLDS, &(tumble_diagnostics){.size = sizeof(tumble_diagnostics)});
+}
+
 // Outputs name things by the scene, so they could not describe others.
 static tumble_status adopt(scene_run *run, tumble_world *world) {
     const tumble_scene *scene = run->scene;
@@ -71,14 +73,15 @@ static tumble_status adopt(scene_run *run, tumble_world *world) {
     return TUMBLE_OK;
 }
 
+static tumble_status build_whole(scene_run *run) {
+    TRY(run->def.world ? adopt(run, *run->def.world) : tumble_scene_build(run->scene, &run->def.device, &run->world));
+    return run_check_start(run->scene, run->world);
+}
+
 static tumble_status build(scene_run *run) {
     const tumble_scene *scene = run->scene;
     tumble_diagnostics totals = {.size = sizeof totals};
-    TRY(run->def.world ? adopt(run, *run->def.world) : build_world(run));
-    TRY(scene_check_start(scene, run->world));
-    if (scene_has_grains(scene))
-        TRY(warn_of_long_step(scene, run->world));
-    TRY(scene_warn_of_gravity_every(scene, run->world));
+    TRY(run->crew ? run_build_parts(run) : build_whole(run));
     TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
     run->state.initial_energy = total_energy(&totals);
     for (size_t i = 0; i < scene->group_count; i++)

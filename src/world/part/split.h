@@ -3,5 +3,6 @@
 
 #include "world/part/part.h"
 
-// Makes an empty world into a part. Between them, the ranks' `whole` worlds have every member once; any may be NULL.
-tumble_status part_split(team *team, bool is_pinned, tumble_world *whole, tumble_world *empty);
+// Makes `world` a part. Between them, the ranks' `from` worlds have every member once; any may be NULL. `world` is
+// empty, or is itself `from`.
+tumble_status part_split(team *team, bool is_pinned, tumble_world *from, tumble_world *world);

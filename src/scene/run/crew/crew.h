@@ -1,7 +1,6 @@
 // A run on several ranks. Rank 0 has the run loop and the files, and gives orders, which every rank then carries out.
 //
-// The parts step, and give the log and the tracks. For other outputs, and for steps that add or steer grains, rank 0
-// gathers a whole world.
+// The parts step, and give the log and the tracks. For other outputs rank 0 gathers a whole world.
 #pragma once
 
 #include "scene/run/run.h"
@@ -11,7 +10,8 @@
 typedef enum order {
     ORDER_END,
     ORDER_SCENE,
-    ORDER_SPLIT,
+    ORDER_BUILD,
+    ORDER_SPLIT, // the whole world of a checkpoint
     ORDER_STEP,
     ORDER_REFRESH,
     ORDER_MEASURE, // gravity's error
@@ -26,8 +26,8 @@ typedef struct crew {
     tumble_scene *own_scene;
     tumble_world *part;
 
-    // On rank 0. With no part, the whole is the true world; with one, it is a copy of this step, or NULL.
-    tumble_world *whole;
+    // On rank 0.
+    tumble_world *whole; // a copy of this step, or NULL
     thread_team *threads;
     tumble_gravity_report gravity;
     u64 bytes_in_steps;
@@ -49,4 +49,3 @@ tumble_status crew_call_off(const tumble_team *link, tumble_status why); // the 
 
 // limits.c
 tumble_status crew_check_scene(const tumble_scene *scene);
-u64 crew_steps_in_parts(const tumble_scene *scene, u64 now); // before one that needs the whole world

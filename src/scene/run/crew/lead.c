@@ -50,11 +50,28 @@ tumble_status run_call_crew(scene_run *run) {
     return crew_check_scene(run->scene);
 }
 
-tumble_status run_brief_crew(scene_run *run) {
-    if (!run->crew)
-        return TUMBLE_OK;
+static tumble_status share_scene(scene_run *run) {
     run->crew->scene = run->scene;
     return crew_order(run->crew, ORDER_SCENE, 0);
+}
+
+tumble_status run_build_parts(scene_run *run) {
+    TRY(share_scene(run));
+    TRY(crew_order(run->crew, ORDER_BUILD, run->def.pins_split));
+    run->world = run->crew->part;
+    return TUMBLE_OK;
+}
+
+tumble_status run_brief_crew(scene_run *run) {
+    crew *crew = run->crew;
+    if (!crew || crew->part)
+        return TUMBLE_OK;
+    crew->whole = run->world;
+    TRY(share_scene(run));
+    TRY(crew_order(crew, ORDER_SPLIT, run->def.pins_split));
+    run->world = crew->part;
+    run_drop_whole(run);
+    return TUMBLE_OK;
 }
 
 void run_dismiss_crew(scene_run *run, tumble_status status) {
@@ -83,38 +100,9 @@ tumble_status run_measure_gravity(scene_run *run, tumble_gravity_report *found) 
     return TUMBLE_OK;
 }
 
-static tumble_status step_whole(scene_run *run) {
-    tumble_world *whole;
-    TRY(run_whole_world(run, &whole));
-    if (run_is_split(run))
-        tumble_world_destroy(run->crew->part);
-    run->world = run->crew->whole = whole, run->crew->part = NULL;
-    return tumble_scene_step(run->scene, whole, 1);
-}
-
-static tumble_status split(scene_run *run) {
-    crew *crew = run->crew;
-    crew->whole = run->world;
-    report_enter(run, run->report.step == run->report.first_step ? STAGE_SETUP : STAGE_STEPS);
-    tumble_status status = crew_order(crew, ORDER_SPLIT, run->def.pins_split);
-    report_enter(run, STAGE_STEPS);
-    if (status) {
-        tumble_world_destroy(crew->part);
-        crew->part = NULL;
-        return status;
-    }
-    run->world = crew->part;
-    return TUMBLE_OK;
-}
-
 tumble_status run_take_steps(scene_run *run, uint64_t *steps) {
     if (!run->crew)
         return tumble_scene_step(run->scene, run->world, *steps);
-    u64 in_parts = crew_steps_in_parts(run->scene, tumble_steps_taken(run->world));
-    *steps = MIN(*steps, MAX(in_parts, 1));
-    if (in_parts == 0)
-        return step_whole(run);
-    TRY(run_is_split(run) ? TUMBLE_OK : split(run));
     run_drop_whole(run);
     tumble_status status = crew_order(run->crew, ORDER_STEP, *steps);
     run->report.bytes_sent = run->crew->bytes_in_steps;

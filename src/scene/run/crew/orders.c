@@ -1,6 +1,7 @@
 // What every rank does for each order.
 #include "core/memory.h"
 #include "formats/world_image.h"
+#include "scene/build/build.h"
 #include "scene/run/crew/crew.h"
 #include "scene/run/crew/outputs.h"
 #include "world/part/split.h"
@@ -58,7 +59,7 @@ void crew_close(crew *crew) {
     team_close(&crew->team);
 }
 
-static tumble_status share_scene(crew *crew) {
+static tumble_status share_text(crew *crew) {
     char *text = crew->team.rank ? NULL : crew->scene->text;
     size_t bytes = text ? strlen(text) + 1 : 0;
     tumble_status status = team_broadcast(&crew->team, &text, &bytes);
@@ -66,11 +67,39 @@ static tumble_status share_scene(crew *crew) {
         return status;
     tumble_scene_def def = tumble_default_scene(NULL);
     def.text = text;
+    tumble_scene_destroy(crew->own_scene);
+    crew->own_scene = NULL;
     if (!status)
         status = tumble_scene_load(&def, &crew->own_scene);
     crew->scene = crew->own_scene;
     free(text);
     return status;
+}
+
+// So that any rank's messages name places in the scene as it was written.
+static tumble_status share_origins(crew *crew) {
+    char *list = NULL;
+    size_t bytes = 0;
+    tumble_status status = crew->team.rank ? TUMBLE_OK : document_list_origins(crew->scene->root, &list, &bytes);
+    if (!status && !(status = team_broadcast(&crew->team, &list, &bytes)) && crew->team.rank)
+        status = document_take_origins(crew->own_scene->root, list, bytes);
+    free(list);
+    return status;
+}
+
+static tumble_status share_scene(crew *crew) {
+    TRY(share_text(crew));
+    u64 skips_settling = crew->scene->skips_settling;
+    TRY(team_agree(&crew->team, TOPIC_NEWS, &skips_settling));
+    if (crew->own_scene)
+        crew->own_scene->skips_settling = skips_settling;
+    return share_origins(crew);
+}
+
+static tumble_status build(crew *crew, bool is_pinned) {
+    TRY(scene_build(crew->scene, &crew->device, &crew->team, &crew->part));
+    TRY(part_split(&crew->team, is_pinned, crew->part, crew->part));
+    return run_check_start(crew->scene, crew->part);
 }
 
 static tumble_status load_empty_part(crew *crew, char **image) {
@@ -85,8 +114,6 @@ static tumble_status load_empty_part(crew *crew, char **image) {
 
 static tumble_status split(crew *crew, bool is_pinned) {
     char *image = NULL;
-    tumble_world_destroy(crew->part);
-    crew->part = NULL;
     tumble_status status = load_empty_part(crew, &image);
     free(image);
     TRY(status);
@@ -121,6 +148,8 @@ static tumble_status carry_out(crew *crew, order order, u64 amount) {
     switch (order) {
     case ORDER_SCENE:
         return share_scene(crew);
+    case ORDER_BUILD:
+        return build(crew, amount);
     case ORDER_SPLIT:
         return split(crew, amount);
     case ORDER_STEP:
