@@ -20,20 +20,3 @@ tumble_status crew_check_scene(const tumble_scene *scene) {
                    ONE_DEVICE_ONLY("clumps run"));
     return TUMBLE_OK;
 }
-
-// A jump acts as its step starts, and a ramp within each step or as one ends.
-static u64 steps_before_steering(const scene_event *event, u64 now) {
-    if (event->start > now || (event->start == now && event->end == now))
-        return event->start - now;
-    return now < MIN(event->end, event->replaced_at) ? scene_next_nudge(event, now) - 1 - now : UINT64_MAX;
-}
-
-u64 crew_steps_in_parts(const tumble_scene *scene, u64 now) {
-    u64 steps = scene_steady_steps(scene, now);
-    EACH_GROUP (group, scene)
-        steps = scene_pours_at(group, now) ? 0 : steps;
-    for (const scene_event *event = scene->events; event < scene->events + scene->event_count; event++)
-        if (event->kind == EVENT_VELOCITY || event->kind == EVENT_SPIN)
-            steps = MIN(steps, steps_before_steering(event, now));
-    return steps;
-}
