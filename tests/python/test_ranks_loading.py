@@ -152,6 +152,26 @@ def test_the_first_grains_are_poured_into_parts_that_have_none(tumble: Command, 
     assert column(tmp_path / "split/log.csv", "contacts")[-1] > 0
 
 
+def test_a_pour_that_loses_grains_softens_only_its_own(tumble: Command, tmp_path: Path) -> None:
+    pour = {"shape": box(0.4, 0.1, 0.1), "mass_rate": 500, "every": 5}
+    scene = {
+        "time": {"step": 1e-4, "steps": 10},
+        "domain": {"min": [-1, -1, -1], "max": [0, 1, 1], "outside": "remove"},
+        "gravity": {"mutual": {"G": 1e-9, "softening": 0.5}},
+        "materials": {"default": STUFF},
+        "grains": [
+            {"name": "old", "radius": 0.01, "list": [{"position": [-0.5, 0, 0]}]},
+            {"name": "new", "radius": 0.01, "pour": pour, "softening": 0.25},
+        ],
+        "output": {"snapshots": {"every": 10, "format": "csv", "fields": ["softening"]}},
+    }
+    write_scene(tmp_path, scene)
+    run_both(tumble, 2)
+    for name in ("one", "split"):
+        old, *new = column(tmp_path / name / "snapshots/000000010.csv", "softening")
+        assert old == 0.5 and set(new) == {0.25}
+
+
 PLACES = [{"position": [x, 0, 0]} for x in (-9, 5, 9, 9)]
 
 

@@ -67,10 +67,6 @@ static tumble_status count_from_first(const tumble_scene *scene, tumble_world *w
     TRY(find_groups(scene, world, census));
     tumble_selection grains = tumble_range(census->first, census->count);
     TRY(tumble_get_positions(world, grains, (double *)census->positions));
-    if (tumble_world_count(world) == 1) {
-        TRY(ALLOCATE(census->ids, census->count, WHAT));
-        TRY(tumble_get_ids(world, grains, census->ids));
-    }
     return tumble_get_radii(world, grains, census->radii);
 }
 
@@ -108,5 +104,4 @@ void scene_free_census(grain_census *census) {
     free((void *)census->groups);
     free(census->positions);
     free(census->radii);
-    free(census->ids);
 }

@@ -37,7 +37,6 @@ typedef struct grain_census {
     const scene_group **groups; // NULL for a group that is not the scene's
     vec3 *positions;
     double *radii;
-    tumble_id *ids;         // but not in a batch
     uint32_t *world_starts; // in a batch
     bool is_taken;          // so that taking it again does nothing
 } grain_census;
@@ -65,6 +64,7 @@ tumble_status scene_list_body_shapes(const tumble_scene *scene, tumble_world *wo
 // The ranks that hold a world's grains, or NULL for one. Rank 0 places new ones, unless all do so together.
 typedef struct placers {
     team *team;
+    tumble_world *world;
     bool are_together;
 } placers;
 

@@ -9,32 +9,44 @@ static const char *const WHAT = "a list of the grains";
 
 // What new grains keep clear of.
 typedef struct surroundings {
-    obstacle *near;
-    vec3 *positions;
+    size_t count;
+    vec3 *positions; // NULL: the census's
     double *reaches;
     tumble_shape_def *shapes;
 } surroundings;
 
 // Their order shows in the new grains' bits, so it is that of their ids.
+static tumble_status collect_near(placers placers, const grain_census *census, const tumble_fill_def *def,
+                                  surroundings *around, tumble_id **ids, obstacle **near) {
+    TRY(ALLOCATE(*ids, census->count, WHAT));
+    TRY(ALLOCATE(*near, census->count, WHAT));
+    TRY(tumble_get_ids(placers.world, tumble_range(census->first, census->count), *ids));
+    for (size_t i = 0; i < census->count; i++)
+        (*near)[i] = (obstacle){(*ids)[i], {census->positions[i], around->reaches[i]}};
+    TRY(fill_keep_near(def, *near, &around->count));
+    TRY(team_collect(placers.team, placers.are_together ? EVERY_RANK : 0, (void *)near, &around->count, sizeof **near,
+                     compare_u64));
+    free(around->reaches);
+    TRY(ALLOCATE(around->reaches, around->count, WHAT));
+    TRY(ALLOCATE(around->positions, around->count, WHAT));
+    for (size_t i = 0; i < around->count; i++)
+        around->positions[i] = (*near)[i].ball.centre, around->reaches[i] = (*near)[i].ball.radius;
+    return TUMBLE_OK;
+}
+
 static tumble_status find_obstacles(placers placers, const grain_census *census, surroundings *around,
                                     tumble_fill_def *def) {
-    size_t count = census->count;
-    TRY(ALLOCATE(around->near, count, WHAT));
-    for (size_t i = 0; i < count; i++)
-        around->near[i] = (obstacle){census->ids ? census->ids[i] : i,
-                                     {census->positions[i], scene_grain_reach(census->groups[i], census->radii[i])}};
-    if (placers.team)
-        TRY(fill_keep_near(def, around->near, &count));
-    TRY(team_collect(placers.team, placers.are_together ? EVERY_RANK : 0, (void *)&around->near, &count,
-                     sizeof(obstacle), compare_u64));
-    TRY(ALLOCATE(around->positions, count, WHAT));
-    TRY(ALLOCATE(around->reaches, count, WHAT));
-    for (size_t i = 0; i < count; i++)
-        around->positions[i] = around->near[i].ball.centre, around->reaches[i] = around->near[i].ball.radius;
-    def->obstacle_positions = (const double *)around->positions;
+    TRY(ALLOCATE(around->reaches, around->count = census->count, WHAT));
+    for (size_t i = 0; i < census->count; i++)
+        around->reaches[i] = scene_grain_reach(census->groups[i], census->radii[i]);
+    tumble_id *ids = NULL;
+    obstacle *near = NULL;
+    tumble_status status = placers.team ? collect_near(placers, census, def, around, &ids, &near) : TUMBLE_OK;
+    free(ids), free(near);
+    def->obstacle_positions = (const double *)(around->positions ? around->positions : census->positions);
     def->obstacle_radii = around->reaches;
-    def->obstacle_count = count;
-    return TUMBLE_OK;
+    def->obstacle_count = around->count;
+    return status;
 }
 
 tumble_status scene_place_grains(const tumble_scene *scene, placers placers, const grain_census *census,
@@ -43,7 +55,6 @@ tumble_status scene_place_grains(const tumble_scene *scene, placers placers, con
     grain_census own = scene_census_of_world(census, world_index);
     surroundings around = {0};
     tumble_status status = find_obstacles(placers, &own, &around, &def);
-    free(around.near);
     if (!status)
         status = scene_list_body_shapes(scene, walls, world_index, walls ? WALLS | DYNAMIC_BODIES : WALLS,
                                         &around.shapes, &def.wall_count);
@@ -129,7 +140,7 @@ static tumble_status place_fill(const tumble_scene *scene, team *team, const sce
     tumble_fill_def def = group->grains.fill;
     def.first_id = first_id;
     bool settles = group->region.settle && !scene->skips_settling;
-    placers placers = {team, def.packing == TUMBLE_PACKING_LATTICE && !settles};
+    placers placers = {team, world, def.packing == TUMBLE_PACKING_LATTICE && !settles};
     grain_census census = {0};
     tumble_status status = scene_take_census(scene, world, &census);
     if (!status)

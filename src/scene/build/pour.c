@@ -50,7 +50,7 @@ static tumble_status place_all(pouring *self, grain_census *census) {
         tumble_fill_def def = self->group->grains.fill;
         def.volume = fmin(self->due - account_of(self, index)->volume, 2 * self->batch);
         def.first_id = next_in_series(self, index);
-        TRY(scene_place_grains(self->scene, (placers){team, false}, census, self->world, index, def,
+        TRY(scene_place_grains(self->scene, (placers){team, self->world, false}, census, self->world, index, def,
                                &self->fillings[index]));
         TRY(scene_spread_filling(team, self->group, &self->fillings[index]));
     }

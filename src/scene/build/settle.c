@@ -33,16 +33,19 @@ typedef struct settling {
     double height; // no less than any grain can fall
 } settling;
 
-static tumble_status list_earlier_grains(settling *self, tumble_world *from, grain_census *census, double **masses) {
+static tumble_status list_earlier_grains(settling *self, tumble_world *from, grain_census *census, tumble_id **ids,
+                                         double **masses) {
     TRY(scene_take_census(self->scene, from, census));
     tumble_selection grains = tumble_range(census->first, self->first = census->count);
     TRY(ALLOCATE(*masses, 5 * grains.count, BENEATH));
     double *orientations = *masses + grains.count;
+    TRY(ALLOCATE(*ids, grains.count, BENEATH));
+    TRY(tumble_get_ids(from, grains, *ids));
     TRY(tumble_get_masses(from, grains, *masses));
     TRY(grains.count ? tumble_get_orientations(from, grains, orientations) : TUMBLE_OK);
     TRY(ALLOCATE(self->earlier, grains.count, BENEATH));
     for (size_t i = 0; i < grains.count; i++)
-        self->earlier[i] = (earlier_grain){census->ids ? census->ids[i] : i,
+        self->earlier[i] = (earlier_grain){(*ids)[i],
                                            (size_t)(census->groups[i] - self->scene->groups),
                                            census->positions[i],
                                            quaternion_load(orientations + 4 * i),
@@ -53,10 +56,11 @@ static tumble_status list_earlier_grains(settling *self, tumble_world *from, gra
 
 static tumble_status collect_earlier_grains(settling *self, team *team, tumble_world *from) {
     grain_census census = {0};
+    tumble_id *ids = NULL;
     double *masses = NULL;
-    tumble_status status = list_earlier_grains(self, from, &census, &masses);
+    tumble_status status = list_earlier_grains(self, from, &census, &ids, &masses);
     scene_free_census(&census);
-    free(masses);
+    free(ids), free(masses);
     TRY(status);
     return team_collect(team, 0, (void *)&self->earlier, &self->first, sizeof *self->earlier, compare_u64);
 }
