@@ -73,6 +73,51 @@ static tumble_status exchange(const deal *self, char **arrivals, size_t *count) 
     return team_swap(team, self->elements, *arrivals);
 }
 
+// What is left of one rank's arrivals.
+typedef struct run {
+    const char *next, *end;
+} run;
+
+// In a heap of runs, whose first has the least element.
+static void sift_down(run *heap, size_t count, size_t place, element_order *order) {
+    for (size_t child; (child = 2 * place + 1) < count; place = child) {
+        child += child + 1 < count && order(heap[child + 1].next, heap[child].next) < 0;
+        if (order(heap[place].next, heap[child].next) < 0)
+            return;
+        run held = heap[place];
+        heap[place] = heap[child], heap[child] = held;
+    }
+}
+
+static void merge_runs(const deal *self, const char *arrivals, element_order *order, run *heap, char *merged) {
+    size_t count = 0, bytes = self->element_bytes;
+    const u64 *incoming = self->counts + self->team->ranks;
+    for (u32 rank = 0; rank < self->team->ranks; arrivals += incoming[rank++] * bytes)
+        if (incoming[rank])
+            heap[count++] = (run){arrivals, arrivals + incoming[rank] * bytes};
+    for (size_t place = count; place-- > 0;)
+        sift_down(heap, count, place, order);
+    for (; count; merged += bytes) {
+        memcpy(merged, heap->next, bytes);
+        if ((heap->next += bytes) == heap->end)
+            *heap = heap[--count];
+        sift_down(heap, count, 0, order);
+    }
+}
+
+static tumble_status merge(const deal *self, char **arrivals, size_t count, element_order *order) {
+    run *heap;
+    char *merged;
+    TRY(ALLOCATE(heap, self->team->ranks, WHAT));
+    tumble_status status = ALLOCATE(merged, count * self->element_bytes, WHAT);
+    if (!status) {
+        merge_runs(self, *arrivals, order, heap, merged);
+        free(*arrivals), *arrivals = merged;
+    }
+    free(heap);
+    return status;
+}
+
 // Carries it out, unless `status` is a failure.
 static tumble_status close_deal(deal *self, tumble_status status, void *pointer_to_array, size_t *count,
                                 element_order *order) {
@@ -80,13 +125,13 @@ static tumble_status close_deal(deal *self, tumble_status status, void *pointer_
     size_t arrived = 0;
     if (!status)
         status = exchange(self, &arrivals, &arrived);
-    free(self->hands), free(self->counts), free(status ? arrivals : self->elements);
-    TRY(status);
-    if (order)
-        qsort(arrivals, arrived, self->element_bytes, order);
+    free(self->elements);
+    if (!status && order)
+        status = merge(self, &arrivals, arrived, order);
+    free(self->hands), free(self->counts);
     memcpy(pointer_to_array, (void *)&arrivals, sizeof arrivals);
-    *count = arrived;
-    return TUMBLE_OK;
+    *count = status ? 0 : arrived;
+    return status;
 }
 
 tumble_status team_spread(team *team, void *pointer_to_array, size_t *count, size_t element_bytes) {

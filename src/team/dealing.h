@@ -23,7 +23,8 @@ typedef struct headcount {
 
 tumble_status team_count(team *team, u64 own, headcount *count);
 
-// These replace an array from malloc, and its count. What arrives lies in the order of ranks unless it is sorted.
+// These replace an array from malloc, and its count; free it even when they fail. What arrives lies in the order of
+// ranks unless it is sorted.
 
 // Each rank gets an even stretch of every rank's array.
 tumble_status team_spread(team *team, void *pointer_to_array, size_t *count, size_t element_bytes);

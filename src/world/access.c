@@ -2,11 +2,14 @@
 #include "core/memory.h"
 #include "world/world.h"
 
-static tumble_status find_row(tumble_world *world, tumble_id id, u32 *row) {
+// Ids are often asked for in order, so the `likely` row is tried first.
+static tumble_status find_row(tumble_world *world, tumble_id id, u32 likely, u32 *row) {
     u32 low = 0, high = world->particles.owned;
     bool ids_are_rows = world->particles.last_id == high;
-    if (!ids_are_rows)
+    if (!ids_are_rows && (world->stale & DERIVED_IDS))
         TRY(world_refresh(world, DERIVED_IDS));
+    if (!ids_are_rows && likely < high && world->ids[likely] == id)
+        low = high = likely;
     while (!ids_are_rows && low < high) {
         u32 middle = low + (high - low) / 2;
         if (world->ids[middle] < id)
@@ -36,7 +39,7 @@ tumble_status world_find_rows(tumble_world *world, tumble_selection bodies, u32 
     }
     TRY(ALLOCATE(*rows, bodies.count, "a selection"));
     for (size_t i = 0; i < bodies.count; i++)
-        TRY(find_row(world, bodies.ids[i], &(*rows)[i]));
+        TRY(find_row(world, bodies.ids[i], i ? (*rows)[i - 1] + 1 : 0, &(*rows)[i]));
     return TUMBLE_OK;
 }
 

@@ -174,14 +174,12 @@ tumble_status tumble_scene_build(const tumble_scene *scene, const tumble_device_
 
 tumble_status scene_build(const tumble_scene *scene, const tumble_device_def *device, team *team,
                           tumble_world **world) {
-    *world = NULL;
     builder self = {scene, .team = team, .def = scene_world_def(scene, device ? *device : tumble_default_device())};
     self.def.worlds = (int32_t)scene->worlds;
-    TRY(tumble_world_create(&self.def, &self.world));
+    TRY(tumble_world_create(&self.def, world));
+    self.world = *world;
     tumble_status status = fill_world(scene, &self);
     if (status)
-        tumble_world_destroy(self.world);
-    else
-        *world = self.world;
+        tumble_world_destroy(*world), *world = NULL;
     return status;
 }

@@ -8,6 +8,7 @@
 
 // Those that this rank holds.
 typedef struct members {
+    bool is_grains;
     size_t count;
     tumble_id *ids; // by world
     uint32_t *world_starts;
@@ -48,11 +49,11 @@ static tumble_status fetch(tumble_world *world, const scene_group *source, membe
     TRY(find_ids(world, source->name, group));
     REQUIRE(world_group_named(world, source->name) >= 0 || source->is_grains,
             "the world has no group named '%s', so it is not this scene's", source->name);
-    if (!group->count)
-        return TUMBLE_OK;
     TRY(ALLOCATE(group->positions, group->count, "a group's positions"));
     TRY(ALLOCATE(group->velocities, group->count, "a group's velocities"));
     TRY(ALLOCATE(group->masses, group->count, "a group's masses"));
+    if (!group->count)
+        return TUMBLE_OK;
     tumble_selection selection = tumble_list(group->ids, group->count);
     TRY(tumble_get_positions(world, selection, (double *)group->positions));
     TRY(tumble_get_velocities(world, selection, (double *)group->velocities));
@@ -67,12 +68,9 @@ static tumble_status fetch(tumble_world *world, const scene_group *source, membe
 
 // The members of one world, or a rank's stretch of them.
 typedef struct lineup {
-    struct member {
-        tumble_id id;
-        vec3 position, velocity, spin;
-        double radius, mass; // a particle has no radius
-    } * members;
     size_t count;
+    const vec3 *positions, *velocities, *spins; // particles have no spins or radii
+    const double *radii, *masses;
 } lineup;
 
 typedef struct group_sums {
@@ -83,75 +81,98 @@ typedef struct group_sums {
 } group_sums;
 
 // Its share of the whole mass; equal in a group that has none.
-static double weight_of(const group_sums *sums, const struct member *own) {
-    return sums->mass > 0 ? own->mass / sums->mass : 1 / sums->count;
+static double weight_of(const group_sums *sums, double mass) {
+    return sums->mass > 0 ? mass / sums->mass : 1 / sums->count;
 }
 
 static vec3 arm_of(const group_sums *sums, vec3 position) {
     return vec3_sub(vec3_sub(position, sums->origin), sums->centre);
 }
 
-static void add_masses(const lineup *line, group_sums *sums) {
-    if (line->count && sums->count == 0)
-        sums->origin = line->members->position;
-    sums->count += (double)line->count;
-    for (const struct member *own = line->members; own < line->members + line->count; own++)
-        sums->mass += own->mass;
+typedef group_sums adder(lineup line, group_sums sums);
+
+static group_sums add_masses(lineup line, group_sums sums) {
+    if (line.count && sums.count == 0)
+        sums.origin = line.positions[0];
+    sums.count += (double)line.count;
+    for (size_t i = 0; i < line.count; i++)
+        sums.mass += line.masses[i];
+    return sums;
 }
 
-static void add_means(const lineup *line, group_sums *sums) {
-    for (const struct member *own = line->members; own < line->members + line->count; own++) {
-        double weight = weight_of(sums, own);
-        sums->centre = vec3_add_scaled(sums->centre, vec3_sub(own->position, sums->origin), weight);
-        sums->mean_velocity = vec3_add_scaled(sums->mean_velocity, own->velocity, weight);
+static group_sums add_means(lineup line, group_sums sums) {
+    for (size_t i = 0; i < line.count; i++) {
+        double weight = weight_of(&sums, line.masses[i]);
+        sums.centre = vec3_add_scaled(sums.centre, vec3_sub(line.positions[i], sums.origin), weight);
+        sums.mean_velocity = vec3_add_scaled(sums.mean_velocity, line.velocities[i], weight);
     }
+    return sums;
 }
 
 // A clump's own inertia counts as that of a sphere of its volume.
-static void add_spins(const lineup *line, group_sums *sums) {
-    for (const struct member *own = line->members; own < line->members + line->count; own++) {
-        vec3 arm = arm_of(sums, own->position);
-        double offset[3], momentum[3], weight = weight_of(sums, own), own_inertia = 0.4 * own->radius * own->radius;
+static group_sums add_spins(lineup line, group_sums sums) {
+    for (size_t member = 0; member < line.count; member++) {
+        vec3 arm = arm_of(&sums, line.positions[member]);
+        double offset[3], momentum[3], weight = weight_of(&sums, line.masses[member]);
         vec3_store(offset, arm);
-        vec3 orbital = vec3_cross(arm, vec3_sub(own->velocity, sums->mean_velocity));
-        vec3_store(momentum, vec3_add_scaled(orbital, own->spin, own_inertia));
+        double own_inertia = line.spins ? 0.4 * line.radii[member] * line.radii[member] : 0;
+        vec3 orbital = vec3_cross(arm, vec3_sub(line.velocities[member], sums.mean_velocity));
+        vec3_store(momentum, line.spins ? vec3_add_scaled(orbital, line.spins[member], own_inertia) : orbital);
         for (int i = 0; i < 3; i++) {
             for (int j = 0; j < 3; j++)
-                sums->spin_rows[i][j] +=
+                sums.spin_rows[i][j] +=
                     weight * ((i == j ? vec3_dot(arm, arm) + own_inertia : 0) - offset[i] * offset[j]);
-            sums->spin_rows[i][3] += weight * momentum[i];
+            sums.spin_rows[i][3] += weight * momentum[i];
         }
     }
+    return sums;
 }
 
 // Each rank goes on from the last one's sums.
-static tumble_status relay(team *team, void (*add)(const lineup *, group_sums *), const lineup *line,
-                           group_sums *sums) {
-    for (uint32_t rank = 0; rank < team_ranks(team); rank++) {
-        if (rank == team_rank(team))
-            add(line, sums);
-        TRY(team_pass(team, rank, rank + 1 < team_ranks(team) ? rank + 1 : EVERY_RANK, sums, sizeof *sums));
-    }
+static tumble_status sum_up(team *team, lineup line, bool with_spin, group_sums *sums) {
+    adder *const passes[] = {add_masses, add_means, with_spin ? add_spins : NULL};
+    for (size_t pass = 0; pass < COUNT_OF(passes) && passes[pass]; pass++)
+        for (uint32_t rank = 0; rank < team_ranks(team); rank++) {
+            if (rank == team_rank(team))
+                *sums = passes[pass](line, *sums);
+            TRY(team_pass(team, rank, rank + 1 < team_ranks(team) ? rank + 1 : EVERY_RANK, sums, sizeof *sums));
+        }
     return TUMBLE_OK;
 }
 
-static tumble_status sum_up(team *team, const members *group, size_t first, size_t end, bool with_spin,
-                            group_sums *sums) {
+typedef struct member {
+    tumble_id id;
+    vec3 position, velocity, spin;
+    double radius, mass;
+} member;
+
+// Deals each rank a stretch of the members in order of id.
+static tumble_status sum_up_among(team *team, const tumble_id *ids, lineup own, bool is_grains, bool with_spin,
+                                  group_sums *sums) {
     const vec3 none = {0, 0, 0};
-    lineup line = {NULL, end - first};
-    TRY(ALLOCATE(line.members, line.count, "a group's members"));
-    for (size_t i = first; i < end; i++)
-        line.members[i - first] = (struct member){group->ids[i],
-                                                  group->positions[i],
-                                                  group->velocities[i],
-                                                  group->spins ? group->spins[i] : none,
-                                                  group->radii ? group->radii[i] : 0,
-                                                  group->masses[i]};
-    tumble_status status = team_sort(team, (void *)&line.members, &line.count, sizeof *line.members, compare_u64);
-    if (!status && !(status = relay(team, add_masses, &line, sums)) &&
-        !(status = relay(team, add_means, &line, sums)) && with_spin)
-        status = relay(team, add_spins, &line, sums);
-    free(line.members);
+    size_t count = own.count;
+    member *sorted;
+    vec3 *vectors = NULL;
+    TRY(ALLOCATE(sorted, count, "a group's members"));
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (member){ids[i],
+                             own.positions[i],
+                             own.velocities[i],
+                             own.spins ? own.spins[i] : none,
+                             own.spins ? own.radii[i] : 0,
+                             own.masses[i]};
+    tumble_status status = team_sort(team, (void *)&sorted, &count, sizeof *sorted, compare_u64);
+    if (!status && !(status = ALLOCATE(vectors, 4 * count, "a group's members"))) {
+        vec3 *velocities = vectors + count, *spins = velocities + count;
+        double *radii = (double *)(spins + count), *masses = radii + count;
+        for (size_t i = 0; i < count; i++) {
+            vectors[i] = sorted[i].position, velocities[i] = sorted[i].velocity, spins[i] = sorted[i].spin;
+            radii[i] = sorted[i].radius, masses[i] = sorted[i].mass;
+        }
+        status = sum_up(team, (lineup){count, vectors, velocities, is_grains ? spins : NULL, radii, masses}, with_spin,
+                        sums);
+    }
+    free(sorted), free(vectors);
     return status;
 }
 
@@ -192,7 +213,14 @@ static tumble_status change_in_world(team *team, members *group, int32_t world_i
     const vec3 none = {0, 0, 0};
     size_t first = group->world_starts[world_index], end = group->world_starts[world_index + 1];
     group_sums sums = {0};
-    TRY(sum_up(team, group, first, end, change.kind == STEER_SPIN, &sums));
+    lineup own = {end - first,
+                  group->positions + first,
+                  group->velocities + first,
+                  group->spins ? group->spins + first : NULL,
+                  group->radii ? group->radii + first : NULL,
+                  group->masses + first};
+    TRY(team ? sum_up_among(team, group->ids + first, own, group->is_grains, change.kind == STEER_SPIN, &sums)
+             : sum_up(NULL, own, change.kind == STEER_SPIN, &sums));
     bool is_velocity = change.kind == STEER_VELOCITY;
     vec3 now = is_velocity ? sums.mean_velocity : change.kind == STEER_SPIN ? solve_spin(sums.spin_rows) : none;
     vec3 added = vec3_scale(vec3_sub(change.value, now), change.part);
@@ -225,7 +253,7 @@ static tumble_status change_members(team *team, tumble_world *world, const scene
 }
 
 static tumble_status change_motion(team *team, tumble_world *world, const scene_group *source, change change) {
-    members group = {0};
+    members group = {.is_grains = source->is_grains};
     tumble_status status = change_members(team, world, source, change, &group);
     free(group.world_starts);
     free(group.ids);
