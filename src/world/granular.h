@@ -16,6 +16,7 @@ typedef struct clump_source {
 typedef struct grain_stress {
     double moments[6]; // force times arm
     u32 coordination;
+    float largest_force;
 } grain_stress;
 
 typedef struct granular {

@@ -41,6 +41,7 @@ typedef struct part {
     u32_buffer drift;
     u64 lists_seen; // the solver's count of them
     all_sources sources;
+    struct likeness *likeness; // while a picture is drawn; see gather.h
 } part;
 
 // upkeep.c
