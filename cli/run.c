@@ -130,15 +130,25 @@ static int run_as_launched(const launch *launch, const char *path, tumble_run_de
     return def.team && def.team->rank ? assist(def) : lead(path, def, typed);
 }
 
+static bool read_sharding(const char *text, tumble_sharding *sharding) {
+    *sharding = strcmp(text, "always") == 0  ? TUMBLE_SHARD_ALWAYS
+                : strcmp(text, "never") == 0 ? TUMBLE_SHARD_NEVER
+                                             : TUMBLE_SHARD_AUTO;
+    return *sharding != TUMBLE_SHARD_AUTO || strcmp(text, "auto") == 0;
+}
+
 int command_run(int argc, char **argv) {
     progress_bar bar = {0};
     scene_options typed = {.bar = &bar};
     tumble_run_def def = tumble_default_run(NULL);
     bool resume = false, overwrite = false;
+    const char *shards = "auto";
     const command_option options[] = {
         {"--output", "DIR", "where results go (default: the scene's name plus .out)", .value = &def.output},
         SCENE_OPTIONS(typed),
         {"--pin-split", NULL, "with --device 0,1 or mpirun, keep shares as they start", .flag = &def.pins_split},
+        {"--shards", "WHEN", "with several ranks, each writes its own files: auto (default), always or never",
+         .value = &shards},
         {"--resume", NULL, "go on from the checkpoint, or from the beginning if there is none", .flag = &resume},
         {"--overwrite", NULL, "replace earlier results", .flag = &overwrite},
         {"--quiet", NULL, "print nothing but warnings and errors", .flag = &typed.quiet},
@@ -151,6 +161,8 @@ int command_run(int argc, char **argv) {
         return exit_status;
     if (resume && overwrite)
         return report_error(EXIT_BAD_INPUT, "give --resume or --overwrite, not both");
+    if (!read_sharding(shards, &def.sharding))
+        return report_error(EXIT_BAD_INPUT, "--shards takes auto, always or never, not '%s'", shards);
     def.earlier_results = resume ? TUMBLE_EARLIER_RESUME : overwrite ? TUMBLE_EARLIER_OVERWRITE : TUMBLE_EARLIER_REFUSE;
     char default_output[PATH_MAX];
     name_output(operands.words[0], default_output);

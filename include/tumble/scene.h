@@ -114,6 +114,16 @@ typedef struct tumble_run_report {
 // Returning false stops the run.
 typedef bool tumble_run_callback(const tumble_world *world, const tumble_run_report *report, void *context);
 
+// Whether a run on several ranks writes its checkpoints and VTKHDF snapshots in shards: each is then an index, and
+// needs the folder NAME.shards beside it.
+typedef enum tumble_sharding {
+    TUMBLE_SHARD_AUTO = 0, // above TUMBLE_SHARDS_ABOVE particles and grains, if every rank can reach the folder
+    TUMBLE_SHARD_ALWAYS = 1,
+    TUMBLE_SHARD_NEVER = 2,
+} tumble_sharding;
+
+enum { TUMBLE_SHARDS_ABOVE = 10000000 };
+
 typedef struct tumble_run_def {
     size_t size;
     const char *output; // the folder, made if absent
@@ -130,6 +140,7 @@ typedef struct tumble_run_def {
     int32_t device_count;
     bool pins_split;         // each device keeps its first share, rather than one that follows measured time
     const tumble_team *team; // or, to run on several processes, rank 0's team; see team.h
+    tumble_sharding sharding;
 } tumble_run_def;
 
 static inline tumble_run_def tumble_default_run(const char *output) {

@@ -110,6 +110,7 @@ def run(
     threads: int | None = None,
     settings: Mapping[str, Any] | None = None,
     pin_split: bool = False,
+    shards: bool | None = None,
     resume: bool = False,
     overwrite: bool = False,
     progress: Progress = None,
@@ -118,6 +119,7 @@ def run(
 
     It is split among the `devices` of one back end, or among the processes of the mpi4py communicator `comm`, which
     must all call this, and on each machine take the `devices` in turn. A failure then raises in them all.
+    `shards` says whether each writes its own share of checkpoints and snapshots; by default they do in a large run.
     """
     with contextlib.ExitStack() as stack:
         team = None if comm is None else stack.enter_context(contextlib.closing(Team(comm)))
@@ -125,6 +127,8 @@ def run(
         with team.failing_together() if team else contextlib.nullcontext():
             definition = _define_run(devices, device_def(backend, None, threads), team)
             definition.output, definition.pins_split = file_name("output", output), pin_split
+            if shards is not None:
+                definition.sharding = c.TUMBLE_SHARD_ALWAYS if shards else c.TUMBLE_SHARD_NEVER
             define(definition, earlier_results=earlier_results(resume, overwrite))
             if not assistant:
                 loaded = _load(scene, settings or {})

@@ -66,8 +66,8 @@ static tumble_status close_synced(atomic_file *file) {
     return fclose(stream) == 0 ? TUMBLE_OK : write_failure(file->path, errno);
 }
 
-// Makes the rename last. Some file systems cannot sync a folder, and the file is whole either way. Cuts `path` short.
-static void sync_folder(char *path) {
+// Some file systems cannot sync a folder, and the file is whole either way.
+void sync_folder_of(char *path) {
     path[folder_length(path)] = '\0';
     int folder = open(*path ? path : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
@@ -84,7 +84,7 @@ tumble_status atomic_file_commit(atomic_file *file) {
         atomic_file_abandon(file);
         return status;
     }
-    sync_folder(file->path);
+    sync_folder_of(file->path);
     release(file);
     return TUMBLE_OK;
 }

@@ -25,5 +25,8 @@ tumble_status atomic_file_check(const atomic_file *file);
 tumble_status atomic_file_commit(atomic_file *file);
 void atomic_file_abandon(atomic_file *file); // does nothing to a zeroed one
 
+// Makes a new name last. Cuts `path` short.
+void sync_folder_of(char *path);
+
 // TUMBLE_IO_ERROR, with "cannot write PATH: " and the meaning of the errno value `cause`.
 tumble_status write_failure(const char *path, int cause);

@@ -2,12 +2,14 @@
 // the public API.
 #include "core/digest.h"
 #include "formats/checkpoint_table.h"
+#include "world/part/split.h"
 
 #include <stdio.h>
 
 #define FORMAT_NAME "tumble-checkpoint"
 
-enum { FORMAT_VERSION = 3, CHUNK_ROWS = 1 << 18, PATH_BYTES = 64 };
+// An index of shards has the same layout, and a version of its own for the sake of readers that would not check them.
+enum { FORMAT_VERSION = 3, INDEX_VERSION = 4, CHUNK_ROWS = 1 << 18, PATH_BYTES = 64 };
 
 // The columns of /worlds and of /fields.
 enum {
@@ -76,8 +78,7 @@ static u64 digest_of_rows(particle_column column, u64 first, size_t count, const
     return digest_of(values, count * bytes, first * bytes);
 }
 
-static tumble_status write_header(hdf5_file *file, const tumble_world *world) {
-    const i32 version = FORMAT_VERSION;
+static tumble_status write_header(hdf5_file *file, const tumble_world *world, i32 version) {
     const header header = {(i32)world->device->precision,
                            (i32)world->world_count,
                            world->has_mutual_gravity,
@@ -124,22 +125,54 @@ static void clear_non_finite(double *values, size_t count) {
         values[i] = isfinite(values[i]) ? values[i] : 0;
 }
 
-static tumble_status write_particles(hdf5_file *file, const tumble_world *world, u32 total, void *chunk, u64 *digest) {
+typedef struct column_writing {
+    checkpoint_file *file;
+    const tumble_world *world;
+    particle_column column;
+    u32 halves[2]; // of the digest's word, where a chunk of 32-bit rows has ended in the middle of one
+} column_writing;
+
+static tumble_status give_rows(void *context, size_t first, size_t count, void *values) {
+    const column_writing *self = context;
+    TRY(buffer_read(self->world->particles.columns[self->column], first, count, values));
+    if (self->column == PARTICLE_velocity || self->column == PARTICLE_spin)
+        clear_non_finite(values, 3 * count);
+    return TUMBLE_OK;
+}
+
+// Stretches start at even rows, but their chunks may not.
+static u64 digest_of_chunk(column_writing *self, u64 first, size_t count, const u32 *words) {
+    if (PARTICLE_COLUMN_INFO[self->column].element_bytes != sizeof *words)
+        return digest_of_rows(self->column, first, count, words);
+    u64 odd = first % 2, digest = digest_of_rows(self->column, first + odd, count - odd, words + odd);
+    self->halves[1] = words[0];
+    if (odd)
+        digest += digest_of_rows(self->column, first - 1, 2, self->halves) -
+                  digest_of_rows(self->column, first - 1, 1, self->halves);
+    self->halves[0] = words[count - 1];
+    return digest;
+}
+
+static tumble_status take_rows(void *context, u64 first, size_t count, const void *values) {
+    column_writing *self = context;
     char path[PATH_BYTES];
-    TRY(hdf5_write_names(file, "/groups", (const char *const *)world->groups.names, world->groups.count));
-    TRY(hdf5_make_group(file, "/particles"));
+    self->file->members_digest += digest_of_chunk(self, self->file->by_id.first + first, count, values);
+    return hdf5_write_rows(self->file->members, column_path(self->column, path), type_of(self->column), first, count,
+                           particle_column_width(self->column), values);
+}
+
+static tumble_status write_particles(checkpoint_file *file, const tumble_world *world) {
+    char path[PATH_BYTES];
+    TRY(checkpoint_make_group(file, "/particles"));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
+        column_writing own = {file, world, column, {0}};
         if (!world->particles.columns[column])
             continue;
-        TRY(hdf5_make_dataset(file, column_path(column, path), type_of(column), total, particle_column_width(column)));
-        for (u32 first = 0; first < total; first += CHUNK_ROWS) {
-            u32 count = MIN(CHUNK_ROWS, total - first);
-            TRY(buffer_read(world->particles.columns[column], first, count, chunk));
-            if (column == PARTICLE_velocity || column == PARTICLE_spin)
-                clear_non_finite(chunk, 3 * (size_t)count);
-            *digest += digest_of_rows(column, first, count, chunk);
-            TRY(hdf5_write_rows(file, path, type_of(column), first, count, particle_column_width(column), chunk));
-        }
+        if (file->members)
+            TRY(hdf5_make_dataset(file->members, column_path(column, path), type_of(column), file->by_id.taken,
+                                  particle_column_width(column)));
+        TRY(collate(&file->by_id, &(record_flow){PARTICLE_COLUMN_INFO[column].element_bytes, CHUNK_ROWS, NULL,
+                                                 give_rows, take_rows, &own}));
     }
     return TUMBLE_OK;
 }
@@ -157,45 +190,74 @@ static tumble_status write_attachments(hdf5_file *file, const tumble_world *worl
     return TUMBLE_OK;
 }
 
-static tumble_status write_world(checkpoint_file parts, tumble_world *world, double *scratch) {
-    hdf5_file *file = parts.file;
-    TRY(checkpoint_write_conditions(&parts, world));
-    TRY(checkpoint_write_bodies(&parts, world));
-    TRY(checkpoint_write_dynamics(&parts, world));
-    TRY(checkpoint_write_coupling(&parts, world));
-    TRY(checkpoint_write_grains(&parts, world));
-    TRY(checkpoint_write_held(&parts, world));
-    TRY(checkpoint_write_multipoles(&parts, world));
-    TRY(checkpoint_write_batch(&parts, world));
-    u64 digest = parts.digest + digest_of_names(world);
-    TRY(write_header(file, world));
-    TRY(write_forces(file, world, scratch, &digest));
-    TRY(write_particles(file, world, checkpoint_row_count(&parts, world), scratch, &digest));
-    TRY(write_attachments(file, world, &digest));
-    return hdf5_write_attribute(file, "/", "digest", HDF5_U64, 1, &digest);
+static tumble_status write_surroundings(checkpoint_file *file, tumble_world *world) {
+    TRY(checkpoint_write_conditions(file, world));
+    TRY(checkpoint_write_bodies(file, world));
+    TRY(checkpoint_write_dynamics(file, world));
+    return checkpoint_write_coupling(file, world);
 }
 
-tumble_status tumble_world_save(tumble_world *world, const char *path) {
-    REQUIRE(world && path, "saving needs a world and a path");
+static tumble_status write_settings(checkpoint_file *file, tumble_world *world) {
+    double *rows;
+    TRY(checkpoint_write_multipoles(file, world));
+    TRY(checkpoint_write_batch(file, world));
+    TRY(write_header(file->file, world, file->shards && file->shards->count ? INDEX_VERSION : FORMAT_VERSION));
+    TRY(ALLOCATE(rows, MAX((size_t)world->world_count * WORLD_WIDTH, world->field_count * FIXED_WIDTH),
+                 "a checkpoint"));
+    tumble_status status = write_forces(file->file, world, rows, &file->digest);
+    free(rows);
+    TRY(status);
+    return hdf5_write_names(file->file, "/groups", (const char *const *)world->groups.names, world->groups.count);
+}
+
+static tumble_status sum_digests(const checkpoint_file *file, const tumble_world *world, u64 *digest) {
+    row_stretch members; // whose total wraps round as a digest does
+    TRY(checkpoint_find_stretch(file, file->members_digest, &members));
+    *digest = file->digest + members.total + digest_of_names(world);
+    return TUMBLE_OK;
+}
+
+tumble_status checkpoint_write(checkpoint_file file, tumble_world *world) {
+    u64 digest;
+    file.members = file.members ? file.members : file.file;
+    TRY(file.team ? world_refresh(world, DERIVED_IDS) : TUMBLE_OK);
+    TRY(collation_plan(file.team, world->ids, checkpoint_row_count(&file, world),
+                       file.shards ? shards_writer_count(file.shards) : 1, &file.by_id));
+    TRY(file.file ? write_surroundings(&file, world) : TUMBLE_OK);
+    TRY(checkpoint_write_grains(&file, world));
+    TRY(checkpoint_write_held(&file, world));
+    TRY(file.file ? write_settings(&file, world) : TUMBLE_OK);
+    TRY(write_particles(&file, world));
+    TRY(file.file ? write_attachments(file.file, world, &file.digest) : TUMBLE_OK);
+    TRY(sum_digests(&file, world, &digest));
+    return file.file ? hdf5_write_attribute(file.file, "/", "digest", HDF5_U64, 1, &digest) : TUMBLE_OK;
+}
+
+static tumble_status write_files(checkpoint_file *out, tumble_world *world) {
+    static const char *const groups[] = {"/particles", "/grains", "/held", NULL};
+    if (!out->team || out->team->rank == 0)
+        TRY(hdf5_create(out->path, HDF5_CHECKSUMMED, &out->file));
+    TRY(shards_create_own(out->shards, HDF5_CHECKSUMMED, &out->members));
+    TRY(checkpoint_write(*out, world));
+    TRY(shards_commit_own(out->shards, &out->members));
+    return out->file ? shards_join(out->shards, groups, out->file) : TUMBLE_OK;
+}
+
+tumble_status checkpoint_save(tumble_world *world, shard_set *shards) {
     TRY(world_refresh(world, DERIVED_FINITENESS | DERIVED_REMOVALS |
                                  DERIVED_GRAIN_STATE)); // a world that blew up must not replace a good checkpoint
-    checkpoint_file out = {.path = path};
-    TRY(hdf5_create(path, HDF5_CHECKSUMMED, &out.file));
-    tumble_status status = checkpoint_write(out, world);
-    if (!status)
+    checkpoint_file out = {.path = shards->path, .team = shards->team, .shards = shards};
+    tumble_status status = write_files(&out, world);
+    hdf5_close(out.members);
+    if (!status && out.file)
         return hdf5_commit(out.file);
     hdf5_close(out.file);
     return status;
 }
 
-tumble_status checkpoint_write(checkpoint_file file, tumble_world *world) {
-    size_t table_values = MAX((size_t)world->world_count * WORLD_WIDTH, world->field_count * FIXED_WIDTH);
-    size_t rows = MIN(checkpoint_row_count(&file, world), CHUNK_ROWS);
-    double *scratch;
-    TRY(ALLOCATE(scratch, MAX(table_values, 4 * rows), "a checkpoint"));
-    tumble_status status = write_world(file, world, scratch);
-    free(scratch);
-    return status;
+tumble_status tumble_world_save(tumble_world *world, const char *path) {
+    REQUIRE(world && path, "saving needs a world and a path");
+    return checkpoint_save(world, &(shard_set){.path = path});
 }
 
 // What loading holds, so that one place can release it.
@@ -229,11 +291,11 @@ static tumble_status check_format(loader *loader) {
     REQUIRE(is_checkpoint, "%s: not a Tumble checkpoint, or a damaged one", loader->in.path);
     i32 version;
     TRY(hdf5_read_attribute(loader->in.file, "/", "version", HDF5_I32, 1, &version));
-    REQUIRE(version >= 1 && version <= FORMAT_VERSION,
+    REQUIRE(version >= 1 && version <= INDEX_VERSION,
             "%s: the checkpoint's format is version %d, and Tumble %s reads up to %d", loader->in.path, version,
-            tumble_version(), FORMAT_VERSION);
+            tumble_version(), INDEX_VERSION);
     loader->in.is_older = version < FORMAT_VERSION;
-    return TUMBLE_OK;
+    return shards_check(loader->in.file);
 }
 
 static tumble_status create_world(loader *loader, const tumble_device_def *device) {
@@ -257,6 +319,11 @@ static tumble_status create_world(loader *loader, const tumble_device_def *devic
     return TUMBLE_OK;
 }
 
+// Even, so that no word of the digest is split.
+static u64 start_of_share(const team *team, u32 rank, u64 total) {
+    return rank < team->ranks ? total / 2 / team->ranks * 2 * rank : total;
+}
+
 static tumble_status read_particles(loader *loader) {
     char path[PATH_BYTES];
     u64 total;
@@ -265,21 +332,24 @@ static tumble_status read_particles(loader *loader) {
     TRY(hdf5_shape(loader->in.file, column_path(PARTICLE_position, path), &total, &width));
     if (hdf5_has(loader->in.file, column_path(PARTICLE_form, path)) || loader->world->granular.has_grains)
         TRY(granular_open(loader->world, hdf5_has(loader->in.file, column_path(PARTICLE_orientation, path))));
-    TRY(checkpoint_blame(&loader->in, particles_reserve(loader->world, total)));
+    const team *team = loader->in.team;
+    u64 start = team ? start_of_share(team, team->rank, total) : 0;
+    u64 end = team ? start_of_share(team, team->rank + 1, total) : total;
+    TRY(checkpoint_blame(&loader->in, particles_reserve(loader->world, end - start)));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
         loader->chunks[column] =
-            memory_allocate(MIN(total, CHUNK_ROWS), PARTICLE_COLUMN_INFO[column].element_bytes, "a checkpoint");
+            memory_allocate(MIN(end - start, CHUNK_ROWS), PARTICLE_COLUMN_INFO[column].element_bytes, "a checkpoint");
         if (!loader->chunks[column])
             return TUMBLE_NO_MEMORY;
     }
-    for (u64 first = 0; first < total; first += CHUNK_ROWS) {
-        size_t count = MIN(CHUNK_ROWS, total - first);
+    for (u64 first = start; first < end; first += CHUNK_ROWS) {
+        size_t count = MIN(CHUNK_ROWS, end - first);
         for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
             if (!loader->world->particles.columns[column])
                 continue;
             TRY(hdf5_read_rows(loader->in.file, column_path(column, path), type_of(column), first, count,
                                particle_column_width(column), loader->chunks[column]));
-            loader->in.digest += digest_of_rows(column, first, count, loader->chunks[column]);
+            loader->in.members_digest += digest_of_rows(column, first, count, loader->chunks[column]);
         }
         TRY(checkpoint_blame(&loader->in, particles_append(loader->world, count, (const void *const *)loader->chunks)));
     }
@@ -346,10 +416,11 @@ static tumble_status read_attachments(loader *loader) {
 }
 
 static tumble_status check_digest(const loader *loader) {
-    u64 digest;
+    u64 digest, found;
+    TRY(sum_digests(&loader->in, loader->world, &found));
     TRY(hdf5_read_attribute(loader->in.file, "/", "digest", HDF5_U64, 1, &digest));
-    REQUIRE(digest == loader->in.digest + digest_of_names(loader->world),
-            "%s: the checkpoint is damaged or was edited: its data do not match their digest", loader->in.path);
+    REQUIRE(digest == found, "%s: the checkpoint is damaged or was edited: its data do not match their digest",
+            loader->in.path);
     return TUMBLE_OK;
 }
 
@@ -364,6 +435,8 @@ static tumble_status read_world(loader *loader, const tumble_device_def *device)
     TRY(checkpoint_read_dynamics(&loader->in, loader->world)); // after forces, which would wake the bodies
     TRY(checkpoint_read_coupling(&loader->in, loader->world));
     TRY(checkpoint_read_held(&loader->in, loader->world)); // after all that would outdate it
+    if (loader->in.team) // before the tuning, which is for a method that the whole count chooses
+        TRY(part_split(loader->in.team, loader->in.is_pinned, loader->world, loader->world));
     TRY(checkpoint_read_multipoles(&loader->in, loader->world));
     TRY(checkpoint_read_batch(&loader->in, loader->world));
     TRY(read_attachments(loader));
@@ -374,10 +447,13 @@ tumble_status tumble_world_load(const char *path, const tumble_device_def *devic
     REQUIRE(world, "the place for the loaded world is NULL");
     *world = NULL;
     REQUIRE(path, "loading needs a path");
-    checkpoint_file in = {.path = path};
-    TRY(hdf5_open(path, &in.file));
-    tumble_status status = checkpoint_read(in, device, world);
-    hdf5_close(in.file);
+    return checkpoint_load((checkpoint_file){.path = path}, device, world);
+}
+
+tumble_status checkpoint_load(checkpoint_file file, const tumble_device_def *device, tumble_world **world) {
+    TRY(hdf5_open(file.path, &file.file));
+    tumble_status status = checkpoint_read(file, device, world);
+    hdf5_close(file.file);
     return status;
 }
 

@@ -133,6 +133,6 @@ tumble_status checkpoint_read_batch(checkpoint_file *file, tumble_world *world) 
     list_buffers(world, list);
     for (size_t i = 0; i < STORED_BUFFERS; i++)
         TRY(read_buffer(file, world->device, list + i));
-    start->census = batch_take_census(world), start->is_marked = true;
+    start->census = batch_take_census(world), start->is_marked = !file->team; // parts cannot go back
     return TUMBLE_OK;
 }

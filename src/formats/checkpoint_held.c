@@ -6,12 +6,15 @@ static const table_layout ROWS = {"/held/rows", sizeof(vec3), {{0, 3, FIELD_DOUB
 static const table_layout BODIES = {
     "/held/bodies", sizeof(solid_pull), {DOUBLES(solid_pull, acceleration), DOUBLES(solid_pull, torque)}};
 
-static tumble_status write_buffer(checkpoint_file *file, const table_layout *layout, buffer *from, size_t count) {
+// With a `plan` it is a members' table.
+static tumble_status write_buffer(checkpoint_file *file, const table_layout *layout, const collation *plan,
+                                  buffer *from, size_t count) {
     char *values;
     TRY(ALLOCATE(values, count * layout->struct_bytes, "a checkpoint"));
     tumble_status status = count ? buffer_read(from, 0, count, values) : TUMBLE_OK;
     if (!status)
-        status = checkpoint_write_table(file, layout, values, count);
+        status = plan ? checkpoint_write_members(file, layout, plan, values)
+                      : checkpoint_write_table(file, layout, values, count);
     free(values);
     return status;
 }
@@ -19,18 +22,22 @@ static tumble_status write_buffer(checkpoint_file *file, const table_layout *lay
 tumble_status checkpoint_write_held(checkpoint_file *file, tumble_world *world) {
     if (world->held.every == 1 && !held_is_state(world))
         return TUMBLE_OK;
-    TRY(hdf5_make_group(file->file, "/held"));
-    TRY(checkpoint_write_table(file, &SETTINGS, &world->held, 1));
+    TRY(checkpoint_make_group(file, "/held"));
+    TRY(file->file ? checkpoint_write_table(file, &SETTINGS, &world->held, 1) : TUMBLE_OK);
     if (!held_is_state(world))
         return TUMBLE_OK;
-    TRY(write_buffer(file, &ROWS, world->particles.mutual_acceleration.buffer, checkpoint_row_count(file, world)));
-    return write_buffer(file, &BODIES, world->held.on_bodies.buffer, held_body_count(world));
+    TRY(write_buffer(file, &ROWS, &file->by_id, world->particles.mutual_acceleration.buffer,
+                     checkpoint_row_count(file, world)));
+    return file->file ? write_buffer(file, &BODIES, NULL, world->held.on_bodies.buffer, held_body_count(world))
+                      : TUMBLE_OK;
 }
 
-static tumble_status read_buffer(checkpoint_file *file, const table_layout *layout, buffer *to, size_t expected) {
+static tumble_status read_buffer(checkpoint_file *file, const table_layout *layout, const row_stretch *members,
+                                 buffer *to, size_t expected) {
     double *values = NULL;
-    size_t count = 0;
-    tumble_status status = checkpoint_read_table(file, layout, &values, &count);
+    size_t count = expected;
+    tumble_status status = members ? checkpoint_read_members(file, layout, *members, &values)
+                                   : checkpoint_read_table(file, layout, &values, &count);
     bool is_sound = count == expected;
     for (size_t i = 0; !status && i < count * layout->struct_bytes / sizeof *values; i++)
         is_sound = is_sound && isfinite(values[i]);
@@ -52,8 +59,10 @@ tumble_status checkpoint_read_held(checkpoint_file *file, tumble_world *world) {
         return TUMBLE_OK;
     TRY(particles_need(world, PARTICLE_mutual_acceleration));
     TRY(RESERVE(world->device, world->held.on_bodies, world->bodies.count + 1, "a checkpoint"));
-    TRY(read_buffer(file, &ROWS, world->particles.mutual_acceleration.buffer, world->particles.owned));
-    TRY(read_buffer(file, &BODIES, world->held.on_bodies.buffer, held_body_count(world)));
+    row_stretch rows;
+    TRY(checkpoint_find_stretch(file, world->particles.owned, &rows));
+    TRY(read_buffer(file, &ROWS, &rows, world->particles.mutual_acceleration.buffer, world->particles.owned));
+    TRY(read_buffer(file, &BODIES, NULL, world->held.on_bodies.buffer, held_body_count(world)));
     world->stale &= ~DERIVED_HELD_PULLS;
     return TUMBLE_OK;
 }

@@ -51,23 +51,40 @@ static tumble_status find_stored_layout(checkpoint_file *file, const table_layou
     return TUMBLE_OK;
 }
 
+// Rows of a table on their way to or from a file.
+typedef struct passage {
+    const char *path;
+    hdf5_file *file;
+    const table_layout *layout;
+    u64 *digest;
+    u64 rows_before; // in earlier shards
+} passage;
+
+static passage passage_of(checkpoint_file *file, const table_layout *layout) {
+    return (passage){file->path, file->file, layout, &file->digest, 0};
+}
+
+static size_t chunk_rows_of(const table_layout *layout) {
+    return CHUNK_VALUES / MAX(width_of(layout), 1);
+}
+
 // Writes `from`, or reads into `to`.
-static tumble_status pass_rows(checkpoint_file *file, const table_layout *layout, const char *from, char *to,
-                               size_t count) {
-    size_t width = width_of(layout), chunk_rows = CHUNK_VALUES / MAX(width, 1);
+static tumble_status pass_rows(passage own, u64 first, size_t count, const char *from, char *to) {
+    const table_layout *layout = own.layout;
+    size_t width = width_of(layout), chunk_rows = chunk_rows_of(layout), row_bytes = width * sizeof(double);
     double *chunk;
     TRY(ALLOCATE(chunk, MIN(count, chunk_rows) * width, "a checkpoint"));
     tumble_status status = TUMBLE_OK;
-    for (size_t first = 0; first < count && !status; first += chunk_rows) {
-        size_t rows = MIN(chunk_rows, count - first);
+    for (size_t done = 0; done < count && !status; done += chunk_rows) {
+        size_t rows = MIN(chunk_rows, count - done);
         for (size_t i = 0; i < rows && from; i++)
-            flatten(layout, from + (first + i) * layout->struct_bytes, chunk + i * width);
-        status = to ? hdf5_read_rows(file->file, layout->dataset, HDF5_F64, first, rows, width, chunk)
-                    : hdf5_write_rows(file->file, layout->dataset, HDF5_F64, first, rows, width, chunk);
-        file->digest += digest_of(chunk, rows * width * sizeof *chunk, first * width * sizeof *chunk);
+            flatten(layout, from + (done + i) * layout->struct_bytes, chunk + i * width);
+        status = to ? hdf5_read_rows(own.file, layout->dataset, HDF5_F64, first + done, rows, width, chunk)
+                    : hdf5_write_rows(own.file, layout->dataset, HDF5_F64, first + done, rows, width, chunk);
+        *own.digest += digest_of(chunk, rows * row_bytes, (own.rows_before + first + done) * row_bytes);
         for (size_t i = 0; i < rows && to && !status; i++)
-            if (!unflatten(layout, chunk + i * width, to + (first + i) * layout->struct_bytes))
-                status = FAIL(TUMBLE_BAD_INPUT, "%s: %s has a value out of range", file->path, layout->dataset);
+            if (!unflatten(layout, chunk + i * width, to + (done + i) * layout->struct_bytes))
+                status = FAIL(TUMBLE_BAD_INPUT, "%s: %s has a value out of range", own.path, layout->dataset);
     }
     free(chunk);
     return status;
@@ -76,7 +93,13 @@ static tumble_status pass_rows(checkpoint_file *file, const table_layout *layout
 tumble_status checkpoint_write_table(checkpoint_file *file, const table_layout *layout, const void *structs,
                                      size_t count) {
     TRY(hdf5_make_dataset(file->file, layout->dataset, HDF5_F64, count, width_of(layout)));
-    return pass_rows(file, layout, structs, NULL, count);
+    return pass_rows(passage_of(file, layout), 0, count, structs, NULL);
+}
+
+static tumble_status read_new_array(passage own, u64 first, size_t count, void *pointer_to_array) {
+    char *array = memory_allocate(count, own.layout->struct_bytes, "a checkpoint");
+    memcpy(pointer_to_array, &array, sizeof array);
+    return array ? pass_rows(own, first, count, NULL, array) : TUMBLE_NO_MEMORY;
 }
 
 tumble_status checkpoint_read_table(checkpoint_file *file, const table_layout *layout, void *pointer_to_array,
@@ -84,17 +107,58 @@ tumble_status checkpoint_read_table(checkpoint_file *file, const table_layout *l
     u64 rows;
     table_layout stored;
     TRY(find_stored_layout(file, layout, &stored, &rows));
-    char *array = memory_allocate(rows, layout->struct_bytes, "a checkpoint");
-    memcpy(pointer_to_array, &array, sizeof array);
     *count = rows;
-    return array ? pass_rows(file, &stored, NULL, array, rows) : TUMBLE_NO_MEMORY;
+    return read_new_array(passage_of(file, &stored), 0, rows, pointer_to_array);
 }
 
 tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *layout, void *only) {
     u64 rows;
     table_layout stored;
     TRY(find_stored_layout(file, layout, &stored, &rows));
-    return pass_rows(file, &stored, NULL, only, 1);
+    return pass_rows(passage_of(file, &stored), 0, 1, NULL, only);
+}
+
+tumble_status checkpoint_make_group(checkpoint_file *file, const char *group) {
+    TRY(file->file ? hdf5_make_group(file->file, group) : TUMBLE_OK);
+    return file->members && file->members != file->file ? hdf5_make_group(file->members, group) : TUMBLE_OK;
+}
+
+static tumble_status take_structs(void *context, u64 first, size_t count, const void *structs) {
+    return pass_rows(*(const passage *)context, first, count, structs, NULL);
+}
+
+tumble_status checkpoint_write_members(checkpoint_file *file, const table_layout *layout, const collation *plan,
+                                       const void *structs) {
+    passage own = {file->path, file->members, layout, &file->members_digest, plan->first};
+    if (plan->takes)
+        TRY(hdf5_make_dataset(own.file, layout->dataset, HDF5_F64, plan->taken, width_of(layout)));
+    return collate(plan,
+                   &(record_flow){layout->struct_bytes, chunk_rows_of(layout), structs, NULL, take_structs, &own});
+}
+
+tumble_status checkpoint_find_stretch(const checkpoint_file *file, u64 count, row_stretch *rows) {
+    *rows = (row_stretch){0, count, count};
+    if (!file->team)
+        return TUMBLE_OK;
+    u64 *counts;
+    TRY(ALLOCATE(counts, file->team->ranks, "a checkpoint"));
+    tumble_status status = team_gather(file->team, TOPIC_COUNTS, &count, sizeof count, counts);
+    rows->total = 0;
+    for (u32 rank = 0; rank < file->team->ranks; rows->total += counts[rank++])
+        rows->first += rank < file->team->rank ? counts[rank] : 0;
+    free(counts);
+    return status;
+}
+
+tumble_status checkpoint_read_members(checkpoint_file *file, const table_layout *layout, row_stretch rows,
+                                      void *pointer_to_array) {
+    u64 held;
+    table_layout stored;
+    TRY(find_stored_layout(file, layout, &stored, &held));
+    REQUIRE(held == rows.total, "%s: %s does not suit the world: it has %llu rows, not %llu", file->path,
+            layout->dataset, (unsigned long long)held, (unsigned long long)rows.total);
+    return read_new_array((passage){file->path, file->file, &stored, &file->members_digest, 0}, rows.first, rows.count,
+                          pointer_to_array);
 }
 
 tumble_status checkpoint_blame(const checkpoint_file *file, tumble_status status) {

@@ -2,15 +2,23 @@
 #pragma once
 
 #include "core/memory.h"
-#include "formats/hdf5_file.h"
+#include "formats/hdf5_shards.h"
 #include "world/world.h"
 
 typedef struct checkpoint_file {
     const char *path;
-    hdf5_file *file;
-    u64 digest;
+    hdf5_file *file;    // when several ranks write, rank 0 alone has it
+    u64 digest;         // of what every rank has alike
     bool is_older;      // than the format that is written
     bool omits_members; // as if the world had no particles or grains
+
+    // Particles and grains have *members' tables*, of which each rank of a team writes or reads a stretch.
+    team *team; // or NULL
+    u64 members_digest;
+    bool is_pinned;     // for the part that is read
+    shard_set *shards;  // or NULL
+    hdf5_file *members; // where this rank writes its stretches: `file`, a shard or nowhere
+    collation by_id;
 } checkpoint_file;
 
 // One or more of a table's columns. A double holds every integer that is stored this way; one of 64 bits is stored as
@@ -45,6 +53,26 @@ tumble_status checkpoint_read_table(checkpoint_file *file, const table_layout *l
 // Lays a table's only row over a struct.
 tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *layout, void *only);
 
+// Members' tables. These calls are collective.
+
+typedef struct row_stretch {
+    u64 first, count, total;
+} row_stretch;
+
+// In the file and in the shards.
+tumble_status checkpoint_make_group(checkpoint_file *file, const char *group);
+
+// `plan` orders this rank's structs among the others'.
+tumble_status checkpoint_write_members(checkpoint_file *file, const table_layout *layout, const collation *plan,
+                                       const void *structs);
+
+// Where this rank's `count` rows lie, after those of the ranks before it.
+tumble_status checkpoint_find_stretch(const checkpoint_file *file, u64 count, row_stretch *rows);
+
+// As checkpoint_read_table. The table must have the total.
+tumble_status checkpoint_read_members(checkpoint_file *file, const table_layout *layout, row_stretch rows,
+                                      void *pointer_to_array);
+
 // HDF5's errors name the file already; the world's do not.
 tumble_status checkpoint_blame(const checkpoint_file *file, tumble_status status);
 
@@ -73,3 +101,9 @@ static inline u32 checkpoint_row_count(const checkpoint_file *file, const tumble
 // As tumble_world_save, of a world that is fresh, and tumble_world_load. The caller opens and closes the file.
 tumble_status checkpoint_write(checkpoint_file file, tumble_world *world);
 tumble_status checkpoint_read(checkpoint_file file, const tumble_device_def *device, tumble_world **world);
+
+// As tumble_world_save, and collective if the set has a team. The set then lists the shards that were written.
+tumble_status checkpoint_save(tumble_world *world, shard_set *shards);
+
+// As tumble_world_load, from the file's path. With a team, each rank reads about its share and gets a part.
+tumble_status checkpoint_load(checkpoint_file file, const tumble_device_def *device, tumble_world **world);

@@ -9,6 +9,8 @@ struct hdf5_file {
     hid_t id, driver;
     char *path;
     bool writing;
+    bool is_shard, is_index; // see hdf5_shards.h
+    uint64_t stamp;
     atomic_file output;
     hdf5_sink sink;
     // Datasets being read stay open, so that a compressed chunk is not unpacked again for each range of rows.

@@ -1,7 +1,8 @@
 // HDF5 datasets, read and written by ranges of rows.
+#include "core/digest.h"
 #include "core/memory.h"
-#include "core/portable.h"
 #include "formats/hdf5_call.h"
+#include "formats/hdf5_shards.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -34,6 +35,8 @@ static hid_t access_with_cache(hdf5_call *call, const char *name) {
     if (H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_chunk(creation, H5S_MAX_RANK, chunk) > 0 &&
         H5Sget_simple_extent_dims(space, extent, NULL) > 0)
         (void)H5Pset_chunk_cache(access, 521, 2 * chunk[0] * extent[1] * sizeof(double), 1);
+    if (call->file->is_index) // or every shard would keep a cache
+        (void)H5Pset_chunk_cache(access, 1, 0, 1);
     (void)H5Sclose(space);
     (void)H5Pclose(creation);
     (void)H5Dclose(dataset);
@@ -127,7 +130,11 @@ tumble_status hdf5_write_rows(hdf5_file *file, const char *dataset, hdf5_type ty
     tumble_status status = select_rows(&call, dataset, first, count, width, &range);
     if (!status && count > 0)
         (void)H5Dwrite(range.dataset, hdf5_native_type(type), range.in_memory, range.in_file, H5P_DEFAULT, values);
-    return hdf5_leave(&call, dataset, status);
+    size_t bytes = count * width * H5Tget_size(hdf5_native_type(type));
+    TRY(hdf5_leave(&call, dataset, status));
+    if (file->is_shard)
+        file->stamp = random_mix(file->stamp) + digest_of(values, bytes, 0);
+    return TUMBLE_OK;
 }
 
 // Left alone, HDF5 would clamp a negative id to 0.
@@ -158,7 +165,7 @@ tumble_status hdf5_read_rows(hdf5_file *file, const char *dataset, hdf5_type typ
     tumble_status status = select_rows(&call, dataset, first, count, width, &range);
     if (!status && count > 0)
         status = read_range(&call, dataset, &range, type, values);
-    return hdf5_leave(&call, dataset, status);
+    return shards_blame(file, dataset, hdf5_leave(&call, dataset, status));
 }
 
 tumble_status hdf5_write_dataset(hdf5_file *file, const char *dataset, hdf5_type type, size_t rows, size_t width,

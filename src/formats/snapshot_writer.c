@@ -1,4 +1,6 @@
 // The public writer: what is the same for every format.
+#include "formats/snapshot_writer.h"
+
 #include "core/memory.h"
 #include "core/portable.h"
 #include "core/sized.h"
@@ -32,20 +34,24 @@ static tumble_status copy_names(snapshot_header *header) {
     return TUMBLE_OK;
 }
 
-static tumble_status begin(tumble_writer *writer, const char *path, const tumble_snapshot_def *callers) {
-    snapshot_header *header = &writer->header;
+tumble_status writer_describe(const char *path, const tumble_snapshot_def *callers, snapshot_header *header) {
     tumble_snapshot_def *def = &header->def;
     *def = tumble_default_snapshot();
     TRY(sized_read(def, callers, "tumble_snapshot_def"));
     if (def->format == TUMBLE_FORMAT_AUTO)
         TRY(tumble_format_from_extension(path, &def->format));
-    writer->format = format_entry_of(def->format);
-    REQUIRE(writer->format, "there is no format %d", def->format);
+    REQUIRE(format_entry_of(def->format), "there is no format %d", def->format);
     TRY(memory_copy_text(path, &header->path));
     REQUIRE(def->columns >> FIRST_EXTRA == 0, "`columns` has bits that name no column");
     REQUIRE(isfinite(def->time), "the time is not finite");
     header_add(header, COLUMN_POSITION);
-    TRY(copy_names(header));
+    return copy_names(header);
+}
+
+static tumble_status begin(tumble_writer *writer, const char *path, const tumble_snapshot_def *def) {
+    snapshot_header *header = &writer->header;
+    TRY(writer_describe(path, def, header));
+    writer->format = format_entry_of(header->def.format);
     if (writer->format->sorted)
         return spool_begin(&writer->spool, header, writer->format->sorted->shelve);
     writer->state = memory_allocate(1, writer->format->writer->state_bytes, "a writer");
@@ -54,7 +60,13 @@ static tumble_status begin(tumble_writer *writer, const char *path, const tumble
 
 tumble_status tumble_writer_begin(const char *path, const tumble_snapshot_def *def, tumble_writer **writer) {
     REQUIRE(path && writer, "the path, or the place for the writer, is NULL");
+    return writer_begin_shard(path, def, NULL, writer);
+}
+
+tumble_status writer_begin_shard(const char *path, const tumble_snapshot_def *def, const snapshot_shard *shard,
+                                 tumble_writer **writer) {
     TRY(ALLOCATE(*writer, 1, "a writer"));
+    (*writer)->header.shard = shard;
     tumble_status status = header_blame(&(*writer)->header, begin(*writer, path, def));
     if (status) {
         tumble_writer_abandon(*writer);
@@ -65,7 +77,8 @@ tumble_status tumble_writer_begin(const char *path, const tumble_snapshot_def *d
 
 static tumble_status add_part(tumble_writer *writer, const tumble_chunk *chunk, size_t start) {
     const snapshot_header *header = &writer->header;
-    body_rows rows = {.first = writer->added, .count = MIN(chunk->count - start, CHUNK_ROWS)};
+    body_rows rows = {.first = writer->added + (header->shard ? header->shard->first : 0),
+                      .count = MIN(chunk->count - start, CHUNK_ROWS)};
     for (int column = 0; column < header_column_count(header); column++) {
         if (!header_has(header, column))
             continue;

@@ -3,6 +3,7 @@
 #include "formats/format.h"
 #include "formats/hdf5_columns.h"
 #include "formats/hdf5_header.h"
+#include "formats/snapshot_writer.h"
 
 #include <inttypes.h>
 
@@ -71,6 +72,7 @@ static tumble_status open_vtkhdf(void *opaque, snapshot_header *header) {
     vtkhdf_state *state = opaque;
     uint64_t *count = &header->def.count;
     TRY(hdf5_open(header->path, &state->file));
+    TRY(shards_check(state->file));
     TRY(check_kind(state->file, header));
     TRY(count_points(state, count));
     TRY(read_time(state->file, header));
@@ -99,46 +101,78 @@ static tumble_status begin_grid(hdf5_file *file, uint64_t count) {
     const char *const counts[] = {POINT_COUNTS, ROOT "/NumberOfCells", ROOT "/NumberOfConnectivityIds"};
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         TRY(hdf5_write_dataset(file, counts[i], HDF5_I64, 1, 1, &count));
-    TRY(hdf5_make_dataset(file, POINTS, HDF5_F64, count, 3));
-    TRY(hdf5_make_dataset(file, CONNECTIVITY, HDF5_I64, count, 1));
-    TRY(hdf5_make_dataset(file, CELL_TYPES, HDF5_U8, count, 1));
-    return hdf5_make_dataset(file, OFFSETS, HDF5_I64, count + 1, 1);
+    return TUMBLE_OK;
+}
+
+static tumble_status write_facts(hdf5_file *file, const snapshot_header *header) {
+    TRY(hdf5_make_group(file, ROOT "/FieldData"));
+    TRY(hdf5_write_dataset(file, TIME, HDF5_F64, 1, 1, &header->def.time));
+    TRY(hdf5_write_group_names(file, header));
+    return hdf5_write_cosmology(file, "/Tumble", &header->def);
+}
+
+// A shard has only its stretch of each long dataset, so that they join into those of one piece.
+static snapshot_shard stretch_of(const vtkhdf_state *state, const snapshot_header *header) {
+    return header->shard ? *header->shard : (snapshot_shard){state->file, 0, true};
 }
 
 static tumble_status begin_vtkhdf(void *opaque, const snapshot_header *header) {
     vtkhdf_state *state = opaque;
-    TRY(hdf5_create(header->path, HDF5_COMPATIBLE, &state->file));
-    TRY(begin_grid(state->file, header->def.count));
-    TRY(hdf5_make_group(state->file, ROOT "/FieldData"));
-    TRY(hdf5_write_dataset(state->file, TIME, HDF5_F64, 1, 1, &header->def.time));
-    TRY(hdf5_write_group_names(state->file, header));
-    TRY(hdf5_write_cosmology(state->file, "/Tumble", &header->def));
+    uint64_t count = header->def.count;
+    TRY(header->shard ? TUMBLE_OK : hdf5_create(header->path, HDF5_COMPATIBLE, &state->file));
+    snapshot_shard own = stretch_of(state, header);
+    TRY(header->shard ? hdf5_make_group(own.file, ROOT) : begin_grid(own.file, count));
+    TRY(hdf5_make_dataset(own.file, POINTS, HDF5_F64, count, 3));
+    TRY(hdf5_make_dataset(own.file, CONNECTIVITY, HDF5_I64, count, 1));
+    TRY(hdf5_make_dataset(own.file, CELL_TYPES, HDF5_U8, count, 1));
+    TRY(hdf5_make_dataset(own.file, OFFSETS, HDF5_I64, count + own.is_last, 1));
+    TRY(header->shard ? TUMBLE_OK : write_facts(own.file, header));
     bool wanted[MAX_COLUMNS];
     for (int column = 0; column < MAX_COLUMNS; column++)
         wanted[column] = header_has(header, column) && column != COLUMN_POSITION;
-    TRY(hdf5_make_group(state->file, POINT_DATA));
-    return hdf5_columns_make(&state->columns, state->file, POINT_DATA, same_names, header->def.count, header, wanted);
+    TRY(hdf5_make_group(own.file, POINT_DATA));
+    return hdf5_columns_make(&state->columns, own.file, POINT_DATA, same_names, count, header, wanted);
 }
 
-static tumble_status add_vtkhdf(void *opaque, const snapshot_header *header, const body_rows *rows) {
-    (void)header;
+static tumble_status add_vtkhdf(void *opaque, const snapshot_header *header, const body_rows *given) {
     vtkhdf_state *state = opaque;
-    TRY(hdf5_write_rows(state->file, POINTS, HDF5_F64, rows->first, rows->count, 3, rows->columns[COLUMN_POSITION]));
-    for (size_t row = 0; row < rows->count; row++)
-        state->integers[row] = (int64_t)(rows->first + row);
-    TRY(hdf5_write_rows(state->file, CONNECTIVITY, HDF5_I64, rows->first, rows->count, 1, state->integers));
-    TRY(hdf5_write_rows(state->file, OFFSETS, HDF5_I64, rows->first, rows->count, 1, state->integers));
-    memset(state->integers, VTK_VERTEX, rows->count);
-    TRY(hdf5_write_rows(state->file, CELL_TYPES, HDF5_U8, rows->first, rows->count, 1, state->integers));
-    return hdf5_columns_write(&state->columns, state->file, rows);
+    snapshot_shard own = stretch_of(state, header);
+    body_rows rows = *given;
+    rows.first -= own.first;
+    TRY(hdf5_write_rows(own.file, POINTS, HDF5_F64, rows.first, rows.count, 3, rows.columns[COLUMN_POSITION]));
+    for (size_t row = 0; row < rows.count; row++)
+        state->integers[row] = (int64_t)(given->first + row);
+    TRY(hdf5_write_rows(own.file, CONNECTIVITY, HDF5_I64, rows.first, rows.count, 1, state->integers));
+    TRY(hdf5_write_rows(own.file, OFFSETS, HDF5_I64, rows.first, rows.count, 1, state->integers));
+    memset(state->integers, VTK_VERTEX, rows.count);
+    TRY(hdf5_write_rows(own.file, CELL_TYPES, HDF5_U8, rows.first, rows.count, 1, state->integers));
+    return hdf5_columns_write(&state->columns, own.file, &rows);
 }
 
 static tumble_status finish_vtkhdf(void *opaque, const snapshot_header *header) {
     vtkhdf_state *state = opaque;
-    TRY(hdf5_write_rows(state->file, OFFSETS, HDF5_I64, header->def.count, 1, 1, &header->def.count));
-    hdf5_file *file = state->file;
+    snapshot_shard own = stretch_of(state, header);
+    uint64_t end = own.first + header->def.count;
+    TRY(own.is_last ? hdf5_write_rows(own.file, OFFSETS, HDF5_I64, header->def.count, 1, 1, &end) : TUMBLE_OK);
     state->file = NULL;
-    return hdf5_commit(file);
+    return header->shard ? TUMBLE_OK : hdf5_commit(own.file);
+}
+
+static tumble_status fill_index(hdf5_file *file, const snapshot_header *header, const shard_set *shards) {
+    TRY(begin_grid(file, header->def.count));
+    TRY(write_facts(file, header));
+    TRY(hdf5_make_group(file, POINT_DATA));
+    return shards_join(shards, (const char *[]){ROOT, POINT_DATA, NULL}, file);
+}
+
+tumble_status vtkhdf_write_index(const snapshot_header *header, const shard_set *shards) {
+    hdf5_file *file;
+    TRY(hdf5_create(header->path, HDF5_COMPATIBLE, &file));
+    tumble_status status = fill_index(file, header, shards);
+    if (!status)
+        return hdf5_commit(file);
+    hdf5_close(file);
+    return status;
 }
 
 const format_writer vtkhdf_writer = {sizeof(vtkhdf_state), begin_vtkhdf, add_vtkhdf, finish_vtkhdf, release};

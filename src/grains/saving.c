@@ -11,6 +11,7 @@ typedef struct scratch {
     saved_sphere_buffer spheres;
     u64 *order; // a key above a place
     saved_sphere *unordered;
+    identity *identities;
     ledger_run *runs;
     u32 *keys;
     double *springs;
@@ -20,8 +21,8 @@ typedef struct scratch {
 static void release(scratch *scratch) {
     if (scratch->spheres.buffer)
         buffer_free(scratch->spheres.buffer);
-    void *arrays[] = {scratch->order, scratch->unordered, scratch->runs,
-                      scratch->keys,  scratch->springs,   scratch->clumps};
+    void *arrays[] = {scratch->order,   scratch->unordered, scratch->runs,      scratch->keys,
+                      scratch->springs, scratch->clumps,    scratch->identities};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
 }
@@ -49,6 +50,17 @@ static tumble_status save_spheres(grain_solver *solver, scratch *scratch, saved_
     return TUMBLE_OK;
 }
 
+static tumble_status mark_ghosts(grain_solver *solver, u32 owned, scratch *scratch, saved_grains *saved) {
+    TRY(ALLOCATE(saved->are_ghosts, solver->count, WHAT));
+    if (owned >= solver->row_count)
+        return TUMBLE_OK;
+    TRY(ALLOCATE(scratch->identities, solver->count, WHAT));
+    TRY(buffer_read(solver->identities.buffer, 0, solver->count, scratch->identities));
+    for (u32 i = 0; i < solver->count; i++)
+        saved->are_ghosts[i] = scratch->identities[(u32)scratch->order[i]].row >= owned;
+    return TUMBLE_OK;
+}
+
 static tumble_status save_contacts(grain_solver *solver, scratch *scratch, saved_grains *saved) {
     size_t words = saved->spring_words = solver->ledger_words, length = 0;
     TRY(ALLOCATE(scratch->runs, solver->count, WHAT));
@@ -64,7 +76,7 @@ static tumble_status save_contacts(grain_solver *solver, scratch *scratch, saved
     TRY(buffer_read(solver->ledger_keys.buffer, 0, length, scratch->keys));
     TRY(buffer_read_reals(solver->ledger_springs.buffer, 0, length * words, scratch->springs));
     for (u32 sphere = 0; sphere < solver->count; sphere++) {
-        ledger_run run = scratch->runs[(u32)scratch->order[sphere]];
+        ledger_run run = saved->are_ghosts[sphere] ? (ledger_run){0, 0} : scratch->runs[(u32)scratch->order[sphere]];
         for (size_t entry = run.first; entry < (size_t)run.first + run.count; entry++) {
             u64 key = (u64)scratch->keys[entry] << 32;
             const u64 *other = bsearch(&key, scratch->order, solver->count, sizeof key, compare_keys);
@@ -79,11 +91,12 @@ static tumble_status save_contacts(grain_solver *solver, scratch *scratch, saved
     return TUMBLE_OK;
 }
 
-static tumble_status save(grain_solver *solver, scratch *scratch, saved_grains *saved) {
+static tumble_status save(grain_solver *solver, u32 owned, scratch *scratch, saved_grains *saved) {
     TRY(grains_drop_lists(solver));
     TRY(save_spheres(solver, scratch, saved));
+    TRY(mark_ghosts(solver, owned, scratch, saved));
     TRY(save_contacts(solver, scratch, saved));
-    u32 rows = solver->has_clumps ? solver->row_count : 0;
+    u32 rows = solver->has_clumps ? MIN(solver->row_count, owned) : 0;
     TRY(ALLOCATE(saved->clumps, rows, WHAT));
     if (rows)
         TRY(buffer_read(solver->clumps.buffer, 0, rows, saved->clumps));
@@ -93,10 +106,10 @@ static tumble_status save(grain_solver *solver, scratch *scratch, saved_grains *
     return TUMBLE_OK;
 }
 
-tumble_status grains_save(grain_solver *solver, saved_grains *saved) {
+tumble_status grains_save(grain_solver *solver, u32 owned, saved_grains *saved) {
     scratch scratch = {0};
     *saved = (saved_grains){0};
-    tumble_status status = solver->count ? save(solver, &scratch, saved) : TUMBLE_OK;
+    tumble_status status = solver->count ? save(solver, owned, &scratch, saved) : TUMBLE_OK;
     release(&scratch);
     return status;
 }
@@ -129,7 +142,6 @@ static tumble_status restore_clumps(grain_solver *solver, u32 rows, scratch *scr
     for (clump_state *own = scratch->clumps; own < scratch->clumps + rows; own++) {
         if (own->form < FORM_CLUMP)
             continue;
-        REQUIRE(taken < saved->clump_count, "it has fewer states of clumps than clumps");
         const clump_state *kept = &saved->clumps[taken++];
         own->velocity = kept->velocity, own->spin = kept->spin, own->momentum = kept->momentum;
     }
@@ -145,8 +157,6 @@ static tumble_status restore(grain_solver *solver, u32 rows, scratch *scratch, c
 }
 
 tumble_status grains_restore(grain_solver *solver, u32 row_count, const saved_grains *saved) {
-    REQUIRE(saved->sphere_count == solver->count, "it has states for %zu spheres, and its grains have %u",
-            saved->sphere_count, solver->count);
     scratch scratch = {0};
     tumble_status status = solver->count ? restore(solver, row_count, &scratch, saved) : TUMBLE_OK;
     release(&scratch);
@@ -158,4 +168,5 @@ void grains_release_saved(saved_grains *saved) {
     free(saved->clumps);
     free(saved->contacts);
     free(saved->springs);
+    free(saved->are_ghosts);
 }

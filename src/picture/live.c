@@ -1,7 +1,7 @@
-// A live world as a subject. Its state is read where it lies, on the device.
+// A live world as a subject. Its state is read where it lies, on the device. A part shows its likeness of all.
 #include "picture/painter.h"
 #include "picture/things.kernels.h"
-#include "world/world.h"
+#include "world/part/gather.h"
 
 static tumble_status queue_contact_values(tumble_painter *painter, bool wants_pressure) {
     tumble_world *world = painter->world;
@@ -29,7 +29,8 @@ tumble_status live_show(tumble_painter *painter, tumble_colouring colouring) {
     bool has_grains = world->granular.has_grains, has_bodies = world->dynamics.dynamic_count > 0;
     TRY(world_refresh(world, DERIVED_REMOVALS | (has_grains ? DERIVED_SHOWN_BODIES : 0) |
                                  (has_bodies ? DERIVED_BODY_MODEL : 0)));
-    const particles *rows = &world->particles;
+    const likeness *of_parts = world->part ? world->part->likeness : NULL;
+    const particles *rows = of_parts ? &of_parts->rows : &world->particles;
     painter->subject =
         (subject){.row_count = rows->owned,
                   .particle_count = rows->point_masses,
@@ -43,7 +44,9 @@ tumble_status live_show(tumble_painter *painter, tumble_colouring colouring) {
                   .groups = rows->group,
                   .forms = rows->form,
                   .states = coupling_is_on(world) ? world->coupling.device_shown : world->dynamics.solver.states};
-    return has_grains && colouring >= TUMBLE_COLOUR_FORCE
+    if (of_parts)
+        painter->subject.values = of_parts->values;
+    return !of_parts && has_grains && colouring >= TUMBLE_COLOUR_FORCE
                ? queue_contact_values(painter, colouring == TUMBLE_COLOUR_STRESS)
                : TUMBLE_OK;
 }

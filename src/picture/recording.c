@@ -18,10 +18,8 @@ static file_path file_of(const recording *run, const char *name) {
 }
 
 static file_path snapshot_of(const recording *run, size_t frame) {
-    char name[64];
-    (void)snprintf(name, sizeof name, SNAPSHOT_FOLDER "/%0*" PRIu64 "%s", SNAPSHOT_DIGITS, run->steps[frame],
-                   tumble_format_extension(run->scene->output.format));
-    return file_of(run, name);
+    const char *extension = tumble_format_extension(run->scene->output.format);
+    return file_of(run, name_for_step(SNAPSHOT_FOLDER, run->steps[frame], extension).text);
 }
 
 static tumble_status find_snapshots(recording *run) {

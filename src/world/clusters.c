@@ -1,11 +1,11 @@
-// Finding and measuring clusters, on the host.
+// Finding and measuring clusters, on the host. Those of parts are found by rank 0, from the columns that it needs.
 #include "tumble/clusters.h"
 
 #include "core/memory.h"
 #include "core/sized.h"
 #include "geometry/moments.h"
 #include "space/friends.h"
-#include "world/world.h"
+#include "world/part/gather.h"
 
 static const char *const WHAT = "finding clusters";
 static const double USUAL_GAP = 0.05; // of two radii together
@@ -29,6 +29,8 @@ typedef struct survey {
     tumble_clusters_def def;
     // By row, counting those of its world alone. Those that only grains have may be NULL.
     u32 row_count, *table_rows;
+    collation parts; // in place of those rows
+    tumble_id *ids;
     vec3 *positions, *velocities, *spins;
     double *masses, *radii;
     u32 *forms, *leaders, *places; // the last gives a leader's cluster
@@ -44,6 +46,15 @@ static int lowest_first(const void *one, const void *other) {
     return (a > b) - (a < b);
 }
 
+static tumble_status count_parts(survey *self) {
+    const tumble_world *world = self->world;
+    TRY(collation_plan(world->part->team, world->ids, world->particles.owned, 1, &self->parts));
+    REQUIRE(self->parts.total <= TUMBLE_MAX_PARTICLES, "clusters are found among at most %u members, not %llu",
+            TUMBLE_MAX_PARTICLES, (unsigned long long)self->parts.total);
+    self->row_count = (u32)self->parts.taken;
+    return TUMBLE_OK;
+}
+
 static tumble_status find_table_rows(survey *self) {
     const tumble_world *world = self->world;
     const u32 *offsets = world->cohorts.offsets + (size_t)self->def.world_index * world->groups.count;
@@ -56,6 +67,8 @@ static tumble_status find_table_rows(survey *self) {
 
 // A run of neighbouring rows at a time, so that asking of every world reads a batch only once.
 static tumble_status fetch_column(const survey *self, buffer *column, void *pointer_to_array) {
+    if (self->world->part)
+        return part_gather_column(&self->parts, column, NULL, pointer_to_array);
     const u32 *rows = self->table_rows;
     char *values = memory_allocate(self->row_count, column->element_bytes, WHAT);
     memcpy(pointer_to_array, (void *)&values, sizeof values);
@@ -73,11 +86,12 @@ static tumble_status fetch(survey *self) {
     const particles *table = &self->world->particles;
     TRY(world_refresh(self->world, DERIVED_GRAIN_STATE));
     TRY(world_refresh(self->world, DERIVED_IDS | DERIVED_LAYOUT));
-    TRY(find_table_rows(self));
+    TRY(self->world->part ? count_parts(self) : find_table_rows(self));
     const struct {
         particle_column column;
         void *array;
-    } wanted[] = {{PARTICLE_position, &self->positions},
+    } wanted[] = {{PARTICLE_id, &self->ids},
+                  {PARTICLE_position, &self->positions},
                   {PARTICLE_velocity, &self->velocities},
                   {PARTICLE_mass, &self->masses},
                   {PARTICLE_spin, &self->spins},
@@ -223,8 +237,7 @@ static tumble_status describe_heaviest(survey *self, tumble_cluster *clusters, s
     }
     for (size_t i = 0; i < count; i++) { // the caller's structs may be shorter than ours
         const cluster *own = self->clusters + i;
-        tumble_cluster found = {sizeof found, self->world->ids[self->table_rows[own->leader]], own->count, own->mass,
-                                .bound_mass = NAN};
+        tumble_cluster found = {sizeof found, self->ids[own->leader], own->count, own->mass, .bound_mass = NAN};
         vec3_store(found.centre, own->centre), vec3_store(found.velocity, own->velocity);
         describe_turning(self->turnings + i, &found);
         if (i < TUMBLE_MAX_BOUND_CLUSTERS)
@@ -248,9 +261,9 @@ tumble_status tumble_find_clusters(tumble_world *world, const tumble_clusters_de
     if (!(status = fetch(&self)) && !(status = gather(&self)))
         status = describe_heaviest(&self, clusters, MIN(room, self.count));
     *count = self.count;
-    void *arrays[] = {self.positions,  self.velocities, self.spins,   self.masses, self.radii,
-                      self.table_rows, self.forms,      self.leaders, self.places, self.orientations,
-                      self.balls,      self.clusters,   self.turnings};
+    void *arrays[] = {self.positions,  self.velocities, self.spins,    self.masses, self.radii,
+                      self.table_rows, self.forms,      self.leaders,  self.places, self.orientations,
+                      self.balls,      self.clusters,   self.turnings, self.ids};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     return status;

@@ -1,6 +1,6 @@
-// The list of contacts, and what it adds up to for each grain.
+// The list of contacts, and what it adds up to for each grain. A part lists those whose first grain it owns.
 #include "core/memory.h"
-#include "world/world.h"
+#include "world/part/gather.h"
 
 // Host copies.
 typedef struct listing {
@@ -35,6 +35,8 @@ static tumble_status fetch_records(tumble_world *world, listing *listing) {
     TRY(granular_record_contacts(world, &listing->count));
     TRY(ALLOCATE(listing->records, listing->count, "the list of contacts"));
     TRY(buffer_read(solver->records.buffer, 0, listing->count, listing->records));
+    if (world->part)
+        TRY(part_complete_contacts(world, &listing->records, &listing->count));
     return particles_download(&world->particles, PARTICLE_position, &listing->positions);
 }
 
@@ -52,7 +54,7 @@ static void put_in_order(const tumble_world *world, const listing *listing, cont
     vec3 to_member =
         nearest_image(settings, shear, vec3_sub(record->other_centre, listing->positions[record->other_row]));
     record->other_centre = vec3_add(vec3_add_scaled(to_point, record->normal, record->distance), to_member);
-    if (record->row > record->other_row)
+    if (world->ids[record->row] > world->ids[record->other_row])
         *record = (contact_record){record->point,
                                    vec3_scale(record->normal, -1),
                                    vec3_scale(record->force, -1),
@@ -70,10 +72,11 @@ static tumble_id second_of(const tumble_world *world, const contact_record *reco
     return is_on_wall(record) ? world->bodies.bodies[record->other_row].id : world->ids[record->other_row];
 }
 
-static int compare(const void *first, const void *second, void *world) {
+static int compare(const void *first, const void *second, void *context) {
+    const tumble_world *world = context;
     const contact_record *a = first, *b = second;
-    const u64 of_a[] = {a->row, second_of(world, a), a->key, a->other_key},
-              of_b[] = {b->row, second_of(world, b), b->key, b->other_key};
+    const u64 of_a[] = {world->ids[a->row], second_of(world, a), a->key, a->other_key},
+              of_b[] = {world->ids[b->row], second_of(world, b), b->key, b->other_key};
     for (size_t i = 0; i < COUNT_OF(of_a); i++)
         if (of_a[i] != of_b[i])
             return of_a[i] < of_b[i] ? -1 : 1;
@@ -90,6 +93,7 @@ static void add_stress(grain_stress *stress, vec3 arm, vec3 force) {
     for (size_t i = 0; i < COUNT_OF(terms); i++)
         stress->moments[i] += terms[i];
     stress->coordination++;
+    stress->largest_force = fmaxf(stress->largest_force, (float)vec3_length(force));
 }
 
 static tumble_status make_list(tumble_world *world, listing *listing) {
@@ -104,6 +108,10 @@ static tumble_status make_list(tumble_world *world, listing *listing) {
         qsort_r(listing->records, listing->count, sizeof *listing->records, compare, world);
     for (u32 i = 0; i < listing->count; i++) {
         const contact_record *record = &listing->records[i];
+        if (!is_on_wall(record) && record->other_row < world->particles.owned)
+            add_stress(&own->stresses[record->other_row], record->other_centre, vec3_scale(record->force, -1));
+        if (record->row >= world->particles.owned)
+            continue;
         tumble_contact *contact = &own->contacts[own->contact_count++];
         *contact = (tumble_contact){world->ids[record->row], second_of(world, record), .overlap = record->overlap};
         vec3_store(contact->point, vec3_add(listing->positions[record->row], record->centre));
@@ -111,8 +119,6 @@ static tumble_status make_list(tumble_world *world, listing *listing) {
         vec3_store(contact->force, record->force);
         vec3_store(contact->branch, vec3_sub(record->other_centre, record->centre));
         add_stress(&own->stresses[record->row], record->centre, record->force);
-        if (!is_on_wall(record))
-            add_stress(&own->stresses[record->other_row], record->other_centre, vec3_scale(record->force, -1));
     }
     return TUMBLE_OK;
 }

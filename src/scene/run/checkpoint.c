@@ -51,8 +51,7 @@ static size_t other_table_count(const tumble_scene *scene) {
     return scene_has_contacts(scene) ? FIRST_PROBE_TABLE - TRACK_TABLE + scene->output.probe_count : 0;
 }
 
-tumble_status run_save_checkpoint(const char *path, const tumble_scene *scene, const run_state *state,
-                                  tumble_world *world) {
+tumble_status run_attach_state(const tumble_scene *scene, const run_state *state, tumble_world *world) {
     char *text = NULL, energy[NUMBER_TEXT_BYTES];
     size_t length;
     FILE *stream = open_memstream(&text, &length);
@@ -69,8 +68,7 @@ tumble_status run_save_checkpoint(const char *path, const tumble_scene *scene, c
                                                          : FAIL(TUMBLE_NO_MEMORY, "out of memory for the run's state");
     free(text);
     TRY(status);
-    TRY(tumble_attach(world, "scene", scene->text, strlen(scene->text) + 1));
-    return tumble_world_save(world, path);
+    return tumble_attach(world, "scene", scene->text, strlen(scene->text) + 1);
 }
 
 static tumble_status take_counts(node *root, const char *key, size_t count, uint64_t *counts) {

@@ -18,8 +18,7 @@ typedef struct run_state {
 tumble_status run_fingerprint_file(const char *path, uint64_t *fingerprint);
 tumble_status run_fingerprint_asset(const scene_asset *asset, uint64_t *fingerprint); // a robot's covers its meshes
 
-tumble_status run_save_checkpoint(const char *path, const tumble_scene *scene, const run_state *state,
-                                  tumble_world *world);
+tumble_status run_attach_state(const tumble_scene *scene, const run_state *state, tumble_world *world); // before saving
 
 // Reads what is attached to a world that was loaded from `path`. The caller destroys `*scene`, even after a failure.
 tumble_status run_read_checkpoint(const char *path, const tumble_world *world, tumble_scene **scene, run_state *state);

@@ -1,9 +1,11 @@
 // contacts/STEP.csv: a row for each contact.
+#include "core/memory.h"
 #include "formats/atomic_file.h"
 #include "scene/build/grains.h"
 #include "scene/run/rows.h"
 #include "scene/run/snapshots.h"
 #include "scene/run/table.h"
+#include "world/part/gather.h"
 
 #include <inttypes.h>
 
@@ -38,29 +40,65 @@ static void write_patch(FILE *stream, const tumble_scene *scene, const scene_led
     write_csv_numbers(stream, patch->torque, 3);
 }
 
-tumble_status run_write_contacts(const tumble_scene *scene, tumble_world *world, const output_folder *folder) {
+typedef struct contact_list {
+    const tumble_scene *scene;
     scene_ledger ledger;
-    const tumble_contact *contacts = NULL;
-    const tumble_body_contact *patches = NULL;
-    size_t count = 0, patch_count = 0;
-    TRY(scene_read_ledger(scene, world, &ledger));
+    atomic_file file; // on rank 0
+    tumble_id *firsts;
+} contact_list;
+
+static tumble_status take_contacts(void *context, uint64_t first, size_t count, const void *contacts) {
+    (void)first;
+    const contact_list *self = context;
+    for (size_t i = 0; i < count; i++) {
+        write_contact(self->file.stream, self->scene, &self->ledger, (const tumble_contact *)contacts + i);
+        (void)fputs(self->scene->has_dynamics ? ",,0,0,0\n" : "\n", self->file.stream);
+    }
+    return atomic_file_check(&self->file);
+}
+
+static tumble_status write_grains(contact_list *self, tumble_world *world) {
+    enum { WINDOW = 4096 };
+    const tumble_contact *contacts;
+    size_t count;
+    collation plan;
+    TRY(tumble_get_contacts(world, &contacts, &count));
+    TRY(ALLOCATE(self->firsts, count, "the list of contacts"));
+    for (size_t i = 0; i < count; i++)
+        self->firsts[i] = contacts[i].first;
+    TRY(collation_plan(world_team(world), self->firsts, count, 1, &plan));
+    return collate(&plan, &(record_flow){sizeof *contacts, WINDOW, contacts, NULL, take_contacts, self});
+}
+
+static tumble_status write_patches(const contact_list *self, tumble_world *world) {
+    const tumble_body_contact *patches;
+    size_t count;
+    FILE *stream = self->file.stream;
+    TRY(tumble_get_body_contacts(world, &patches, &count));
+    for (size_t i = 0; i < count && stream && !ferror(stream); i++) {
+        write_patch(stream, self->scene, &self->ledger, &patches[i]);
+        (void)fputc('\n', stream);
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status write_list(contact_list *self, tumble_world *world, const char *path) {
+    const tumble_scene *scene = self->scene;
+    if (world_is_first(world)) {
+        TRY(scene_read_ledger(scene, world, &self->ledger));
+        TRY(atomic_file_open(&self->file, path));
+        (void)fputs(scene->has_dynamics ? COLUMNS ",first_body,tx,ty,tz\n" : COLUMNS "\n", self->file.stream);
+    }
     if (scene_has_grains(scene) || !scene->has_dynamics)
-        TRY(tumble_get_contacts(world, &contacts, &count));
-    if (scene->has_dynamics)
-        TRY(tumble_get_body_contacts(world, &patches, &patch_count));
-    TRY(folder_make_inner(folder, CONTACTS_FOLDER));
-    char name[48];
-    (void)snprintf(name, sizeof name, CONTACTS_FOLDER "/%0*" PRIu64 ".csv", SNAPSHOT_DIGITS, tumble_steps_taken(world));
-    atomic_file file;
-    TRY(atomic_file_open(&file, folder_file(folder, name).text));
-    (void)fputs(scene->has_dynamics ? COLUMNS ",first_body,tx,ty,tz\n" : COLUMNS "\n", file.stream);
-    for (size_t i = 0; i < count && !ferror(file.stream); i++) {
-        write_contact(file.stream, scene, &ledger, &contacts[i]);
-        (void)fputs(scene->has_dynamics ? ",,0,0,0\n" : "\n", file.stream);
-    }
-    for (size_t i = 0; i < patch_count && !ferror(file.stream); i++) {
-        write_patch(file.stream, scene, &ledger, &patches[i]);
-        (void)fputc('\n', file.stream);
-    }
-    return atomic_file_commit(&file);
+        TRY(write_grains(self, world));
+    TRY(scene->has_dynamics ? write_patches(self, world) : TUMBLE_OK);
+    return self->file.stream ? atomic_file_commit(&self->file) : TUMBLE_OK;
+}
+
+tumble_status run_write_contacts(const tumble_scene *scene, tumble_world *world, const char *path) {
+    contact_list self = {.scene = scene};
+    tumble_status status = write_list(&self, world, path);
+    atomic_file_abandon(&self.file);
+    free(self.firsts);
+    return status;
 }

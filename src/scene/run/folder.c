@@ -2,11 +2,13 @@
 
 #include "core/memory.h"
 #include "formats/atomic_file.h"
+#include "formats/hdf5_shards.h"
 #include "tumble/snapshot.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -74,6 +76,12 @@ static bool skip(const char **text, const char *start) {
     bool found = strncmp(*text, start, strlen(start)) == 0;
     *text += found ? strlen(start) : 0;
     return found;
+}
+
+step_name name_for_step(const char *inner_name, uint64_t step, const char *extension) {
+    step_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s/%0*" PRIu64 "%s", inner_name, SNAPSHOT_DIGITS, step, extension);
+    return name;
 }
 
 const char *name_after_step(const char *name, uint64_t *step) {
@@ -179,6 +187,15 @@ static tumble_status delete_file(int parent, const char *parent_path, const char
     return TUMBLE_OK;
 }
 
+static tumble_status sweep_if_shards(const output_folder *folder, const char *inner_name, const char *name,
+                                     uint64_t first_step) {
+    uint64_t step;
+    if (!is_snapshot(name, SHARDS_ENDING, &step) || step < first_step)
+        return TUMBLE_OK;
+    step_name index = name_for_step(inner_name, step, tumble_format_extension(TUMBLE_FORMAT_VTKHDF));
+    return shards_sweep(folder_file(folder, index.text).text);
+}
+
 static tumble_status trim_inner(const output_folder *folder, const char *inner_name, uint64_t first_step) {
     file_path path = folder_file(folder, inner_name);
     DIR *inner = opendir(path.text);
@@ -189,6 +206,9 @@ static tumble_status trim_inner(const output_folder *folder, const char *inner_n
         if (is_result(inner_name, inner, entry->d_name, first_step) || is_leftover(entry->d_name))
             status = delete_file(dirfd(inner), path.text, entry->d_name);
     (void)fsync(dirfd(inner));
+    rewinddir(inner);
+    for (const struct dirent *entry = readdir(inner); entry && !status; entry = readdir(inner))
+        status = sweep_if_shards(folder, inner_name, entry->d_name, first_step);
     (void)closedir(inner);
     return status;
 }
@@ -197,6 +217,7 @@ tumble_status folder_trim(const output_folder *folder, uint64_t snapshot_step, u
                           uint64_t picture_step) {
     for (size_t i = 0; i < COUNT_OF(partial_files); i++)
         TRY(delete_file(folder->lock, folder->path, partial_files[i]));
+    TRY(shards_sweep(folder_file(folder, CHECKPOINT_FILE).text));
     TRY(trim_inner(folder, SNAPSHOT_FOLDER, snapshot_step));
     TRY(trim_inner(folder, PICTURES_FOLDER, picture_step));
     return trim_inner(folder, CONTACTS_FOLDER, contacts_step);

@@ -42,6 +42,13 @@ tumble_status folder_make(output_folder *folder);
 tumble_status folder_make_inner(const output_folder *folder, const char *name);
 void folder_release(output_folder *folder);
 
+// Of a file in one of the inner folders, from the output folder.
+typedef struct step_name {
+    char text[48];
+} step_name;
+
+step_name name_for_step(const char *inner_name, uint64_t step, const char *extension);
+
 // What follows the step that an output's name starts with, or NULL if it starts with none.
 const char *name_after_step(const char *name, uint64_t *step);
 
@@ -51,7 +58,7 @@ const char *folder_find_result(const output_folder *folder);
 // Whether `path` is a snapshot or a track that clearing the folder would delete.
 bool folder_holds_result(const output_folder *folder, const char *path);
 
-// Deletes the snapshots, contacts and pictures from these steps on, and what a killed run left half written.
+// Deletes the snapshots, contacts and pictures from these steps on, and what a killed run left half written or unused.
 tumble_status folder_trim(const output_folder *folder, uint64_t snapshot_step, uint64_t contacts_step,
                           uint64_t picture_step);
 

@@ -1,10 +1,8 @@
 // The pictures that a run draws as it goes.
 #include "core/memory.h"
 #include "core/sized.h"
-#include "scene/run/run.h"
-
-#include <inttypes.h>
-#include <stdio.h>
+#include "scene/run/crew/outputs.h"
+#include "world/part/gather.h"
 
 #define FRAMING_ATTACHMENT "framing"
 
@@ -62,23 +60,28 @@ static tumble_status choose_framing(scene_run *run, tumble_picture_def *def) {
     return is_regular ? tumble_attach(run->world, FRAMING_ATTACHMENT, &kept, sizeof kept) : TUMBLE_OK;
 }
 
-tumble_status run_write_picture(scene_run *run) {
+static tumble_status draw_and_write(scene_run *run) {
     tumble_picture_def def = tumble_default_picture();
-    tumble_world *whole;
-    TRY(run_whole_world(run, &whole));
     if (!run->painter)
-        TRY(tumble_painter_create(whole, &run->painter));
+        TRY(tumble_painter_create(run->world, &run->painter));
     TRY(tumble_scene_look(run->scene, run->painter, &def));
     TRY(choose_framing(run, &def));
     TRY(folder_make_inner(&run->folder, PICTURES_FOLDER));
-    char name[48];
-    (void)snprintf(name, sizeof name, PICTURES_FOLDER "/%0*" PRIu64 PICTURE_EXTENSION, SNAPSHOT_DIGITS,
-                   tumble_steps_taken(run->world));
+    step_name name = name_for_step(PICTURES_FOLDER, tumble_steps_taken(run->world), PICTURE_EXTENSION);
     uint8_t *pixels;
     TRY(ALLOCATE(pixels, 4 * (size_t)def.width * (size_t)def.height, "a picture"));
     tumble_status status = tumble_draw(run->painter, &def, pixels);
     if (!status)
-        status = tumble_write_png(folder_file(&run->folder, name).text, pixels, def.width, def.height);
+        status = tumble_write_png(folder_file(&run->folder, name.text).text, pixels, def.width, def.height);
     free(pixels);
+    return status;
+}
+
+tumble_status run_write_picture(scene_run *run) {
+    TRY(run_do_job(run, (output_job){JOB_LIKENESS, .most_drawn = UINT64_MAX}));
+    tumble_status status = draw_and_write(run);
+    if (run->crew) // its memory is for every rank's members
+        tumble_painter_destroy(run->painter), run->painter = NULL;
+    part_drop_likeness(run->world);
     return status;
 }

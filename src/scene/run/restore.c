@@ -1,6 +1,6 @@
 // Bringing a run back from its checkpoint.
+#include "scene/run/crew/outputs.h"
 #include "scene/run/resume.h"
-#include "scene/run/run.h"
 
 #include <inttypes.h>
 
@@ -12,15 +12,9 @@ tumble_status run_explain_refusal(const scene_run *run, tumble_status status) {
     return status;
 }
 
-static tumble_status load_world(scene_run *run, const char *path) {
-    tumble_device_def host;
-    tumble_status status = tumble_world_load(path, &run->def.device, &run->world);
-    return run_falls_back_on_host(run, status, &host) ? tumble_world_load(path, &host, &run->world) : status;
-}
-
 static tumble_status restore(scene_run *run) {
     file_path path = folder_file(&run->folder, CHECKPOINT_FILE);
-    TRY(load_world(run, path.text));
+    TRY(run_do_job(run, (output_job){JOB_RESUME, path, .pins_split = run->def.pins_split}));
     tumble_scene *earlier = NULL;
     tumble_status status = run_read_checkpoint(path.text, run->world, &earlier, &run->state);
     if (!status)

@@ -18,15 +18,17 @@ typedef struct row_source {
     const tumble_scene *scene;
     tumble_world *world;
     uint32_t index;
-    // Of the whole batch, made for the first world that needs them. The table's writer frees them.
+    // Of the whole batch, made for the first world that needs them. free_row_source frees them.
     grain_census census;
     struct region_sums *region_sums;
 } row_source;
 
 tumble_status write_track_rows(const row_source *from, double *marks);
 tumble_status write_joint_rows(const row_source *from);
-tumble_status write_flow_row(const row_source *from, const scene_probe *probe, double *marks);
-tumble_status write_region_row(row_source *from, const scene_probe *probe);
+
+// On parts this is collective, unless the probe is of flow, and only rank 0's rows are right.
+tumble_status write_probe_rows(row_source *from, const scene_probe *probe, double *marks);
+void free_row_source(row_source *from);
 tumble_status write_cluster_rows(const row_source *from, const scene_probe *probe);
 
 extern const char wheel_header[];

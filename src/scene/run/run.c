@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "core/sized.h"
+#include "scene/run/crew/outputs.h"
 
 static const double batch_seconds = 0.15;
 static const double series_seconds = 2; // the index is rewritten whole, so not after each of many quick snapshots
@@ -23,6 +24,17 @@ static tumble_status update_series(scene_run *run, pacing *pace) {
     return TUMBLE_OK;
 }
 
+static tumble_status write_file(scene_run *run, job_kind kind, const char *name) {
+    file_path path = folder_file(&run->folder, name);
+    TRY(run_do_job(run, (output_job){kind, path, .sharding = run->def.sharding}));
+    return shards_sweep(path.text);
+}
+
+static tumble_status write_file_of_step(scene_run *run, job_kind kind, const char *inner_name, const char *extension) {
+    TRY(folder_make_inner(&run->folder, inner_name));
+    return write_file(run, kind, name_for_step(inner_name, tumble_steps_taken(run->world), extension).text);
+}
+
 // The report's step is the latest one whose outputs are all written.
 static tumble_status write_outputs(scene_run *run, pacing *pace) {
     const tumble_scene *scene = run->scene;
@@ -32,14 +44,10 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
     report_enter(run, STAGE_FORCE_CHECKS);
     TRY(run_sample_force_error(run));
     report_enter(run, STAGE_SNAPSHOTS);
-    tumble_world *whole;
-    if (output_is_due(scene, scene->output.contacts, step)) {
-        TRY(run_whole_world(run, &whole));
-        TRY(run_write_contacts(scene, whole, &run->folder));
-    }
+    if (output_is_due(scene, scene->output.contacts, step))
+        TRY(write_file_of_step(run, JOB_CONTACTS, CONTACTS_FOLDER, ".csv"));
     if (output_is_due(scene, scene->output.snapshots, step)) {
-        TRY(run_whole_world(run, &whole));
-        TRY(run_write_snapshot(scene, whole, &run->folder));
+        TRY(write_file_of_step(run, JOB_SNAPSHOT, SNAPSHOT_FOLDER, tumble_format_extension(scene->output.format)));
         pace->series_is_behind = true;
     }
     if (output_is_due(scene, scene->output.pictures, step)) {
@@ -57,9 +65,8 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
 static tumble_status write_checkpoint(scene_run *run, pacing *pace) {
     report_enter(run, STAGE_CHECKPOINTS);
     TRY(run_secure_tables(run));
-    tumble_world *whole;
-    TRY(run_whole_world(run, &whole));
-    TRY(run_save_checkpoint(folder_file(&run->folder, CHECKPOINT_FILE).text, run->scene, &run->state, whole));
+    TRY(run_attach_state(run->scene, &run->state, run->world));
+    TRY(write_file(run, JOB_CHECKPOINT, CHECKPOINT_FILE));
     pace->checkpoint_written = wall_time();
     return TUMBLE_OK;
 }
@@ -145,6 +152,8 @@ static tumble_status start_and_run(scene_run *run) {
 static tumble_status prepare(scene_run *run, tumble_run_report *report) {
     const tumble_scene *scene = run->scene;
     REQUIRE(scene, "the scene is NULL");
+    REQUIRE((unsigned)run->def.sharding <= TUMBLE_SHARD_NEVER, "sharding is %d, which has no meaning",
+            run->def.sharding);
     run->report = (tumble_run_report){.size = sizeof run->report,
                                       .last_step = scene->steps,
                                       .has_grains = scene_has_grains(scene),

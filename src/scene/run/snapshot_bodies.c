@@ -60,7 +60,7 @@ static tumble_status flush(body_staging *rows, tumble_world *world, tumble_write
                           .potentials = rows->potentials,
                           .extras = extras};
     rows->count = 0;
-    return tumble_writer_add(writer, &chunk);
+    return writer ? tumble_writer_add(writer, &chunk) : TUMBLE_OK;
 }
 
 static tumble_status add_rows(body_staging *rows, const tumble_scene *scene, tumble_world *world, tumble_id first_body,

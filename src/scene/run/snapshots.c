@@ -2,25 +2,15 @@
 
 #include "core/memory.h"
 #include "scene/build/build.h"
-
-#include <inttypes.h>
-#include <stdio.h>
+#include "world/part/gather.h"
 
 enum { CHUNK = 65536, STRESSES = 6, EXTRAS = 2 + STRESSES };
 static const char *const extra_names[EXTRAS] = {"world", "coordination", "sxx", "syy", "szz", "syz", "szx", "sxy"};
 
-typedef struct snapshot_name {
-    char text[48];
-} snapshot_name;
-
-static snapshot_name name_of(const tumble_scene *scene, uint64_t step) {
-    snapshot_name name;
-    (void)snprintf(name.text, sizeof name.text, SNAPSHOT_FOLDER "/%0*" PRIu64 "%s", SNAPSHOT_DIGITS, step,
-                   tumble_format_extension(scene->output.format));
-    return name;
-}
-
 typedef struct staging {
+    const tumble_scene *scene;
+    tumble_world *world;
+    uint64_t columns;
     const char **group_names;
     uint32_t scene_groups[SCENE_MAX_GROUPS]; // by the world's numbers, which a pour takes only when it begins
     tumble_id ids[CHUNK];
@@ -36,18 +26,16 @@ typedef struct staging {
     const double *extras_in_use[EXTRAS];
 } staging;
 
-static tumble_selection chunk_from(const tumble_world *world, tumble_id first) {
-    return tumble_range(first, MIN(tumble_count(world) - first, CHUNK));
-}
-
 static tumble_status add_source_id_column(tumble_world *world, staging *arrays, uint64_t *columns) {
-    for (tumble_id first = 0; first < tumble_count(world) && !(*columns & TUMBLE_COLUMN_SOURCE_ID); first += CHUNK) {
-        tumble_selection bodies = chunk_from(world, first);
+    uint64_t count = world_own_count(world), has_any = false;
+    for (uint64_t first = 0; first < count && !has_any; first += CHUNK) {
+        tumble_selection bodies = tumble_range(first, MIN(count - first, CHUNK));
         TRY(tumble_get_source_ids(world, bodies, arrays->source_ids));
         for (size_t i = 0; i < bodies.count; i++)
-            if (arrays->source_ids[i] != TUMBLE_NO_SOURCE_ID)
-                *columns |= TUMBLE_COLUMN_SOURCE_ID;
+            has_any |= arrays->source_ids[i] != TUMBLE_NO_SOURCE_ID;
     }
+    TRY(world->part ? team_agree(world->part->team, TOPIC_NEWS, &has_any) : TUMBLE_OK);
+    *columns |= has_any ? TUMBLE_COLUMN_SOURCE_ID : 0;
     return TUMBLE_OK;
 }
 
@@ -155,51 +143,50 @@ static tumble_status fetch(const tumble_scene *scene, tumble_world *world, tumbl
     return TUMBLE_OK;
 }
 
-static tumble_status add_chunks(const tumble_scene *scene, tumble_world *world, uint64_t columns, staging *arrays,
-                                tumble_writer *writer) {
-    tumble_chunk chunk = {.size = sizeof chunk,
-                          .ids = arrays->ids,
-                          .groups = arrays->groups,
-                          .types = arrays->types,
-                          .source_ids = arrays->source_ids,
-                          .positions = arrays->positions,
-                          .velocities = arrays->velocities,
-                          .masses = arrays->masses,
-                          .softenings = arrays->softenings,
-                          .accelerations = arrays->accelerations,
-                          .potentials = arrays->potentials,
-                          .radii = arrays->radii,
-                          .spins = arrays->spins,
-                          .orientations = arrays->orientations,
-                          .extras = arrays->extras_in_use};
-    for (tumble_id first = 0; first < tumble_count(world); first += CHUNK) {
-        tumble_selection bodies = chunk_from(world, first);
-        chunk.count = bodies.count;
-        TRY(fetch(scene, world, bodies, columns, arrays));
-        TRY(tumble_writer_add(writer, &chunk));
-    }
-    return scene->has_dynamics ? run_add_bodies(scene, world, writer) : TUMBLE_OK;
+static tumble_status fetch_chunk(void *context, size_t first, size_t count, tumble_chunk *chunk) {
+    staging *arrays = context;
+    *chunk = (tumble_chunk){.size = sizeof *chunk,
+                            .count = count,
+                            .ids = arrays->ids,
+                            .groups = arrays->groups,
+                            .types = arrays->types,
+                            .source_ids = arrays->source_ids,
+                            .positions = arrays->positions,
+                            .velocities = arrays->velocities,
+                            .masses = arrays->masses,
+                            .softenings = arrays->softenings,
+                            .accelerations = arrays->accelerations,
+                            .potentials = arrays->potentials,
+                            .radii = arrays->radii,
+                            .spins = arrays->spins,
+                            .orientations = arrays->orientations,
+                            .extras = arrays->extras_in_use};
+    return fetch(arrays->scene, arrays->world, tumble_range(first, count), arrays->columns, arrays);
 }
 
-static tumble_status write_through(const tumble_scene *scene, tumble_world *world, const char *path, staging *arrays) {
+static tumble_status add_bodies(void *context, tumble_writer *writer) {
+    const staging *arrays = context;
+    return arrays->scene->has_dynamics ? run_add_bodies(arrays->scene, arrays->world, writer) : TUMBLE_OK;
+}
+
+// Parts derive things together, so all of them first fetch no rows.
+static tumble_status write_through(const tumble_scene *scene, tumble_world *world, shard_set *shards, staging *arrays) {
     tumble_snapshot_def def = tumble_default_snapshot();
-    tumble_writer *writer;
     TRY(ALLOCATE(arrays->group_names, scene->group_count + scene->body_count, "a snapshot's groups"));
     TRY(describe(scene, world, arrays, &def));
-    TRY(tumble_writer_begin(path, &def, &writer));
-    tumble_status status = add_chunks(scene, world, def.columns, arrays, writer);
-    if (!status)
-        return tumble_writer_finish(writer);
-    tumble_writer_abandon(writer);
-    return status;
+    arrays->scene = scene, arrays->world = world, arrays->columns = def.columns;
+    if (world->part) {
+        TRY(fetch(scene, world, tumble_range(0, 0), def.columns, arrays));
+        TRY(world_refresh(world, DERIVED_IDS));
+    }
+    snapshot_source source = {world->ids, world_own_count(world), CHUNK, fetch_chunk, add_bodies, arrays};
+    return snapshot_write_parts(shards, &def, &source);
 }
 
-tumble_status run_write_snapshot(const tumble_scene *scene, tumble_world *world, const output_folder *folder) {
-    TRY(folder_make_inner(folder, SNAPSHOT_FOLDER));
+tumble_status run_write_snapshot(const tumble_scene *scene, tumble_world *world, shard_set *shards) {
     staging *arrays;
     TRY(ALLOCATE(arrays, 1, "a chunk of a snapshot"));
-    file_path path = folder_file(folder, name_of(scene, tumble_steps_taken(world)).text);
-    tumble_status status = write_through(scene, world, path.text, arrays);
+    tumble_status status = write_through(scene, world, shards, arrays);
     free((void *)arrays->group_names);
     free(arrays);
     return status;
@@ -211,7 +198,7 @@ tumble_status run_write_series(const tumble_scene *scene, const output_folder *f
     if (!every || scene->output.format != TUMBLE_FORMAT_VTKHDF)
         return TUMBLE_OK;
     size_t count = step / every + 1 + (step == scene->steps && step % every);
-    snapshot_name *names = NULL;
+    step_name *names = NULL;
     const char **name_list = NULL;
     double *times = NULL;
     tumble_status status = TUMBLE_NO_MEMORY;
@@ -219,7 +206,7 @@ tumble_status run_write_series(const tumble_scene *scene, const output_folder *f
     if (!ALLOCATE(names, count, what) && !ALLOCATE(name_list, count, what) && !ALLOCATE(times, count, what)) {
         for (size_t i = 0; i < count; i++) {
             uint64_t its_step = MIN(i * every, step);
-            names[i] = name_of(scene, its_step);
+            names[i] = name_for_step(SNAPSHOT_FOLDER, its_step, tumble_format_extension(scene->output.format));
             name_list[i] = names[i].text;
             times[i] = (double)its_step * scene->time_step;
         }

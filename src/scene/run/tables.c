@@ -1,7 +1,6 @@
 // A run's tables: the log, the joints, the track and the probes.
 #include "core/memory.h"
-#include "scene/run/rows.h"
-#include "scene/run/run.h"
+#include "scene/run/crew/outputs.h"
 
 #include <inttypes.h>
 
@@ -165,18 +164,17 @@ static tumble_status write_world_rows(row_source *from, scene_run *run, size_t t
     if (table == TRACK_TABLE)
         return write_track_rows(from, marks + FLOW_MARKS * scene->output.probe_count);
     const scene_probe *probe = probe_of(scene, table);
-    if (probe->type == PROBE_WHEEL)
-        return write_wheel_row(from, &probe->wheel, marks + wheel_marks_before(scene, table - FIRST_PROBE_TABLE));
-    if (probe->type == PROBE_FLOW)
-        return write_flow_row(from, probe, marks + FLOW_MARKS * (table - FIRST_PROBE_TABLE));
-    return probe->type == PROBE_CLUSTERS ? write_cluster_rows(from, probe) : write_region_row(from, probe);
+    size_t index = table - FIRST_PROBE_TABLE;
+    marks += probe->type == PROBE_WHEEL ? wheel_marks_before(scene, index) : FLOW_MARKS * index;
+    if (probe->type == PROBE_FLOW || !run->crew)
+        return write_probe_rows(from, probe, marks);
+    return run_do_job(run, (output_job){JOB_PROBE, .probe = index, .rows = from, .marks = marks});
 }
 
 static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
     uint32_t worlds = run->scene->worlds;
     row_source from = {stream, run->scene, .world = run->world};
-    bool reads_members = table >= FIRST_PROBE_TABLE && probe_of(run->scene, table)->type != PROBE_FLOW;
-    TRY(reads_members ? run_whole_world(run, &from.world) : run_refresh_parts(run, table == LOG_TABLE));
+    TRY(run_refresh_parts(run, table == LOG_TABLE));
     double *blow_ups;
     TRY(ALLOCATE(blow_ups, worlds, "a run's tables"));
     tumble_array array = tumble_default_array(blow_ups, worlds);
@@ -185,8 +183,8 @@ static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
     for (; from.index < worlds && !status; from.index++)
         status =
             table == LOG_TABLE ? write_log_row(&from, run, blow_ups[from.index]) : write_world_rows(&from, run, table);
-    scene_free_census(&from.census);
-    free(from.region_sums), free(blow_ups);
+    free_row_source(&from);
+    free(blow_ups);
     return status;
 }
 

@@ -1,6 +1,8 @@
 // The report's own small pictures: of the start, the middle and the latest step.
 #include "core/memory.h"
+#include "scene/run/crew/outputs.h"
 #include "scene/run/report/page.h"
+#include "world/part/gather.h"
 
 #include <inttypes.h>
 
@@ -8,6 +10,7 @@
 #define PICTURE_DATA "'><img alt='The scene' src='data:image/png;base64,"
 
 enum { PICTURE_WIDTH = 480, PICTURE_HEIGHT = 320, CPU_SAMPLES = 2, GPU_SAMPLES = 8, LATEST = REPORT_PICTURES - 1 };
+enum { MOST_FROM_PARTS = 100000 }; // members, which is about one for each pixel
 
 static const double most_seconds_when_stopping = 0.5;
 
@@ -57,14 +60,14 @@ static tumble_status draw(scene_run *run, tumble_painter *painter, uint8_t *pixe
 // The painter is not kept, since the run may need its memory.
 static void take(scene_run *run, report_picture *slot) {
     tumble_painter *painter = NULL;
-    tumble_world *whole;
     uint8_t *pixels;
     char *base64 = NULL;
     double start = report_enter(run, STAGE_REPORT);
-    if (run_whole_world(run, &whole)) // the run has failed then, and says so itself
+    if (run_do_job(run, (output_job){JOB_LIKENESS,
+                                     .most_drawn = MOST_FROM_PARTS})) // the run has failed then, and says so itself
         return;
-    if (ALLOCATE(pixels, 4 * PICTURE_WIDTH * PICTURE_HEIGHT, "a picture") || tumble_painter_create(whole, &painter) ||
-        draw(run, painter, pixels) || encode(pixels, &base64)) {
+    if (ALLOCATE(pixels, 4 * PICTURE_WIDTH * PICTURE_HEIGHT, "a picture") ||
+        tumble_painter_create(run->world, &painter) || draw(run, painter, pixels) || encode(pixels, &base64)) {
         scene_notify(run->scene, TUMBLE_NOTE, node_find(run->scene->root, "output"),
                      "the report gets no more pictures: %s", tumble_last_error());
         run->page->draws = false;
@@ -73,6 +76,7 @@ static void take(scene_run *run, report_picture *slot) {
         keep(slot, tumble_steps_taken(run->world), base64);
     }
     tumble_painter_destroy(painter);
+    part_drop_likeness(run->world);
     free(pixels);
     run->page->drawing_seconds = wall_time() - start;
 }
