@@ -15,7 +15,7 @@ typedef enum order {
     ORDER_STEP,
     ORDER_REFRESH,
     ORDER_MEASURE, // gravity's error
-    ORDER_GATHER,
+    ORDER_JOB,     // see outputs.h
     ORDER_KINDS
 } order;
 
@@ -29,6 +29,7 @@ typedef struct crew {
     // On rank 0. With no part, the whole is the true world; with one, it is a copy of this step, or NULL.
     tumble_world *whole;
     thread_team *threads;
+    const struct output_job *job; // while it is being done
     tumble_gravity_report gravity;
     u64 bytes_in_steps;
 } crew;

@@ -129,8 +129,8 @@ static tumble_status carry_out(crew *crew, order order, u64 amount) {
         return crew_refresh(crew, (unsigned)amount);
     case ORDER_MEASURE:
         return measure(crew);
-    case ORDER_GATHER:
-        return crew_gather(crew);
+    case ORDER_JOB:
+        return crew_do_job(crew);
     default:
         return TUMBLE_OK;
     }
