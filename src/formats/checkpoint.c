@@ -211,8 +211,8 @@ static tumble_status write_settings(checkpoint_file *file, tumble_world *world) 
 }
 
 static tumble_status sum_digests(const checkpoint_file *file, const tumble_world *world, u64 *digest) {
-    row_stretch members; // whose total wraps round as a digest does
-    TRY(checkpoint_find_stretch(file, file->members_digest, &members));
+    headcount members; // whose total wraps round as a digest does
+    TRY(team_count(file->team, file->members_digest, &members));
     *digest = file->digest + members.total + digest_of_names(world);
     return TUMBLE_OK;
 }
@@ -235,7 +235,7 @@ tumble_status checkpoint_write(checkpoint_file file, tumble_world *world) {
 
 static tumble_status write_files(checkpoint_file *out, tumble_world *world) {
     static const char *const groups[] = {"/particles", "/grains", "/held", NULL};
-    if (!out->team || out->team->rank == 0)
+    if (team_rank(out->team) == 0)
         TRY(hdf5_create(out->path, HDF5_CHECKSUMMED, &out->file));
     TRY(shards_create_own(out->shards, HDF5_CHECKSUMMED, &out->members));
     TRY(checkpoint_write(*out, world));
@@ -321,7 +321,7 @@ static tumble_status create_world(loader *loader, const tumble_device_def *devic
 
 // Even, so that no word of the digest is split.
 static u64 start_of_share(const team *team, u32 rank, u64 total) {
-    return rank < team->ranks ? total / 2 / team->ranks * 2 * rank : total;
+    return rank < team_ranks(team) ? total / 2 * rank / team_ranks(team) * 2 : total;
 }
 
 static tumble_status read_particles(loader *loader) {
@@ -333,8 +333,7 @@ static tumble_status read_particles(loader *loader) {
     if (hdf5_has(loader->in.file, column_path(PARTICLE_form, path)) || loader->world->granular.has_grains)
         TRY(granular_open(loader->world, hdf5_has(loader->in.file, column_path(PARTICLE_orientation, path))));
     const team *team = loader->in.team;
-    u64 start = team ? start_of_share(team, team->rank, total) : 0;
-    u64 end = team ? start_of_share(team, team->rank + 1, total) : total;
+    u64 start = start_of_share(team, team_rank(team), total), end = start_of_share(team, team_rank(team) + 1, total);
     TRY(checkpoint_blame(&loader->in, particles_reserve(loader->world, end - start)));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
         loader->chunks[column] =

@@ -113,9 +113,9 @@ static tumble_status find_contacts(checkpoint_file *file, row_stretch spheres, r
     *contacts = (row_stretch){0};
     TRY(hdf5_shape(file->file, CONTACTS.dataset, &contacts->total, &width));
     u64 end = contacts->total;
-    if (file->team && file->team->rank > 0)
+    if (team_rank(file->team) > 0)
         TRY(count_contacts_before(file, contacts->total, spheres.first, &contacts->first));
-    if (file->team && file->team->rank < file->team->ranks - 1)
+    if (team_rank(file->team) < team_ranks(file->team) - 1)
         TRY(count_contacts_before(file, contacts->total, spheres.first + spheres.count, &end));
     REQUIRE(contacts->first <= end, "%s: its contacts are out of order", file->path);
     contacts->count = end - contacts->first;

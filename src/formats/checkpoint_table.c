@@ -137,17 +137,10 @@ tumble_status checkpoint_write_members(checkpoint_file *file, const table_layout
 }
 
 tumble_status checkpoint_find_stretch(const checkpoint_file *file, u64 count, row_stretch *rows) {
-    *rows = (row_stretch){0, count, count};
-    if (!file->team)
-        return TUMBLE_OK;
-    u64 *counts;
-    TRY(ALLOCATE(counts, file->team->ranks, "a checkpoint"));
-    tumble_status status = team_gather(file->team, TOPIC_COUNTS, &count, sizeof count, counts);
-    rows->total = 0;
-    for (u32 rank = 0; rank < file->team->ranks; rows->total += counts[rank++])
-        rows->first += rank < file->team->rank ? counts[rank] : 0;
-    free(counts);
-    return status;
+    headcount all;
+    TRY(team_count(file->team, count, &all));
+    *rows = (row_stretch){all.before, count, all.total};
+    return TUMBLE_OK;
 }
 
 tumble_status checkpoint_read_members(checkpoint_file *file, const table_layout *layout, row_stretch rows,

@@ -84,7 +84,7 @@ static tumble_status assemble(assembly *self, shard_set *shards, const tumble_sn
     collation plan;
     TRY(header_blame(&self->header, writer_describe(shards->path, def, &self->header)));
     TRY(collation_plan(team, source->ids, source->count, shards_writer_count(shards), &plan));
-    self->shard = (snapshot_shard){.first = plan.first, .is_last = !team || team->rank == plan.takers - 1};
+    self->shard = (snapshot_shard){.first = plan.first, .is_last = team_rank(team) == plan.takers - 1};
     tumble_snapshot_def own = *def;
     own.count = self->shard.is_last ? def->count - plan.first : plan.taken;
     TRY(shards_create_own(shards, HDF5_COMPATIBLE, &self->shard.file));
@@ -96,7 +96,7 @@ static tumble_status assemble(assembly *self, shard_set *shards, const tumble_sn
     self->writer = NULL;
     TRY(writer ? tumble_writer_finish(writer) : TUMBLE_OK);
     TRY(shards_commit_own(shards, &self->shard.file));
-    return shards->count && team && team->rank == 0 ? vtkhdf_write_index(&self->header, shards) : TUMBLE_OK;
+    return shards->count && team_rank(team) == 0 ? vtkhdf_write_index(&self->header, shards) : TUMBLE_OK;
 }
 
 tumble_status snapshot_write_parts(shard_set *shards, const tumble_snapshot_def *def, const snapshot_source *source) {

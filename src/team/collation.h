@@ -3,7 +3,7 @@
 // Each rank has its own by rising key. The first few ranks are *takers*, and each is handed a stretch of the whole.
 #pragma once
 
-#include "team/team.h"
+#include "team/dealing.h"
 
 enum { MOST_TAKERS = 256 };
 

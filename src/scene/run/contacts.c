@@ -66,7 +66,7 @@ static tumble_status write_grains(contact_list *self, tumble_world *world) {
     TRY(ALLOCATE(self->firsts, count, "the list of contacts"));
     for (size_t i = 0; i < count; i++)
         self->firsts[i] = contacts[i].first;
-    TRY(collation_plan(world_team(world), self->firsts, count, 1, &plan));
+    TRY(collation_plan(part_team(world), self->firsts, count, 1, &plan));
     return collate(&plan, &(record_flow){sizeof *contacts, WINDOW, contacts, NULL, take_contacts, self});
 }
 
@@ -84,7 +84,7 @@ static tumble_status write_patches(const contact_list *self, tumble_world *world
 
 static tumble_status write_list(contact_list *self, tumble_world *world, const char *path) {
     const tumble_scene *scene = self->scene;
-    if (world_is_first(world)) {
+    if (part_is_first(world)) {
         TRY(scene_read_ledger(scene, world, &self->ledger));
         TRY(atomic_file_open(&self->file, path));
         (void)fputs(scene->has_dynamics ? COLUMNS ",first_body,tx,ty,tz\n" : COLUMNS "\n", self->file.stream);

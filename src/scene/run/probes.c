@@ -128,9 +128,9 @@ static tumble_status sum_region(region_survey *self) {
     collation plan;
     TRY(ALLOCATE(self->chunk, 1, "a region probe"));
     TRY(world_refresh(world, DERIVED_CONTACTS));
-    for (uint64_t first = 0, count = world_own_count(world); first < count; first += CHUNK)
+    for (uint64_t first = 0, count = part_own_count(world); first < count; first += CHUNK)
         TRY(list_inner_grains(self, tumble_range(first, MIN(count - first, CHUNK))));
-    TRY(collation_plan(world_team(world), self->ids, self->count, 1, &plan));
+    TRY(collation_plan(part_team(world), self->ids, self->count, 1, &plan));
     return collate(&plan, &(record_flow){sizeof *self->grains, CHUNK, self->grains, NULL, add_grains, self});
 }
 

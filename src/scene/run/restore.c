@@ -25,6 +25,7 @@ static tumble_status restore(scene_run *run) {
     uint64_t step = tumble_steps_taken(run->world);
     REQUIRE(step <= run->scene->steps,
             "time: the scene ends at step %" PRIu64 ", before the checkpoint's step %" PRIu64, run->scene->steps, step);
+    TRY(run_brief_crew(run));
     return run_prepare_tables(run, true);
 }
 

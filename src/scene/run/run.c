@@ -128,7 +128,6 @@ static void tidy_after_stop(scene_run *run, pacing *pace, tumble_status status) 
 
 static tumble_status start_and_run(scene_run *run) {
     TRY(run_start(run));
-    TRY(run_brief_crew(run));
     if (run->def.world && *run->def.world != run->world) {
         tumble_world_destroy(*run->def.world);
         *run->def.world = run->world;

@@ -36,12 +36,6 @@ tumble_status run_check_start(const tumble_scene *scene, tumble_world *world);
 tumble_status run_resume(scene_run *run);
 tumble_status run_explain_refusal(const scene_run *run, tumble_status status); // to resume
 
-// A world that is to be split need not fit one device.
-static inline bool run_falls_back_on_host(const scene_run *run, tumble_status status, tumble_device_def *host) {
-    *host = tumble_default_device(), host->backend = TUMBLE_BACKEND_CPU;
-    return status == TUMBLE_NO_MEMORY && run->crew && run->def.device.backend != TUMBLE_BACKEND_CPU;
-}
-
 // Samples the multipole method's error, if that is due (force_error.c).
 tumble_status run_sample_force_error(scene_run *run);
 
@@ -49,15 +43,14 @@ tumble_status run_write_picture(scene_run *run); // pictures.c
 
 // Several ranks (crew/lead.c)
 
-tumble_status run_call_crew(scene_run *run); // before the run starts; dismiss it even when this fails
+tumble_status run_call_crew(scene_run *run);  // before the run starts; dismiss it even when this fails
+tumble_status run_brief_crew(scene_run *run); // with the scene
 tumble_status run_build_parts(scene_run *run);
-tumble_status run_brief_crew(scene_run *run); // once it has started; this splits a world that was restored whole
 void run_dismiss_crew(scene_run *run, tumble_status status);
 tumble_status run_take_steps(scene_run *run, uint64_t *steps); // perhaps fewer
 // Readies the run's world to give its bodies, joints and flows, and if asked its diagnostics.
 tumble_status run_refresh_parts(scene_run *run, bool with_totals);
 tumble_status run_measure_gravity(scene_run *run, tumble_gravity_report *found);
-tumble_status run_whole_world(scene_run *run, tumble_world **whole); // which lasts until the next step
 
 // The log, the track and the probes (tables.c)
 

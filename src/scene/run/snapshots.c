@@ -27,7 +27,7 @@ typedef struct staging {
 } staging;
 
 static tumble_status add_source_id_column(tumble_world *world, staging *arrays, uint64_t *columns) {
-    uint64_t count = world_own_count(world), has_any = false;
+    uint64_t count = part_own_count(world), has_any = false;
     for (uint64_t first = 0; first < count && !has_any; first += CHUNK) {
         tumble_selection bodies = tumble_range(first, MIN(count - first, CHUNK));
         TRY(tumble_get_source_ids(world, bodies, arrays->source_ids));
@@ -179,7 +179,7 @@ static tumble_status write_through(const tumble_scene *scene, tumble_world *worl
         TRY(fetch(scene, world, tumble_range(0, 0), def.columns, arrays));
         TRY(world_refresh(world, DERIVED_IDS));
     }
-    snapshot_source source = {world->ids, world_own_count(world), CHUNK, fetch_chunk, add_bodies, arrays};
+    snapshot_source source = {world->ids, part_own_count(world), CHUNK, fetch_chunk, add_bodies, arrays};
     return snapshot_write_parts(shards, &def, &source);
 }
 

@@ -1,9 +1,9 @@
 // The `wheel` probe. Up is against uniform gravity, or else z; forward is the way that the wheel would roll.
+#include "core/compare.h"
 #include "core/memory.h"
 #include "scene/build/grains.h"
 #include "scene/run/rows.h"
 #include "scene/run/table.h"
-#include "world/part/gather.h"
 
 const char wheel_header[] = TABLE_START "speed,rim_speed,slip,sinkage,pull,load,torque\n";
 
@@ -15,6 +15,7 @@ typedef struct wheel_frame {
 } wheel_frame;
 
 typedef struct grain_top {
+    tumble_id id; // first, for compare_u64
     double column[2], height, radius;
 } grain_top;
 
@@ -52,69 +53,49 @@ static double median_top(grain_top *tops, size_t count, double width) {
     return tops[columns / 2].height;
 }
 
-// The grains in the square from one to two radii ahead of the hub.
-typedef struct bed {
-    grain_top *tops;
-    tumble_id *ids; // in a part
-    size_t count;
-} bed;
-
-static tumble_status list_ahead(const row_source *from, const grain_census *census, wheel_frame frame, double radius,
-                                bed *ahead) {
+// The grains in the square from one to two radii ahead of the hub. Gives their number.
+static size_t list_ahead(const tumble_scene *scene, const grain_census *census, wheel_frame frame, double radius,
+                         grain_top *tops) {
+    size_t count = 0;
     vec3 middle = vec3_add_scaled(frame.hub, frame.forward, 1.5 * radius), side = vec3_cross(frame.up, frame.forward);
-    TRY(ALLOCATE(ahead->tops, census->count, "a wheel probe"));
-    TRY(ALLOCATE(ahead->ids, census->count, "a wheel probe"));
     for (size_t i = 0; i < census->count; i++) {
-        vec3 offset = nearest_offset(&from->scene->domain, vec3_sub(census->positions[i], middle));
-        grain_top top = {{vec3_dot(offset, frame.forward) + radius / 2, vec3_dot(offset, side) + radius / 2},
+        vec3 offset = nearest_offset(&scene->domain, vec3_sub(census->positions[i], middle));
+        grain_top top = {census->ids ? census->ids[i] : 0,
+                         {vec3_dot(offset, frame.forward) + radius / 2, vec3_dot(offset, side) + radius / 2},
                          vec3_dot(offset, frame.up) + census->radii[i],
                          census->radii[i]};
-        if (!(top.radius > 0 && fmin(top.column[0], top.column[1]) >= 0 && fmax(top.column[0], top.column[1]) < radius))
-            continue;
-        ahead->ids[ahead->count] = from->world->part ? from->world->ids[i] : 0;
-        ahead->tops[ahead->count++] = top;
+        if (fmin(top.column[0], top.column[1]) >= 0 && fmax(top.column[0], top.column[1]) < radius)
+            tops[count++] = top;
     }
-    return TUMBLE_OK;
+    return count;
 }
 
-// A part's has its particles too, which have no radius.
-static tumble_status take_census(row_source *from) {
-    tumble_world *world = from->world;
-    if (!world->part)
-        return scene_take_census(from->scene, world, &from->census);
-    if (!world->granular.has_grains)
-        return TUMBLE_OK;
-    from->census.count = world->particles.owned;
-    TRY(world_refresh(world, DERIVED_GRAIN_STATE | DERIVED_IDS));
-    TRY(particles_download(&world->particles, PARTICLE_position, &from->census.positions));
-    return particles_download(&world->particles, PARTICLE_radius, &from->census.radii);
-}
-
-// Over the hub; NaN where there are no grains. `all` gets the tops of every rank.
-static tumble_status survey_ahead(row_source *from, wheel_frame frame, double radius, bed *ahead, grain_top **all,
+// Over the hub; NaN where there are no grains.
+static tumble_status survey_ahead(const row_source *from, const grain_census *census, wheel_frame frame, double radius,
                                   double *height) {
-    collation plan;
-    TRY(take_census(from));
-    grain_census own = scene_census_of_world(&from->census, from->index);
-    TRY(list_ahead(from, &own, frame, radius, ahead));
-    TRY(collation_plan(world_team(from->world), ahead->ids, ahead->count, 1, &plan));
-    TRY(collate_into(&plan, ahead->tops, sizeof *ahead->tops, all));
-    double diameters = 0, count = (double)plan.taken;
-    for (size_t i = 0; i < plan.taken; i++)
-        diameters += 2 * (*all)[i].radius;
-    if (plan.taken)
-        *height = median_top(*all, plan.taken, radius / fmax(floor(radius * count / (COLUMN_WIDTH * diameters)), 1));
-    return TUMBLE_OK;
+    grain_top *tops;
+    TRY(ALLOCATE(tops, census->count, "a wheel probe"));
+    size_t count = list_ahead(from->scene, census, frame, radius, tops);
+    tumble_status status = team_collect(part_team(from->world), 0, &tops, &count, sizeof *tops, compare_u64);
+    double diameters = 0;
+    for (size_t i = 0; i < count; i++)
+        diameters += 2 * tops[i].radius;
+    *height = NAN;
+    if (count)
+        *height = median_top(tops, count, radius / fmax(floor(radius * (double)count / (COLUMN_WIDTH * diameters)), 1));
+    free(tops);
+    return status;
 }
 
 static tumble_status find_sinkage(row_source *from, const wheel_probe *wheel, wheel_frame frame, double *sinkage) {
     double height = wheel->surface - vec3_dot(frame.hub, frame.up);
-    bed ahead = {0};
-    grain_top *all = NULL;
-    tumble_status status = isnan(height) ? survey_ahead(from, frame, wheel->radius, &ahead, &all, &height) : TUMBLE_OK;
-    free(ahead.tops), free(ahead.ids), free(all);
+    if (isnan(height)) {
+        TRY(scene_take_census(from->scene, from->world, &from->census));
+        grain_census own = scene_census_of_world(&from->census, from->index);
+        TRY(survey_ahead(from, &own, frame, wheel->radius, &height));
+    }
     *sinkage = height + wheel->radius * vec3_length(vec3_cross(frame.axle, frame.up));
-    return status;
+    return TUMBLE_OK;
 }
 
 static vec3 unit_or(vec3 v, vec3 fallback) {

@@ -22,14 +22,25 @@ typedef struct telling {
     traffic traffic;
 } telling;
 
-static tumble_status list_ghosts(const tumble_world *world, telling *self) {
+// Ghosts lie as they came, and their traffic counts spheres.
+static tumble_status find_owners(const tumble_world *world, telling *self) {
     const particles *rows = &world->particles;
     const tumble_stretch *receipts = world->part->ghost_traffic.receipts;
     TRY(ALLOCATE(self->owners, rows->ghosts, WHAT));
+    TRY(buffer_read(rows->form.buffer, rows->owned, rows->ghosts, self->owners));
+    for (u32 i = 0, sphere = 0, rank = 0; i < rows->ghosts; i++) {
+        u32 form = self->owners[i];
+        while (sphere >= receipts[rank].offset + receipts[rank].bytes)
+            rank++;
+        self->owners[i] = rank;
+        sphere += form < FORM_CLUMP ? 1 : world->granular.templates[form - FORM_CLUMP].member_count;
+    }
+    return TUMBLE_OK;
+}
+
+static tumble_status list_ghosts(const tumble_world *world, telling *self) {
+    const particles *rows = &world->particles;
     TRY(ALLOCATE(self->ghosts, rows->ghosts, WHAT));
-    for (u32 rank = 0; rank < world->part->team->ranks && rows->ghosts; rank++)
-        for (size_t i = 0; i < receipts[rank].bytes; i++)
-            self->owners[receipts[rank].offset + i] = rank;
     for (u32 i = 0; i < rows->ghosts; i++)
         self->ghosts[i] = (named_row){world->ids[rows->owned + i], rows->owned + i};
     qsort(self->ghosts, rows->ghosts, sizeof *self->ghosts, compare_u64);
@@ -77,6 +88,7 @@ static tumble_status tell(tumble_world *world, contact_record **records, u32 *co
     for (u32 i = 0; i < *count; i++)
         if ((*records)[i].row < world->particles.owned)
             (*records)[kept++] = (*records)[i];
+    TRY(find_owners(world, self));
     TRY(list_ghosts(world, self));
     TRY(pack(world, *records, (u32)kept, self));
     TRY(traffic_plan(team, self->starts, &self->traffic));

@@ -4,19 +4,11 @@
 #include "team/collation.h"
 #include "tumble/picture.h"
 #include "world/part/part.h"
+#include "world/part/shares.h"
 #include "world/world.h"
 
-static inline team *world_team(const tumble_world *world) {
-    return world->part ? world->part->team : NULL;
-}
-
-static inline bool world_is_first(const tumble_world *world) {
-    return !world->part || world->part->team->rank == 0;
-}
-
-// Of the members that a range can select here.
-static inline u64 world_own_count(const tumble_world *world) {
-    return world->part ? world->particles.owned : tumble_count(world);
+static inline bool part_is_first(const tumble_world *world) { // or the world is whole
+    return team_rank(part_team(world)) == 0;
 }
 
 // Rank 0 gets a column of every part, in new memory that is to be freed even when this fails. The plan is for the
@@ -35,6 +27,3 @@ typedef struct likeness {
 // Of more than `most` members it takes a sample of about that many, and swells the grains to fill the same volume.
 tumble_status part_take_likeness(tumble_world *world, tumble_colouring colouring, u64 most);
 void part_drop_likeness(tumble_world *world); // on any world, and on one rank alone
-
-// Copies every part's members into a world that has none, which rank 0 alone has.
-tumble_status part_gather(tumble_world *world, tumble_world *whole);

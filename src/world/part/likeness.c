@@ -86,7 +86,7 @@ tumble_status part_take_likeness(tumble_world *world, tumble_colouring colouring
     sitting self = {world, .share = fmin((double)most / (double)MAX(tumble_count(world), 1), 1)};
     tumble_status status = take_all(&self, colouring);
     free(self.rows), free(self.ids), free(self.own_values), free(self.gathered);
-    if (status || !world_is_first(world))
+    if (status || !part_is_first(world))
         part_drop_likeness(world);
     return status;
 }

@@ -4,15 +4,7 @@
 #include "scene/run/crew/crew.h"
 #include "scene/run/rows.h"
 
-typedef enum job_kind {
-    JOB_CHECKPOINT,
-    JOB_SNAPSHOT,
-    JOB_CONTACTS,
-    JOB_PROBE,
-    JOB_LIKENESS,
-    JOB_RESUME,
-    JOB_WHOLE
-} job_kind;
+typedef enum job_kind { JOB_CHECKPOINT, JOB_SNAPSHOT, JOB_CONTACTS, JOB_PROBE, JOB_LIKENESS, JOB_RESUME } job_kind;
 
 typedef struct output_job {
     job_kind kind;
@@ -31,5 +23,3 @@ typedef struct output_job {
 tumble_status run_do_job(scene_run *run, output_job job);
 
 tumble_status crew_do_job(crew *crew); // for ORDER_JOB
-
-void run_drop_whole(scene_run *run);
