@@ -1,6 +1,4 @@
 // A run on several ranks. Rank 0 has the run loop and the files, and gives orders, which every rank then carries out.
-//
-// The parts step, and give the log and the tracks. For other outputs rank 0 gathers a whole world.
 #pragma once
 
 #include "scene/run/run.h"
@@ -11,7 +9,6 @@ typedef enum order {
     ORDER_END,
     ORDER_SCENE,
     ORDER_BUILD,
-    ORDER_SPLIT, // the whole world of a checkpoint
     ORDER_STEP,
     ORDER_REFRESH,
     ORDER_MEASURE, // gravity's error
@@ -27,7 +24,6 @@ typedef struct crew {
     tumble_world *part;
 
     // On rank 0.
-    tumble_world *whole; // a copy of this step, or NULL
     thread_team *threads;
     const struct output_job *job; // while it is being done
     tumble_gravity_report gravity;

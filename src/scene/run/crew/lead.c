@@ -1,6 +1,6 @@
 // Rank 0's side of a run on several ranks. With no crew, each of these acts on the run's own world.
 #include "core/memory.h"
-#include "scene/run/crew/outputs.h"
+#include "scene/run/crew/crew.h"
 #include "world/world.h"
 
 // A failure reaches rank 0 too, which reports it.
@@ -50,27 +50,17 @@ tumble_status run_call_crew(scene_run *run) {
     return crew_check_scene(run->scene);
 }
 
-static tumble_status share_scene(scene_run *run) {
+tumble_status run_brief_crew(scene_run *run) {
+    if (!run->crew)
+        return TUMBLE_OK;
     run->crew->scene = run->scene;
     return crew_order(run->crew, ORDER_SCENE, 0);
 }
 
 tumble_status run_build_parts(scene_run *run) {
-    TRY(share_scene(run));
+    TRY(run_brief_crew(run));
     TRY(crew_order(run->crew, ORDER_BUILD, run->def.pins_split));
     run->world = run->crew->part;
-    return TUMBLE_OK;
-}
-
-tumble_status run_brief_crew(scene_run *run) {
-    crew *crew = run->crew;
-    if (!crew || crew->part)
-        return TUMBLE_OK;
-    crew->whole = run->world;
-    TRY(share_scene(run));
-    TRY(crew_order(crew, ORDER_SPLIT, run->def.pins_split));
-    run->world = crew->part;
-    run_drop_whole(run);
     return TUMBLE_OK;
 }
 
@@ -81,7 +71,7 @@ void run_dismiss_crew(scene_run *run, tumble_status status) {
     if (!run->crew)
         return;
     crew_end(run->crew, status);
-    if (run->crew->part == run->world || run->crew->whole == run->world)
+    if (run->crew->part == run->world)
         run->world = NULL;
     crew_close(run->crew);
     free(run->crew);
@@ -103,7 +93,6 @@ tumble_status run_measure_gravity(scene_run *run, tumble_gravity_report *found) 
 tumble_status run_take_steps(scene_run *run, uint64_t *steps) {
     if (!run->crew)
         return tumble_scene_step(run->scene, run->world, *steps);
-    run_drop_whole(run);
     tumble_status status = crew_order(run->crew, ORDER_STEP, *steps);
     run->report.bytes_sent = run->crew->bytes_in_steps;
     return status;

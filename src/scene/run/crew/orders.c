@@ -1,6 +1,5 @@
 // What every rank does for each order.
 #include "core/memory.h"
-#include "formats/world_image.h"
 #include "scene/build/build.h"
 #include "scene/run/crew/crew.h"
 #include "scene/run/crew/outputs.h"
@@ -53,7 +52,6 @@ tumble_status crew_open(const tumble_team *link, const tumble_device_def *device
 
 void crew_close(crew *crew) {
     tumble_world_destroy(crew->part);
-    tumble_world_destroy(crew->whole);
     tumble_scene_destroy(crew->own_scene);
     thread_team_end(crew->threads);
     team_close(&crew->team);
@@ -102,26 +100,6 @@ static tumble_status build(crew *crew, bool is_pinned) {
     return run_check_start(crew->scene, crew->part);
 }
 
-static tumble_status load_empty_part(crew *crew, char **image) {
-    size_t bytes = 0;
-    if (crew->whole) {
-        TRY(world_refresh(crew->whole, FRESH_FOR_SAVING));
-        TRY(world_image_save(crew->whole, image, &bytes));
-    }
-    TRY(team_broadcast(&crew->team, image, &bytes));
-    return world_image_load(*image, bytes, &crew->device, &crew->part);
-}
-
-static tumble_status split(crew *crew, bool is_pinned) {
-    char *image = NULL;
-    tumble_status status = load_empty_part(crew, &image);
-    free(image);
-    TRY(status);
-    if (crew->whole)
-        crew->part->stopwatch = crew->whole->stopwatch;
-    return part_split(&crew->team, is_pinned, crew->whole, crew->part);
-}
-
 // An event may have left its part's ghosts too few.
 tumble_status crew_refresh(crew *crew, unsigned wanted) {
     TRY(tumble_step(crew->part, 0));
@@ -150,8 +128,6 @@ static tumble_status carry_out(crew *crew, order order, u64 amount) {
         return share_scene(crew);
     case ORDER_BUILD:
         return build(crew, amount);
-    case ORDER_SPLIT:
-        return split(crew, amount);
     case ORDER_STEP:
         return step(crew, amount);
     case ORDER_REFRESH:
