@@ -128,7 +128,7 @@ def run(
             definition = _define_run(devices, device_def(backend, None, threads), team)
             definition.output, definition.pins_split = file_name("output", output), pin_split
             if shards is not None:
-                definition.sharding = c.TUMBLE_SHARD_ALWAYS if shards else c.TUMBLE_SHARD_NEVER
+                definition.sharding = c.TUMBLE_SHARD_ALWAYS if whole("shards", shards, 0, 1) else c.TUMBLE_SHARD_NEVER
             define(definition, earlier_results=earlier_results(resume, overwrite))
             if not assistant:
                 loaded = _load(scene, settings or {})

@@ -39,8 +39,8 @@ static tumble_status number_spheres(team *team, saving *self) {
             self->keys[owned] = saved->spheres[i].key, saved->spheres[owned++] = saved->spheres[i];
     }
     collation plan;
-    TRY(collation_plan(team, self->keys, owned, MIN(team->ranks, (u32)MOST_TAKERS), &plan));
-    TRY(collation_find_places(&plan, self->numbers, (u32)saved->sphere_count));
+    TRY(collation_plan(team, self->keys, owned, team->ranks, &plan));
+    TRY(collation_find(&plan, FIND_PLACES, self->numbers, (u32)saved->sphere_count));
     saved->sphere_count = owned;
     for (saved_contact *own = saved->contacts; own < saved->contacts + saved->contact_count; own++)
         *own = (saved_contact){(u32)self->numbers[own->sphere],

@@ -51,6 +51,7 @@ static tumble_status even_out(collation *plan) {
 }
 
 tumble_status collation_plan(team *team, const u64 *keys, size_t count, u32 takers, collation *plan) {
+    takers = MIN(takers, (u32)MOST_TAKERS);
     *plan = (collation){team, keys, count, takers, .takes = true, .total = count, .taken = count};
     if (!team)
         return TUMBLE_OK;
@@ -224,30 +225,42 @@ tumble_status collate_into(const collation *plan, const void *array, size_t byte
 // Each taker answers for the keys of its stretch.
 typedef struct inquiry {
     u64 *stretch, *asked;
-    u32 *starts;
+    u32 *starts, *own_ranks, *ranks;
     traffic traffic;
 } inquiry;
 
-static tumble_status inquire(const collation *plan, u64 *keys, u32 count, inquiry *self) {
+static tumble_status list_ranks(const collation *plan, inquiry *self) {
+    TRY(ALLOCATE(self->own_ranks, plan->count, WHAT));
+    for (size_t i = 0; i < plan->count; i++)
+        self->own_ranks[i] = plan->team->rank;
+    return collate_into(plan, self->own_ranks, sizeof(u32), &self->ranks);
+}
+
+static tumble_status inquire(const collation *plan, sought sought, u64 *keys, u32 count, inquiry *self) {
     team *team = plan->team;
     const traffic *there = &self->traffic;
     TRY(collate_into(plan, plan->keys, sizeof(u64), &self->stretch));
+    TRY(sought == FIND_RANKS ? list_ranks(plan, self) : TUMBLE_OK);
     TRY(ALLOCATE(self->starts, team->ranks + 1, WHAT));
     for (u32 i = 0; i <= team->ranks; i++)
         self->starts[i] = i < plan->takers ? (u32)count_below(keys, count, plan->cuts[i]) : count;
     TRY(traffic_plan(team, self->starts, &self->traffic));
     TRY(ALLOCATE(self->asked, there->received, WHAT));
     TRY(team_trade_arrays(team, there, sizeof(u64), keys, self->asked));
-    for (size_t i = 0; i < there->received; i++)
-        self->asked[i] = plan->first + count_below(self->stretch, plan->taken, self->asked[i]);
+    for (size_t i = 0; i < there->received; i++) {
+        size_t place = count_below(self->stretch, plan->taken, self->asked[i]);
+        if (place == plan->taken || self->stretch[place] != self->asked[i])
+            return FAIL(TUMBLE_DEVICE_ERROR, "a rank has a ghost of a grain that no rank owns");
+        self->asked[i] = sought == FIND_RANKS ? self->ranks[place] : plan->first + place;
+    }
     const traffic back = {there->receipts, there->sends, there->received, there->sent};
     return team_trade_arrays(team, &back, sizeof(u64), self->asked, keys);
 }
 
-tumble_status collation_find_places(const collation *plan, u64 *keys, u32 count) {
+tumble_status collation_find(const collation *plan, sought sought, u64 *keys, u32 count) {
     inquiry self = {0};
-    tumble_status status = inquire(plan, keys, count, &self);
+    tumble_status status = inquire(plan, sought, keys, count, &self);
     traffic_release(&self.traffic);
-    free(self.stretch), free(self.asked), free(self.starts);
+    free(self.stretch), free(self.asked), free(self.starts), free(self.own_ranks), free(self.ranks);
     return status;
 }

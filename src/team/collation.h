@@ -1,6 +1,7 @@
 // Putting the ranks' records into one order, a window at a time, so that no rank needs room for them all.
 //
-// Each rank has its own by rising key. The first few ranks are *takers*, and each is handed a stretch of the whole.
+// Each rank has its own by rising key. The first ranks, up to a limit, are *takers*, and each is handed a stretch of
+// the whole.
 #pragma once
 
 #include "team/dealing.h"
@@ -36,8 +37,9 @@ tumble_status collate(const collation *plan, const record_flow *flow);
 // Each taker gets its whole stretch, and the others nothing, in new memory that is to be freed even when this fails.
 tumble_status collate_into(const collation *plan, const void *array, size_t bytes, void *pointer_to_array);
 
-// Replaces each of the rising `keys` by the count of all ranks' records that come before it.
-tumble_status collation_find_places(const collation *plan, u64 *keys, u32 count);
+// Replaces each of the rising `keys` by the place of its record among all ranks', or by the rank that has it.
+typedef enum sought { FIND_PLACES, FIND_RANKS } sought;
+tumble_status collation_find(const collation *plan, sought sought, u64 *keys, u32 count);
 
 // As team_trade, between arrays on the host.
 tumble_status team_trade_arrays(team *team, const traffic *traffic, size_t element_bytes, const void *out, void *in);

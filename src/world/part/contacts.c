@@ -19,24 +19,9 @@ typedef struct telling {
     u32 *starts, *owners; // by rank, and by ghost
     told_contact *out, *in;
     named_row *ghosts; // by id
+    u64 *answers;      // in that order
     traffic traffic;
 } telling;
-
-// Ghosts lie as they came, and their traffic counts spheres.
-static tumble_status find_owners(const tumble_world *world, telling *self) {
-    const particles *rows = &world->particles;
-    const tumble_stretch *receipts = world->part->ghost_traffic.receipts;
-    TRY(ALLOCATE(self->owners, rows->ghosts, WHAT));
-    TRY(buffer_read(rows->form.buffer, rows->owned, rows->ghosts, self->owners));
-    for (u32 i = 0, sphere = 0, rank = 0; i < rows->ghosts; i++) {
-        u32 form = self->owners[i];
-        while (sphere >= receipts[rank].offset + receipts[rank].bytes)
-            rank++;
-        self->owners[i] = rank;
-        sphere += form < FORM_CLUMP ? 1 : world->granular.templates[form - FORM_CLUMP].member_count;
-    }
-    return TUMBLE_OK;
-}
 
 static tumble_status list_ghosts(const tumble_world *world, telling *self) {
     const particles *rows = &world->particles;
@@ -44,6 +29,21 @@ static tumble_status list_ghosts(const tumble_world *world, telling *self) {
     for (u32 i = 0; i < rows->ghosts; i++)
         self->ghosts[i] = (named_row){world->ids[rows->owned + i], rows->owned + i};
     qsort(self->ghosts, rows->ghosts, sizeof *self->ghosts, compare_u64);
+    return TUMBLE_OK;
+}
+
+static tumble_status find_owners(const tumble_world *world, telling *self) {
+    const particles *rows = &world->particles;
+    team *team = world->part->team;
+    collation plan;
+    TRY(ALLOCATE(self->owners, rows->ghosts, WHAT));
+    TRY(ALLOCATE(self->answers, rows->ghosts, WHAT));
+    for (u32 i = 0; i < rows->ghosts; i++)
+        self->answers[i] = self->ghosts[i].id;
+    TRY(collation_plan(team, world->ids, rows->owned, team->ranks, &plan));
+    TRY(collation_find(&plan, FIND_RANKS, self->answers, rows->ghosts));
+    for (u32 i = 0; i < rows->ghosts; i++)
+        self->owners[self->ghosts[i].row - rows->owned] = (u32)self->answers[i];
     return TUMBLE_OK;
 }
 
@@ -88,8 +88,8 @@ static tumble_status tell(tumble_world *world, contact_record **records, u32 *co
     for (u32 i = 0; i < *count; i++)
         if ((*records)[i].row < world->particles.owned)
             (*records)[kept++] = (*records)[i];
-    TRY(find_owners(world, self));
     TRY(list_ghosts(world, self));
+    TRY(find_owners(world, self));
     TRY(pack(world, *records, (u32)kept, self));
     TRY(traffic_plan(team, self->starts, &self->traffic));
     size_t total = kept + self->traffic.received;
@@ -107,6 +107,6 @@ tumble_status part_complete_contacts(tumble_world *world, contact_record **recor
     telling self = {0};
     tumble_status status = tell(world, records, count, &self);
     traffic_release(&self.traffic);
-    free(self.starts), free(self.owners), free(self.out), free(self.in), free(self.ghosts);
+    free(self.starts), free(self.owners), free(self.out), free(self.in), free(self.ghosts), free(self.answers);
     return status;
 }
