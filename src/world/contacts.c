@@ -16,16 +16,18 @@ static bool is_on_wall(const contact_record *record) {
 tumble_status granular_record_contacts(tumble_world *world, u32 *count) {
     grain_solver *solver = &world->granular.solver;
     grain_status status = {.contact_count = 1};
-    u32 room;
-    do {
+    for (u64 lacks_room = true; lacks_room;) {
         TRY(MAKE_ROOM(world->device, solver->records, status.contact_count, "the list of contacts"));
-        room = (u32)MIN(solver->records.buffer->capacity, UINT32_MAX);
+        u32 room = (u32)MIN(solver->records.buffer->capacity, UINT32_MAX);
         TRY(grains_read_status(solver, &status));
         status.contact_count = 0;
         TRY(buffer_write(solver->status.buffer, 0, 1, &status));
         TRY(granular_observe_with_records(world, room));
         TRY(grains_read_status(solver, &status));
-    } while (status.contact_count > room);
+        lacks_room = status.contact_count > room;
+        if (world->part) // parts observe together
+            TRY(team_agree(world->part->team, TOPIC_COUNTS, &lacks_room));
+    }
     *count = status.contact_count;
     return TUMBLE_OK;
 }
