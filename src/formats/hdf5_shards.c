@@ -125,6 +125,8 @@ static tumble_status join_dataset(const joining *self, const char *dataset) {
         if (starts[i + 1] > starts[i])
             map_shard(creation, whole, shard_in(folder.text, i, set->stamps[i]).text, dataset, starts[i],
                       (hsize_t[]){starts[i + 1] - starts[i], width});
+    if (H5Tget_class(type) == H5T_FLOAT) // what other programs read for a missing shard
+        (void)H5Pset_fill_value(creation, H5T_NATIVE_DOUBLE, &(double){NAN});
     (void)H5Sselect_all(whole);
     (void)hdf5_hold(&call, H5Dcreate2(self->index->id, dataset, type, whole, H5P_DEFAULT, creation, H5P_DEFAULT));
     return hdf5_leave(&call, dataset, TUMBLE_OK);

@@ -38,7 +38,7 @@ tumble_status shards_join(const shard_set *set, const char *const *groups, hdf5_
 // but cannot be read, all are kept.
 tumble_status shards_sweep(const char *index);
 
-// HDF5 reads a missing shard as zeros, so this comes before reading from a file that may be an index.
+// HDF5 passes over a missing shard in silence, so this comes before reading from a file that may be an index.
 tumble_status shards_check(hdf5_file *index);
 
 // Once reading from an index has failed, gives the failure of the shard that is at fault, if one is.

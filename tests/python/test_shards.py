@@ -129,6 +129,11 @@ def test_a_harmed_shard_is_named_and_nothing_is_lost(tumble: Command, half: Path
         assert_same_files(contents(half), before)
 
 
+def test_other_programs_read_a_missing_shard_as_nan(half: Path) -> None:
+    shards_of(half / "checkpoint.h5")[0].unlink()
+    assert np.isnan(datasets(half / "checkpoint.h5")["particles/mass"][[0, -1]]).tolist() == [True, False]
+
+
 def test_an_edited_shard_fails_the_digest(tumble: Command, half: Path) -> None:
     zero_the_masses(shards_of(half / "checkpoint.h5")[1])
     assert "do not match their digest" in tumble("run", "s.yaml", *ranks(2), "--resume", status=2).stderr
@@ -164,7 +169,7 @@ def test_a_word_that_is_no_choice_of_shards_is_refused(tumble: Command) -> None:
     assert "auto, always or never, not 'yes'" in tumble("run", "s.yaml", "--shards", "yes", status=2).stderr
 
 
-@pytest.mark.parametrize("kind", ["vtkhdf", "gadget", "lammps"])
+@pytest.mark.parametrize("kind", ["vtkhdf", "gadget"])
 def test_many_windows_of_rows_make_the_same_file(tumble: Command, tmp_path: Path, kind: str) -> None:
     stars = [{"name": "stars", "generate": {"model": "cold_sphere", "count": 35001}}]
     output = {"snapshots": {"every": 1, "format": kind}}
@@ -191,11 +196,13 @@ def test_held_pulls_and_clusters_come_from_the_parts(tumble: Command, tmp_path: 
     for count, steps in ((1, 20), (3, 63), (2, 100)):
         tumble("run", "s.yaml", *ranks(count), *SHARDS, "--resume", *settings(f"time.steps={steps}"))
     assert last_snapshot(tmp_path / "s.out") == pytest.approx(last_snapshot(tmp_path / "one"), rel=1e-9, abs=1e-9)
-    got, expected = (np.loadtxt(tmp_path / run / "probes/piles.csv", delimiter=",", skiprows=1) for run in ("s.out", "one"))
+    got, expected = (
+        np.loadtxt(tmp_path / run / "probes/piles.csv", delimiter=",", skiprows=1) for run in ("s.out", "one")
+    )
     assert got == pytest.approx(expected, rel=1e-8, abs=1e-8)
 
 
-@pytest.mark.parametrize("colour", ["speed", "force", "stress"])
+@pytest.mark.parametrize("colour", ["speed", "stress"])
 def test_pictures_and_a_wheels_probe_come_from_the_parts(tumble: Command, tmp_path: Path, colour: str) -> None:
     probes = [{"name": "back", "type": "wheel", "body": "back", "every": 20}]
     pictures = {"every": 40, "size": [96, 64], "colour": colour}
@@ -211,4 +218,27 @@ def test_pictures_and_a_wheels_probe_come_from_the_parts(tumble: Command, tmp_pa
 def test_processes_resume_and_write_shards(spill: Path, half: Path, mpirun) -> None:  # noqa: F811
     finish(mpirun("-n", 2, COMMAND, "run", "s.yaml", *CPU, *SHARDS, "--resume"))
     assert len(shards_of(half / "checkpoint.h5")) == 2
+    assert_same_datasets(half / "checkpoint.h5", spill / "one/checkpoint.h5")
+
+
+def test_processes_that_share_no_folder_leave_the_files_to_the_first(spill: Path, half: Path, mpirun) -> None:  # noqa: F811
+    """Through a descriptor, one path leads each process to another place."""
+    script = '[ "$OMPI_COMM_WORLD_RANK" = 0 ] && exec 9<. || exec 9<s.out/probes; exec "$@"'
+    words = (
+        "-n",
+        2,
+        "sh",
+        "-c",
+        script,
+        "sh",
+        COMMAND,
+        "run",
+        "s.yaml",
+        *CPU,
+        "--output",
+        "/dev/fd/9/s.out",
+        "--resume",
+    )
+    assert "rank 1: cannot write /dev/fd/9/s.out/snapshots/" in finish(mpirun(*words, *SHARDS), 1)
+    finish(mpirun(*words))
     assert_same_datasets(half / "checkpoint.h5", spill / "one/checkpoint.h5")

@@ -4,6 +4,7 @@
 #include "scene/build/grains.h"
 #include "scene/run/rows.h"
 #include "scene/run/table.h"
+#include "world/part/gather.h"
 
 const char wheel_header[] = TABLE_START "speed,rim_speed,slip,sinkage,pull,load,torque\n";
 
@@ -54,13 +55,13 @@ static double median_top(grain_top *tops, size_t count, double width) {
 }
 
 // The grains in the square from one to two radii ahead of the hub. Gives their number.
-static size_t list_ahead(const tumble_scene *scene, const grain_census *census, wheel_frame frame, double radius,
+static size_t list_ahead(const row_source *from, const grain_census *census, wheel_frame frame, double radius,
                          grain_top *tops) {
     size_t count = 0;
     vec3 middle = vec3_add_scaled(frame.hub, frame.forward, 1.5 * radius), side = vec3_cross(frame.up, frame.forward);
     for (size_t i = 0; i < census->count; i++) {
-        vec3 offset = nearest_offset(&scene->domain, vec3_sub(census->positions[i], middle));
-        grain_top top = {census->ids ? census->ids[i] : 0,
+        vec3 offset = nearest_offset(&from->scene->domain, vec3_sub(census->positions[i], middle));
+        grain_top top = {from->world->part ? from->world->ids[census->first + i] : 0,
                          {vec3_dot(offset, frame.forward) + radius / 2, vec3_dot(offset, side) + radius / 2},
                          vec3_dot(offset, frame.up) + census->radii[i],
                          census->radii[i]};
@@ -74,8 +75,9 @@ static size_t list_ahead(const tumble_scene *scene, const grain_census *census, 
 static tumble_status survey_ahead(const row_source *from, const grain_census *census, wheel_frame frame, double radius,
                                   double *height) {
     grain_top *tops;
+    TRY(from->world->part ? world_refresh(from->world, DERIVED_IDS) : TUMBLE_OK);
     TRY(ALLOCATE(tops, census->count, "a wheel probe"));
-    size_t count = list_ahead(from->scene, census, frame, radius, tops);
+    size_t count = list_ahead(from, census, frame, radius, tops);
     tumble_status status = team_collect(part_team(from->world), 0, &tops, &count, sizeof *tops, compare_u64);
     double diameters = 0;
     for (size_t i = 0; i < count; i++)
