@@ -93,7 +93,7 @@ typedef struct dealing {
 } dealing;
 
 static tumble_status fetch(const record_flow *flow, size_t first, size_t count, void *records) {
-    if (!flow->array)
+    if (flow->give)
         return flow->give(flow->context, first, count, records);
     memcpy(records, (const char *)flow->array + first * flow->bytes, count * flow->bytes);
     return TUMBLE_OK;

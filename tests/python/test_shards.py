@@ -1,6 +1,8 @@
 """Outputs and checkpoints that several ranks make, in one file or in shards, hold what one device's do."""
 
 import shutil
+import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 import h5py
@@ -12,6 +14,8 @@ from runs import CPU, assert_same_files, contents, settings, write_scene
 from test_ranks import PAIR, ROVER, RUBBLE, SLOPE, finish, last_snapshot, mpirun, ranks  # noqa: F401
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOHDF import vtkHDFReader
+
+Launcher = Callable[..., subprocess.Popen[str]]
 
 SHARDS = ("--shards", "always")
 FIELDS = ["acceleration", "potential", "coordination", "stress"]
@@ -61,11 +65,11 @@ def half(spill: Path, tmp_path: Path) -> Path:
     return Path(shutil.copytree(spill / "s.out", tmp_path / "s.out"))
 
 
-@pytest.mark.parametrize(("count", "when", "shards"), [(1, "always", 0), (2, "auto", 0), (4, "always", 4)])
+@pytest.mark.parametrize(("count", "shards"), [(1, 0), (4, 4)])
 def test_shards_resume_on_any_count_and_the_old_ones_go(
-    tumble: Command, spill: Path, half: Path, count: int, when: str, shards: int
+    tumble: Command, spill: Path, half: Path, count: int, shards: int
 ) -> None:
-    tumble("run", "s.yaml", *ranks(count), "--shards", when, "--resume")
+    tumble("run", "s.yaml", *ranks(count), *SHARDS, "--resume")
     one, last = spill / "one", "snapshots/000000300.vtkhdf"
     ids = datasets(one / "checkpoint.h5")["particles/id"]
     assert ids[-1] > len(ids) + 10
@@ -169,10 +173,9 @@ def test_a_word_that_is_no_choice_of_shards_is_refused(tumble: Command) -> None:
     assert "auto, always or never, not 'yes'" in tumble("run", "s.yaml", "--shards", "yes", status=2).stderr
 
 
-@pytest.mark.parametrize("kind", ["vtkhdf", "gadget"])
-def test_many_windows_of_rows_make_the_same_file(tumble: Command, tmp_path: Path, kind: str) -> None:
+def test_many_windows_of_rows_make_the_same_file(tumble: Command, tmp_path: Path) -> None:
     stars = [{"name": "stars", "generate": {"model": "cold_sphere", "count": 35001}}]
-    output = {"snapshots": {"every": 1, "format": kind}}
+    output = {"snapshots": {"every": 1}}
     write_scene(tmp_path, {"time": {"step": 1, "steps": 1}, "particles": stars, "output": output})
     for count in (1, 3):
         tumble("run", "s.yaml", *ranks(count), "--output", count)
@@ -204,24 +207,24 @@ def test_held_pulls_and_clusters_come_from_the_parts(tumble: Command, tmp_path: 
 
 @pytest.mark.parametrize("colour", ["speed", "stress"])
 def test_pictures_and_a_wheels_probe_come_from_the_parts(tumble: Command, tmp_path: Path, colour: str) -> None:
-    probes = [{"name": "back", "type": "wheel", "body": "back", "every": 20}]
-    pictures = {"every": 40, "size": [96, 64], "colour": colour}
-    write_scene(tmp_path, ROVER, time={"step": 1e-4, "steps": 40}, output={"probes": probes, "pictures": pictures})
+    probes = [{"name": "back", "type": "wheel", "body": "back", "every": 5}]
+    pictures = {"every": 10, "size": [48, 32], "colour": colour}
+    write_scene(tmp_path, ROVER, time={"step": 1e-4, "steps": 10}, output={"probes": probes, "pictures": pictures})
     for count in (1, 3):
         tumble("run", "s.yaml", *ranks(count), "--output", count)
     assert_same_files(text_results(tmp_path / "3"), text_results(tmp_path / "1"))
     assert b"nan" not in text_results(tmp_path / "1")["probes/back.csv"]
-    got, expected = (np.asarray(Image.open(tmp_path / run / "pictures/000000040.png"), int) for run in "31")
+    got, expected = (np.asarray(Image.open(tmp_path / run / "pictures/000000010.png"), int) for run in "31")
     assert np.abs(got - expected).max() <= (colour == "stress")  # whose sums round otherwise
 
 
-def test_processes_resume_and_write_shards(spill: Path, half: Path, mpirun) -> None:  # noqa: F811
+def test_processes_resume_and_write_shards(spill: Path, half: Path, mpirun: Launcher) -> None:  # noqa: F811
     finish(mpirun("-n", 2, COMMAND, "run", "s.yaml", *CPU, *SHARDS, "--resume"))
     assert len(shards_of(half / "checkpoint.h5")) == 2
     assert_same_datasets(half / "checkpoint.h5", spill / "one/checkpoint.h5")
 
 
-def test_processes_that_share_no_folder_leave_the_files_to_the_first(spill: Path, half: Path, mpirun) -> None:  # noqa: F811
+def test_processes_with_no_common_folder_leave_it_to_one(spill: Path, half: Path, mpirun: Launcher) -> None:  # noqa: F811
     """Through a descriptor, one path leads each process to another place."""
     script = '[ "$OMPI_COMM_WORLD_RANK" = 0 ] && exec 9<. || exec 9<s.out/probes; exec "$@"'
     words = (

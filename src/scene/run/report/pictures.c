@@ -123,12 +123,14 @@ void report_take_over_picture(scene_run *run, char *line) {
 }
 
 void report_write_pictures(FILE *stream, const scene_run *run) {
+    bool is_sampled = run->crew && tumble_count(run->world) > MOST_FROM_PARTS;
     (void)fputs("<div class='figures' id='pictures'>\n", stream);
     for (const report_picture *own = run->page->pictures; own < run->page->pictures + REPORT_PICTURES; own++)
         if (own->base64)
             (void)fprintf(stream,
                           PICTURE_LINE "%" PRIu64 PICTURE_DATA "%s'><figcaption>Step %" PRIu64
-                                       ", time %.6g</figcaption></figure>\n",
-                          own->step, own->base64, own->step, (double)own->step * run->scene->time_step);
+                                       ", time %.6g%s</figcaption></figure>\n",
+                          own->step, own->base64, own->step, (double)own->step * run->scene->time_step,
+                          is_sampled ? "; a sample of the members" : "");
     (void)fputs("</div>\n", stream);
 }
