@@ -1,8 +1,10 @@
 // The `wheel` probe. Up is against uniform gravity, or else z; forward is the way that the wheel would roll.
+#include "core/compare.h"
 #include "core/memory.h"
 #include "scene/build/grains.h"
 #include "scene/run/rows.h"
 #include "scene/run/table.h"
+#include "world/part/gather.h"
 
 const char wheel_header[] = TABLE_START "speed,rim_speed,slip,sinkage,pull,load,torque\n";
 
@@ -14,7 +16,8 @@ typedef struct wheel_frame {
 } wheel_frame;
 
 typedef struct grain_top {
-    double column[2], height;
+    tumble_id id; // first, for compare_u64
+    double column[2], height, radius;
 } grain_top;
 
 static int by_height(const void *one, const void *other) {
@@ -51,26 +54,39 @@ static double median_top(grain_top *tops, size_t count, double width) {
     return tops[columns / 2].height;
 }
 
-// Over the hub, in the square from one to two radii ahead of it; NaN where there are no grains.
-static tumble_status survey_ahead(const tumble_scene *scene, const grain_census *census, wheel_frame frame,
-                                  double radius, double *height) {
-    grain_top *tops;
+// The grains in the square from one to two radii ahead of the hub. Gives their number.
+static size_t list_ahead(const row_source *from, const grain_census *census, wheel_frame frame, double radius,
+                         grain_top *tops) {
     size_t count = 0;
-    double diameters = 0;
     vec3 middle = vec3_add_scaled(frame.hub, frame.forward, 1.5 * radius), side = vec3_cross(frame.up, frame.forward);
-    TRY(ALLOCATE(tops, census->count, "a wheel probe"));
     for (size_t i = 0; i < census->count; i++) {
-        vec3 offset = nearest_offset(&scene->domain, vec3_sub(census->positions[i], middle));
-        grain_top top = {{vec3_dot(offset, frame.forward) + radius / 2, vec3_dot(offset, side) + radius / 2},
-                         vec3_dot(offset, frame.up) + census->radii[i]};
+        vec3 offset = nearest_offset(&from->scene->domain, vec3_sub(census->positions[i], middle));
+        grain_top top = {from->world->part ? from->world->ids[census->first + i] : 0,
+                         {vec3_dot(offset, frame.forward) + radius / 2, vec3_dot(offset, side) + radius / 2},
+                         vec3_dot(offset, frame.up) + census->radii[i],
+                         census->radii[i]};
         if (fmin(top.column[0], top.column[1]) >= 0 && fmax(top.column[0], top.column[1]) < radius)
-            tops[count++] = top, diameters += 2 * census->radii[i];
+            tops[count++] = top;
     }
+    return count;
+}
+
+// Over the hub; NaN where there are no grains.
+static tumble_status survey_ahead(const row_source *from, const grain_census *census, wheel_frame frame, double radius,
+                                  double *height) {
+    grain_top *tops;
+    TRY(from->world->part ? world_refresh(from->world, DERIVED_IDS) : TUMBLE_OK);
+    TRY(ALLOCATE(tops, census->count, "a wheel probe"));
+    size_t count = list_ahead(from, census, frame, radius, tops);
+    tumble_status status = team_collect(part_team(from->world), 0, &tops, &count, sizeof *tops, compare_u64);
+    double diameters = 0;
+    for (size_t i = 0; i < count; i++)
+        diameters += 2 * tops[i].radius;
     *height = NAN;
     if (count)
         *height = median_top(tops, count, radius / fmax(floor(radius * (double)count / (COLUMN_WIDTH * diameters)), 1));
     free(tops);
-    return TUMBLE_OK;
+    return status;
 }
 
 static tumble_status find_sinkage(row_source *from, const wheel_probe *wheel, wheel_frame frame, double *sinkage) {
@@ -78,7 +94,7 @@ static tumble_status find_sinkage(row_source *from, const wheel_probe *wheel, wh
     if (isnan(height)) {
         TRY(scene_take_census(from->scene, from->world, &from->census));
         grain_census own = scene_census_of_world(&from->census, from->index);
-        TRY(survey_ahead(from->scene, &own, frame, wheel->radius, &height));
+        TRY(survey_ahead(from, &own, frame, wheel->radius, &height));
     }
     *sinkage = height + wheel->radius * vec3_length(vec3_cross(frame.axle, frame.up));
     return TUMBLE_OK;
