@@ -4,6 +4,14 @@
 #include "gravity/frame.h"
 #include "tumble/world.h"
 
+// Of the bodies of one world.
+typedef struct gravity_survey {
+    u64 count, sources;
+    double largest_mass;
+    double least_softening, most_softening; // of those that bodies have of their own
+    u64 common_softenings;
+} gravity_survey;
+
 // Host arrays, by row. Bodies with mass are sources. The first `target_count` are targets; the rest are another
 // device's ghosts, which only pull.
 typedef struct gravity_census {
@@ -14,6 +22,10 @@ typedef struct gravity_census {
     tumble_gravity_method method;
     double tolerance;
     bool is_spline;
+
+    // For the multipole method, the rows may be a *share* of one world, after so many of its bodies.
+    const gravity_survey *whole;
+    u64 bodies_before;
 } gravity_census;
 
 // On the device, by row; `laws` is by world. A negative softening stands for the world's.

@@ -17,9 +17,9 @@ u64 listed_bytes(const tumble_device_info *device, u32 most_sources, u64 targets
     return MIN(shares_for(device, most_sources) * targets, MOST_PARTIAL_SUMS) * sizeof(vec3);
 }
 
-tumble_status listed_prepare(listed_gravity *listed, const gravity_roster *roster, buffer *idle) {
+tumble_status listed_prepare(listed_gravity *listed, const gravity_roster *roster, u32 most_targets, buffer *idle) {
     listed->shares = shares_for(&roster->device->info, roster->most_sources);
-    listed->targets_per_launch = MIN(MOST_PARTIAL_SUMS / listed->shares, MAX(roster->target_count, 1));
+    listed->targets_per_launch = MIN(MOST_PARTIAL_SUMS / listed->shares, MAX(most_targets, 1));
     size_t sums = (size_t)listed->shares * listed->targets_per_launch;
     bool borrows = idle && idle->capacity * idle->element_bytes >= sums * sizeof(vec3);
     TRY(RESERVE(roster->device, listed->own_partial, borrows ? 0 : sums, "mutual gravity"));

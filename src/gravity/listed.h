@@ -16,7 +16,7 @@ typedef struct gravity_results {
 } gravity_results;
 
 // `idle` may be NULL. It is other scratch, which is used if it is large enough.
-tumble_status listed_prepare(listed_gravity *listed, const gravity_roster *roster, buffer *idle);
+tumble_status listed_prepare(listed_gravity *listed, const gravity_roster *roster, u32 most_targets, buffer *idle);
 u64 listed_bytes(const tumble_device_info *device, u32 most_sources, u64 targets);
 
 // The roster's frames must have been queued.

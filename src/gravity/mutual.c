@@ -9,20 +9,30 @@ static bool chooses_multipoles(const tumble_device_info *device, tumble_precisio
     return census->world_count <= MULTIPOLE_MOST_WORLDS && costs_favour_multipoles(device, precision, size);
 }
 
+static gravity_size size_of(const gravity_census *census, u64 sources, u64 bodies) {
+    return (gravity_size){(double)sources, (double)bodies, census->image_count + 1.0, census->tolerance};
+}
+
+bool mutual_takes_shares(const device *device, const gravity_census *census) {
+    gravity_size size = size_of(census, census->whole->sources, census->whole->count);
+    return chooses_multipoles(&device->info, device->precision, census, size);
+}
+
 tumble_status mutual_prepare(mutual_gravity *mutual, device *device, const gravity_census *census) {
     const gravity_roster *roster = &mutual->roster;
     mutual->is_tuned &= mutual->uses_multipoles;
     TRY(roster_prepare(&mutual->roster, device, census));
-    mutual->size =
-        (gravity_size){roster->most_sources, roster->most_bodies, census->image_count + 1.0, census->tolerance};
+    mutual->size = census->whole ? size_of(census, census->whole->sources, census->whole->count)
+                                 : size_of(census, roster->most_sources, roster->most_bodies);
     mutual->uses_multipoles = chooses_multipoles(&device->info, device->precision, census, mutual->size);
     if (!mutual->uses_multipoles) {
-        TRY(listed_prepare(&mutual->listed, roster, NULL));
+        TRY(listed_prepare(&mutual->listed, roster, roster->target_count, NULL));
         return direct_prepare(&mutual->direct, device, census);
     }
     TRY(samples_prepare(&mutual->samples, device, census));
     TRY(multipole_prepare(&mutual->multipole, roster, census));
-    return listed_prepare(&mutual->listed, roster, multipole_idle_scratch(mutual->multipole));
+    u32 most_targets = census->whole ? MAX(roster->target_count, MOST_SAMPLES) : roster->target_count;
+    return listed_prepare(&mutual->listed, roster, most_targets, multipole_idle_scratch(mutual->multipole));
 }
 
 void mutual_release(mutual_gravity *mutual) {
@@ -56,7 +66,7 @@ tumble_status mutual_check_tuning(mutual_gravity *mutual, const gravity_bodies *
 tumble_status mutual_measure(mutual_gravity *mutual, const gravity_bodies *bodies, u32 world, gravity_errors *errors) {
     gravity_trial trial = {&mutual->roster, mutual->multipole, world, .bodies = *bodies};
     TRY(trial_start(&trial, &mutual->samples, &mutual->listed, SAMPLES_TO_REPORT));
-    return trial_measure(&trial, errors);
+    return trial.measure(&trial, errors, NULL);
 }
 
 u64 mutual_bytes(const tumble_device_info *device, tumble_precision precision, const gravity_census *census) {
@@ -74,7 +84,7 @@ static bool wants_few(const mutual_gravity *mutual, const gravity_bodies *bodies
                                                          (double)bodies->wanted_count / roster->world_count);
 }
 
-static tumble_status queue(const mutual_gravity *mutual, const gravity_bodies *bodies, gravity_results results) {
+tumble_status mutual_queue(const mutual_gravity *mutual, const gravity_bodies *bodies, gravity_results results) {
     const gravity_roster *roster = &mutual->roster;
     if (!mutual->uses_multipoles && !bodies->image_count && !bodies->wanted.buffer)
         return results.are_potentials
@@ -86,14 +96,4 @@ static tumble_status queue(const mutual_gravity *mutual, const gravity_bodies *b
     for (u32 world = 0; world < roster->world_count; world++)
         TRY(multipole_queue(mutual->multipole, roster, world, bodies, results));
     return TUMBLE_OK;
-}
-
-tumble_status mutual_queue_accelerations(const mutual_gravity *mutual, const gravity_bodies *bodies,
-                                         vec3_buffer accelerations) {
-    return queue(mutual, bodies, (gravity_results){{accelerations.buffer}, .are_by_row = true});
-}
-
-tumble_status mutual_queue_potentials(const mutual_gravity *mutual, const gravity_bodies *bodies,
-                                      double_buffer potentials) {
-    return queue(mutual, bodies, (gravity_results){potentials, .are_potentials = true, .are_by_row = true});
 }

@@ -17,6 +17,10 @@ typedef struct mutual_gravity {
     gravity_samples samples;
 } mutual_gravity;
 
+// Whether the method for a census's whole is one that can be prepared with a share. The calls below then do not apply:
+// see multipole/essential/essential.h.
+bool mutual_takes_shares(const device *device, const gravity_census *census);
+
 // To be called whenever bodies come or go, or masses, softenings or the number of images change.
 tumble_status mutual_prepare(mutual_gravity *mutual, device *device, const gravity_census *census);
 void mutual_release(mutual_gravity *mutual);
@@ -27,11 +31,8 @@ tumble_status mutual_tune(mutual_gravity *mutual, const gravity_bodies *bodies);
 // Makes a tuning due if the errors have grown to the tolerance since the last.
 tumble_status mutual_check_tuning(mutual_gravity *mutual, const gravity_bodies *bodies);
 
-// These only queue work, and write the targets' results by row. A potential is per unit mass.
-tumble_status mutual_queue_accelerations(const mutual_gravity *mutual, const gravity_bodies *bodies,
-                                         vec3_buffer accelerations);
-tumble_status mutual_queue_potentials(const mutual_gravity *mutual, const gravity_bodies *bodies,
-                                      double_buffer potentials);
+// Only queues work, and writes the targets' results by row. A potential is per unit mass.
+tumble_status mutual_queue(const mutual_gravity *mutual, const gravity_bodies *bodies, gravity_results results);
 
 // For the multipole method, once tuned.
 tumble_status mutual_measure(mutual_gravity *mutual, const gravity_bodies *bodies, u32 world, gravity_errors *errors);

@@ -13,7 +13,7 @@ static i32 mass_shift_for(double largest) {
 static void measure_worlds(gravity_roster *roster, const gravity_census *census, const u32 *rows, const u32 *offsets) {
     for (size_t world = 0; world < census->world_count; world++) {
         const u32 *starts = offsets + 2 * world;
-        double largest = 0;
+        double largest = census->whole ? census->whole->largest_mass : 0;
         for (u32 i = starts[0]; i < starts[1]; i++)
             largest = MAX(largest, census->masses[rows[i]]);
         world_span span = {starts[0], starts[2] - starts[0], starts[1] - starts[0], mass_shift_for(largest)};
@@ -56,10 +56,18 @@ void roster_release(gravity_roster *roster) {
     roster->host_spans = NULL;
 }
 
-tumble_status roster_queue_frames(const gravity_roster *roster, const gravity_bodies *bodies) {
-    TRY(launch_gravity_frame(roster->device, roster->world_count, bodies->positions, bodies->laws, roster->rows,
-                             roster->has_rows, roster->spans, roster->frames));
+tumble_status roster_queue_middles(const gravity_roster *roster, const gravity_bodies *bodies) {
+    return launch_gravity_frame(roster->device, roster->world_count, bodies->positions, bodies->laws, roster->rows,
+                                roster->has_rows, roster->spans, roster->frames);
+}
+
+tumble_status roster_queue_extents(const gravity_roster *roster, const gravity_bodies *bodies) {
     return launch_gravity_extend(roster->device, roster->count, bodies->positions, bodies->softenings, bodies->laws,
                                  bodies->worlds, roster->spans, roster->rows, roster->has_rows, bodies->images,
                                  bodies->image_count, roster->frames);
+}
+
+tumble_status roster_queue_frames(const gravity_roster *roster, const gravity_bodies *bodies) {
+    TRY(roster_queue_middles(roster, bodies));
+    return roster_queue_extents(roster, bodies);
 }

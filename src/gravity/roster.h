@@ -19,3 +19,7 @@ tumble_status roster_prepare(gravity_roster *roster, device *device, const gravi
 void roster_release(gravity_roster *roster);
 
 tumble_status roster_queue_frames(const gravity_roster *roster, const gravity_bodies *bodies);
+
+// Its two halves.
+tumble_status roster_queue_middles(const gravity_roster *roster, const gravity_bodies *bodies);
+tumble_status roster_queue_extents(const gravity_roster *roster, const gravity_bodies *bodies);

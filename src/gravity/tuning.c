@@ -19,10 +19,9 @@ static tumble_status try_tuning(const gravity_trial *trial, double tolerance, at
     gravity_errors errors;
     u64 work;
     TRY(multipole_set_tuning(trial->multipole, trial->world, tried->tuning));
-    TRY(trial_measure(trial, &errors));
-    TRY(multipole_count_work(trial->multipole, trial->roster, trial->world, &trial->bodies, &work));
+    TRY(trial->measure(trial, &errors, &work));
     tried->excess = fmax(errors.at_94, errors.at_99 / TAIL) / (AIM * tolerance);
-    tried->work = (double)work / trial->bodies.wanted_count;
+    tried->work = (double)work / trial->size;
     return TUMBLE_OK;
 }
 
@@ -65,7 +64,7 @@ static tumble_status search_allowances(const gravity_trial *trial, double tolera
 tumble_status tuning_search(const gravity_trial *trial, double tolerance) {
     attempt best = {{FIRST_ALLOWANCE * tolerance, 0, 0}, INFINITY, INFINITY};
     u32 most_bits = multipole_softenings_vary(trial->multipole, trial->world) ? MOST_CLASS_BITS : 0;
-    for (u32 bits = 0; bits <= most_bits && trial->bodies.wanted_count; bits = MAX(2 * bits, 1)) {
+    for (u32 bits = 0; bits <= most_bits && trial->size; bits = MAX(2 * bits, 1)) {
         double first_work = 0;
         TRY(search_allowances(trial, tolerance, bits, &best, &first_work));
         if (best.excess <= 1 && best.work < 2 * first_work)
@@ -77,7 +76,7 @@ tumble_status tuning_search(const gravity_trial *trial, double tolerance) {
 // A search leaves the 90th percentile well under this, so that the sample's scatter seldom starts another.
 tumble_status tuning_check(const gravity_trial *trial, double tolerance, bool *holds) {
     gravity_errors errors;
-    TRY(trial_measure(trial, &errors));
+    TRY(trial->measure(trial, &errors, NULL));
     *holds = errors.at_90 <= 0.95 * tolerance;
     return TUMBLE_OK;
 }

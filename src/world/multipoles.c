@@ -24,7 +24,7 @@ bool multipoles_are_tuned(const tumble_world *world) {
 static tumble_status show_bodies(tumble_world *world, gravity_bodies *bodies) {
     TRY(granular_queue_positions(world));
     TRY(box_send(world));
-    TRY(world_gravity_bodies(world, world->particles.position, bodies));
+    *bodies = world_gravity_bodies(world, world->particles.position);
     return box_queue_images(world, 0);
 }
 
@@ -44,8 +44,7 @@ tumble_status multipoles_tune(tumble_world *world) {
     if (!are_in_use(world) || world->mutual.is_tuned)
         return TUMBLE_OK;
     TRY(show_bodies_to_tune(world, &bodies));
-    TRY(mutual_tune(&world->mutual, &bodies));
-    return part_take_strictest_tuning(world);
+    return world->part ? part_tune(world, &bodies) : mutual_tune(&world->mutual, &bodies);
 }
 
 enum { CHECKING_INTERVAL = TUMBLE_TUNING_INTERVAL / 4 }; // evaluations
@@ -63,15 +62,16 @@ u64 multipoles_steps_left(const tumble_world *world) {
 // Forces are worked out again with a new tuning, as a restart would.
 tumble_status multipoles_after_steps(tumble_world *world, u64 steps) {
     gravity_bodies bodies;
-    if (!are_in_use(world) || steps == 0 || world->clock.steps % checking_steps(world))
+    if (!are_in_use(world) || steps == 0)
         return TUMBLE_OK;
+    if (world->clock.steps % checking_steps(world))
+        return part_follow_mixing(world);
     stopwatch_switch(&world->stopwatch, TUMBLE_PART_GRAVITY);
     world->mutual.is_tuned &= world->clock.steps % ((u64)TUMBLE_TUNING_INTERVAL * world->held.every) != 0;
     TRY(show_bodies_to_tune(world, &bodies));
-    TRY(mutual_check_tuning(&world->mutual, &bodies));
-    TRY(part_agree_on_tuning(world));
+    TRY(world->part ? part_check_tuning(world, &bodies) : mutual_check_tuning(&world->mutual, &bodies));
     world->stale |= world->mutual.is_tuned ? 0 : AFTER_POSITIONS;
-    return TUMBLE_OK;
+    return part_follow_mixing(world);
 }
 
 tumble_status tumble_measure_gravity(tumble_world *world, int32_t world_index, tumble_gravity_report *report) {
@@ -83,7 +83,8 @@ tumble_status tumble_measure_gravity(tumble_world *world, int32_t world_index, t
         gravity_bodies bodies;
         gravity_errors errors;
         TRY(show_bodies(world, &bodies));
-        TRY(mutual_measure(&world->mutual, &bodies, (u32)world_index, &errors));
+        TRY(world->part ? part_measure_gravity(world, &bodies, &errors)
+                        : mutual_measure(&world->mutual, &bodies, (u32)world_index, &errors));
         found.method = TUMBLE_METHOD_FMM, found.order = (int32_t)multipole_order(world->mutual.multipole);
         found.samples = world->mutual.samples.counts[world_index];
         found.median_error = errors.median, found.error_90 = errors.at_90;

@@ -21,19 +21,18 @@ static tumble_status lay_out(tumble_world *world, labels *labels) {
         return TUMBLE_OK;
     TRY(attractors_refresh(world));
     TRY(balance_refresh_pulls(world));
-    u32 count = particles->owned;
-    if (world->part)
-        TRY(part_take_census(world, &labels->masses, &labels->softenings, &labels->worlds, &count));
     gravity_census census = {.masses = labels->masses,
                              .softenings = labels->softenings,
                              .worlds = labels->worlds,
-                             .count = count,
+                             .count = particles->owned,
                              .target_count = particles->owned,
                              .world_count = world->world_count,
                              .image_count = box_image_count(world),
                              .method = world->method,
                              .tolerance = world->tolerance,
                              .is_spline = world->kernel == TUMBLE_KERNEL_SPLINE};
+    if (world->part)
+        return part_prepare_gravity(world, census);
     world->has_own_softenings = false;
     for (u32 i = 0; i < census.count; i++)
         world->has_own_softenings |= labels->softenings[i] != labels->softenings[0];
@@ -80,33 +79,35 @@ static tumble_status refresh_settings(tumble_world *world) {
     return granular_refresh_settings(world);
 }
 
-tumble_status world_gravity_bodies(tumble_world *world, vec3_buffer positions, gravity_bodies *bodies) {
+gravity_bodies world_gravity_bodies(const tumble_world *world, vec3_buffer positions) {
     const particles *particles = &world->particles;
-    *bodies = (gravity_bodies){.positions = positions,
-                               .masses = particles->mass,
-                               .softenings = particles->softening,
-                               .worlds = particles->world,
-                               .laws = world->laws,
-                               .is_spline = world->kernel == TUMBLE_KERNEL_SPLINE,
-                               .has_own_softenings = world->has_own_softenings,
-                               .images = world->box.images,
-                               .image_count = box_image_count(world)};
-    return world->part ? part_gather_sources(world, bodies) : TUMBLE_OK;
+    return (gravity_bodies){.positions = positions,
+                            .masses = particles->mass,
+                            .softenings = particles->softening,
+                            .worlds = particles->world,
+                            .laws = world->laws,
+                            .is_spline = world->kernel == TUMBLE_KERNEL_SPLINE,
+                            .has_own_softenings = world->has_own_softenings,
+                            .images = world->box.images,
+                            .image_count = box_image_count(world)};
+}
+
+static tumble_status queue_mutual(tumble_world *world, const gravity_bodies *bodies, buffer *values,
+                                  bool are_potentials) {
+    gravity_results results = {{values}, are_potentials, .are_by_row = true};
+    return world->part ? part_queue_gravity(world, *bodies, results) : mutual_queue(&world->mutual, bodies, results);
 }
 
 tumble_status world_queue_mutual_gravity_on(tumble_world *world, u32_buffer rows, u32 count) {
-    gravity_bodies bodies;
-    TRY(world_gravity_bodies(world, world->particles.position, &bodies));
+    gravity_bodies bodies = world_gravity_bodies(world, world->particles.position);
     bodies.wanted = rows, bodies.wanted_count = count;
-    return world->has_mutual_gravity
-               ? mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration)
-               : TUMBLE_OK;
+    return world->has_mutual_gravity ? queue_mutual(world, &bodies, world->particles.mutual_acceleration.buffer, false)
+                                     : TUMBLE_OK;
 }
 
 tumble_status world_queue_mutual_gravity_at(tumble_world *world, vec3_buffer positions) {
-    gravity_bodies bodies;
-    TRY(world_gravity_bodies(world, positions, &bodies));
-    TRY(mutual_queue_accelerations(&world->mutual, &bodies, world->particles.mutual_acceleration));
+    gravity_bodies bodies = world_gravity_bodies(world, positions);
+    TRY(queue_mutual(world, &bodies, world->particles.mutual_acceleration.buffer, false));
     return balance_queue_pulls(world);
 }
 
@@ -160,9 +161,8 @@ static tumble_status refresh_mutual_potentials(tumble_world *world) {
     TRY(granular_queue_positions(world)); // held gravity does not show them at every step
     TRY(box_send(world));
     TRY(box_queue_images(world, 0));
-    gravity_bodies bodies;
-    TRY(world_gravity_bodies(world, world->particles.position, &bodies));
-    TRY(mutual_queue_potentials(&world->mutual, &bodies, world->particles.mutual_potential));
+    gravity_bodies bodies = world_gravity_bodies(world, world->particles.position);
+    TRY(queue_mutual(world, &bodies, world->particles.mutual_potential.buffer, true));
     return attractors_add_potentials(world);
 }
 

@@ -148,7 +148,7 @@ struct tumble_world {
 // Brings the `wanted` things, and those they need, up to date. It changes no state.
 tumble_status world_refresh(tumble_world *world, unsigned wanted);
 
-tumble_status world_gravity_bodies(tumble_world *world, vec3_buffer positions, gravity_bodies *bodies);
+gravity_bodies world_gravity_bodies(const tumble_world *world, vec3_buffer positions);
 
 // The parts of a step, which only queue work.
 tumble_status world_queue_mutual_gravity(tumble_world *world);

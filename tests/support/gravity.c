@@ -66,8 +66,8 @@ gravity_found evaluate_case(const gravity_case *chosen) {
     if (chosen->list_room)
         mutual.multipole->host_trees[0].list_room = chosen->list_room;
     assert_ok(mutual_tune(&mutual, &on_device));
-    assert_ok(mutual_queue_accelerations(&mutual, &on_device, accelerations));
-    assert_ok(mutual_queue_potentials(&mutual, &on_device, potentials));
+    assert_ok(mutual_queue(&mutual, &on_device, (gravity_results){{accelerations.buffer}, .are_by_row = true}));
+    assert_ok(mutual_queue(&mutual, &on_device, (gravity_results){potentials, true, .are_by_row = true}));
     assert_ok(buffer_read(accelerations.buffer, 0, count, found.accelerations));
     assert_ok(buffer_read(potentials.buffer, 0, count, found.potentials));
     if (mutual.uses_multipoles && !chosen->wanted) {

@@ -15,11 +15,10 @@ typedef struct evaluation {
     u32 round;
 } evaluation;
 
-static evaluation evaluation_of(const multipole_gravity *multipole, const gravity_roster *roster, u32 world,
-                                const gravity_bodies *bodies) {
-    evaluation made = {roster->device, multipole, roster, bodies, &multipole->host_trees[world], multipole->scratch, 0};
-    made.held.world = world, made.held.positions = bodies->positions, made.held.images = bodies->images;
-    made.held.wanted = bodies->wanted, made.held.wanted_count = bodies->wanted_count;
+multipole_scratch multipole_scratch_for(const multipole_gravity *multipole, u32 world, const gravity_bodies *bodies) {
+    multipole_scratch made = multipole->scratch;
+    made.world = world, made.positions = bodies->positions, made.images = bodies->images;
+    made.wanted = bodies->wanted, made.wanted_count = bodies->wanted_count;
     return made;
 }
 
@@ -154,29 +153,53 @@ static tumble_status queue_near_field(const evaluation *run) {
     return launch(run->device, items EACH(FROM_HELD, NEAR_PARAMETERS));
 }
 
-tumble_status multipole_queue(const multipole_gravity *multipole, const gravity_roster *roster, u32 world,
-                              const gravity_bodies *bodies, gravity_results results) {
-    evaluation run = evaluation_of(multipole, roster, world, bodies);
-    run.held.is_by_row = results.are_by_row, run.held.wants_depth = results.are_potentials;
-    run.held.results = results.values;
+tumble_status multipole_queue_tree(const multipole_gravity *multipole, const gravity_roster *roster, u32 world,
+                                   const gravity_bodies *bodies) {
+    evaluation run = {roster->device,
+                      multipole,
+                      roster,
+                      bodies,
+                      &multipole->host_trees[world],
+                      multipole_scratch_for(multipole, world, bodies),
+                      0};
     if (run.tree->span.count == 0)
         return TUMBLE_OK;
     TRY(queue_order(&run));
     TRY(queue_levels(&run));
     TRY(queue_packing(&run));
-    TRY(queue_rise(&run));
+    return queue_rise(&run);
+}
+
+tumble_status multipole_queue_sums(const multipole_gravity *multipole, device *device, const tree *layout,
+                                   const multipole_scratch *held, gravity_results results) {
+    evaluation run = {device, multipole, .tree = layout, .held = *held};
+    run.held.is_by_row = results.are_by_row, run.held.wants_depth = results.are_potentials;
+    run.held.results = results.values;
+    if (layout->span.count == 0)
+        return TUMBLE_OK;
     TRY(queue_lists(&run));
-    TRY(multipole->expansions->queue_far_field(run.device, &run.held, run.tree));
+    TRY(multipole->expansions->queue_far_field(device, &run.held, layout));
     return queue_near_field(&run);
+}
+
+tumble_status multipole_queue(const multipole_gravity *multipole, const gravity_roster *roster, u32 world,
+                              const gravity_bodies *bodies, gravity_results results) {
+    multipole_scratch held = multipole_scratch_for(multipole, world, bodies);
+    TRY(multipole_queue_tree(multipole, roster, world, bodies));
+    return multipole_queue_sums(multipole, roster->device, &multipole->host_trees[world], &held, results);
+}
+
+tumble_status multipole_count_work_in(const multipole_gravity *multipole, device *device, const tree *layout,
+                                      const multipole_scratch *held, u64 *work) {
+    enum { PAIRS_PER_TRANSLATION = 100 };
+    TRY(buffer_zero(multipole->work.buffer, 0, 1));
+    TRY(launch_multipole_count_work(device, room_of(layout, 0) EACH(FROM_HELD, TREE_PARAMETERS), held->marks,
+                                    held->lists, PAIRS_PER_TRANSLATION, multipole->work));
+    return buffer_read(multipole->work.buffer, 0, 1, work);
 }
 
 tumble_status multipole_count_work(const multipole_gravity *multipole, const gravity_roster *roster, u32 world,
                                    const gravity_bodies *bodies, u64 *work) {
-    enum { PAIRS_PER_TRANSLATION = 100 };
-    evaluation run = evaluation_of(multipole, roster, world, bodies);
-    const multipole_scratch *held = &run.held;
-    TRY(buffer_zero(multipole->work.buffer, 0, 1));
-    TRY(launch_multipole_count_work(run.device, room_of(run.tree, 0) EACH(FROM_HELD, TREE_PARAMETERS), held->marks,
-                                    held->lists, PAIRS_PER_TRANSLATION, multipole->work));
-    return buffer_read(multipole->work.buffer, 0, 1, work);
+    multipole_scratch held = multipole_scratch_for(multipole, world, bodies);
+    return multipole_count_work_in(multipole, roster->device, &multipole->host_trees[world], &held, work);
 }

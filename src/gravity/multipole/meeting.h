@@ -132,6 +132,8 @@ PORTABLE verdict judge(rules rules, const walker *own, u32 entry, cell source, r
         return VERDICT_OPEN_SOURCE;
     if ((entry != own->number || own->cell.traits.w > CROWD) && is_far_enough(rules, own->cell, source, offset))
         return VERDICT_FAR;
+    if (source.traits.w == 0) // a stump of another tree, cut off where it is far from every body here
+        return own->number < rules.first_body ? VERDICT_OPEN_TARGET : VERDICT_FAR;
     if (!is_own_branch && !is_source_branch)
         return VERDICT_NEAR;
     real own_radius = own->cell.high.w, radius = source.high.w;

@@ -23,14 +23,14 @@ static u32 list_room_for(const tree *own, double tolerance) {
     return (u32)fmin(words + list_place(own, first_body_of(own)), 0x1p31);
 }
 
-static void lay_out(tree *own, u32 count, double tolerance) {
+static void lay_out(tree *own, u32 count, double tolerance, bool root_must_branch) {
     u64 most_bodies = LEAF_SIZE;
     for (u32 level = 0;; level++, most_bodies *= 4) {
         u64 room = level ? 2 * (u64)count / most_bodies : count / BODIES_PER_LEAF_ROOM;
         room = most_bodies >= count ? 1 : room + MIN(SPARE_CELLS, count / 4);
         own->first[level + 1] = own->first[level] + (u32)room;
         own->level_count = level + 1;
-        if (most_bodies >= count)
+        if (most_bodies >= count && (level || !root_must_branch))
             break;
     }
     own->list_room = list_room_for(own, tolerance);
@@ -46,6 +46,10 @@ static void survey_softenings(tree *trees, const gravity_census *census) {
         own->has_common_softening |= softening < 0;
         own->least_softening = softening < 0 ? own->least_softening : MIN(own->least_softening, softening);
         own->most_softening = MAX(own->most_softening, softening);
+    }
+    if (census->whole) {
+        trees->least_softening = census->whole->least_softening, trees->most_softening = census->whole->most_softening;
+        trees->has_common_softening = census->whole->common_softenings > 0;
     }
     for (tree *own = trees; own < trees + census->world_count; own++)
         own->has_cores = own->least_softening < own->most_softening ||
@@ -126,7 +130,7 @@ tumble_status multipole_prepare(multipole_gravity **place, const gravity_roster 
         own->is_spline = census->is_spline, own->order = multipole->expansions->order;
         own->target_count = census->target_count, own->image_count = census->image_count;
         own->blur = (roster->device->precision == TUMBLE_PRECISION_DOUBLE ? 2e-15 : 1e-6) / census->tolerance;
-        lay_out(own, own->span.count, census->tolerance);
+        lay_out(own, own->span.count, census->tolerance, census->whole != NULL);
         REQUIRE(((u64)own->image_count + 1) << own->image_shift <= (u64)1 << 32,
                 "%u bodies with %u images each are too many for the multipole method: use fewer ghosts",
                 own->span.count, own->image_count);
@@ -165,7 +169,7 @@ u32 multipole_order(const multipole_gravity *multipole) {
 u64 multipole_bytes(tumble_precision precision, double tolerance, u64 count) {
     tree own = {.span.count = (u32)count, .has_cores = true};
     needs most = {0};
-    lay_out(&own, (u32)count, tolerance);
+    lay_out(&own, (u32)count, tolerance, false);
     widen_needs(&most, &own);
     u64 order = expansions_for(tolerance)->order, real_bytes = precision == TUMBLE_PRECISION_DOUBLE ? 8 : 4;
     u64 reals = most.cores + most.cells * 4 * (5 + MOMENT_QUADS(order)) + most.branches * 4 * FIELD_QUADS(order);

@@ -30,6 +30,16 @@ struct multipole_gravity {
     u64 first_cut;
 };
 
+multipole_scratch multipole_scratch_for(const multipole_gravity *multipole, u32 world, const gravity_bodies *bodies);
+
+// The two halves of multipole_queue, and multipole_count_work. The last two may be given another tree.
+tumble_status multipole_queue_tree(const multipole_gravity *multipole, const gravity_roster *roster, u32 world,
+                                   const gravity_bodies *bodies);
+tumble_status multipole_queue_sums(const multipole_gravity *multipole, device *device, const tree *layout,
+                                   const multipole_scratch *held, gravity_results results);
+tumble_status multipole_count_work_in(const multipole_gravity *multipole, device *device, const tree *layout,
+                                      const multipole_scratch *held, u64 *work);
+
 static inline u32 warp_items(u32 cells) {
     return DIVIDE_UP(cells, WARP_BLOCK / WARP) * WARP_BLOCK;
 }
