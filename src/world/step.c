@@ -69,7 +69,7 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     unsigned parts = parts_in_queue(world);
     bool has_several = parts & (parts - 1);
     stopwatch_switch(&world->stopwatch, has_several && works_as_queued(world) ? 0 : parts);
-    tumble_status status = world->blocks.def.levels > 1 && world->particles.owned
+    tumble_status status = world->blocks.def.levels > 1 && world->particles.point_masses
                                ? blocks_take_step(world, outcome)
                                : batch_repeat(world, replay, (stage){queue_step, world}, steps_to_queue(world, wanted),
                                               outcome, &has_blow_ups);
