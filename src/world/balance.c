@@ -21,8 +21,10 @@ static tumble_status queue_sums(tumble_world *world, const segments *by_world) {
                          world->device_totals);
 }
 
-// Images pull without being pulled.
+// Images pull without being pulled. Two ranks do not judge the meetings of their trees alike.
 static bool balances_pulls(const tumble_world *world) {
+    if (world->part && world->mutual.uses_multipoles)
+        return true;
     return is_mixed(world) && world->granular.has_grains && !box_image_count(world);
 }
 

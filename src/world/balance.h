@@ -5,7 +5,7 @@
 #include "rigid/solver.h"
 #include "tumble/world.h"
 
-// Mutual gravity between the rows of a world with grains.
+// Mutual gravity between the rows of a world with grains, or of a part with multipoles.
 tumble_status balance_refresh_pulls(tumble_world *world); // with the layout
 tumble_status balance_queue_pulls(tumble_world *world);
 

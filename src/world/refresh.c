@@ -10,6 +10,13 @@ typedef struct labels {
     u32 *worlds, *groups;
 } labels;
 
+static tumble_status prepare_gravity(tumble_world *world, const gravity_census *census) {
+    world->has_own_softenings = false;
+    for (u32 i = 0; i < census->count; i++)
+        world->has_own_softenings |= census->softenings[i] != census->softenings[0];
+    return mutual_prepare(&world->mutual, world->device, census);
+}
+
 static tumble_status lay_out(tumble_world *world, labels *labels) {
     const particles *particles = &world->particles;
     TRY(particles_download(particles, PARTICLE_mass, &labels->masses));
@@ -20,7 +27,6 @@ static tumble_status lay_out(tumble_world *world, labels *labels) {
     if (!world->has_mutual_gravity)
         return TUMBLE_OK;
     TRY(attractors_refresh(world));
-    TRY(balance_refresh_pulls(world));
     gravity_census census = {.masses = labels->masses,
                              .softenings = labels->softenings,
                              .worlds = labels->worlds,
@@ -31,12 +37,8 @@ static tumble_status lay_out(tumble_world *world, labels *labels) {
                              .method = world->method,
                              .tolerance = world->tolerance,
                              .is_spline = world->kernel == TUMBLE_KERNEL_SPLINE};
-    if (world->part)
-        return part_prepare_gravity(world, census);
-    world->has_own_softenings = false;
-    for (u32 i = 0; i < census.count; i++)
-        world->has_own_softenings |= labels->softenings[i] != labels->softenings[0];
-    return mutual_prepare(&world->mutual, world->device, &census);
+    TRY(world->part ? part_prepare_gravity(world, census) : prepare_gravity(world, &census));
+    return balance_refresh_pulls(world);
 }
 
 static tumble_status refresh_layout(tumble_world *world) {
