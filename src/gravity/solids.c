@@ -56,6 +56,8 @@ static tumble_status lay_out(solid_gravity *own, const solid_census *census, sol
         world->end_slice = own->slice_count;
         own->host_solids[i] = solid;
     }
+    for (size_t i = 0; i < census->world_count && census->meets_only_points; i++)
+        worlds[i].solid_count = 0;
     return UPLOAD(own->device, own->worlds, worlds, census->world_count, WHAT);
 }
 

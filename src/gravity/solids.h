@@ -28,6 +28,7 @@ typedef struct solid_census {
     const u32 *point_offsets;
     size_t point_offset_stride;
     u32 solid_count, world_count;
+    bool meets_only_points; // as another works out what solids do to each other
 } solid_census;
 
 // On the device. `order` lists the points by world.

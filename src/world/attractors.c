@@ -1,6 +1,7 @@
 // Listing the bodies that attract, and making their models.
 #include "core/digest.h"
 #include "core/memory.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 #include <stdio.h>
@@ -125,8 +126,13 @@ tumble_status attractors_refresh(tumble_world *world) {
     if (!own->count)
         return TUMBLE_OK;
     TRY(RESERVE(world->device, world->held.on_bodies, world->bodies.count + 1, WHAT));
-    solid_census census = {&own->library,       own->entries, world->cohorts.offsets,
-                           world->groups.count, own->count,   world->world_count};
+    solid_census census = {&own->library,
+                           own->entries,
+                           world->cohorts.offsets,
+                           world->groups.count,
+                           own->count,
+                           world->world_count,
+                           world->part && world->part->team->rank};
     return solids_prepare(&own->solids, &census);
 }
 

@@ -1,4 +1,6 @@
 // The gravity of bodies and on them: working it out, and reading it.
+#include "core/memory.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 tumble_status attractors_place_walls(tumble_world *world, double time) {
@@ -21,9 +23,24 @@ tumble_status attractors_place_walls(tumble_world *world, double time) {
     return buffer_write(own->solids.places.buffer, 0, own->count, own->places);
 }
 
+// They are added in the order of ranks, so every rank's bodies get the same bits.
+static tumble_status sum_pulls_of_parts(tumble_world *world) {
+    const attractors *own = &world->attractors;
+    size_t values = own->count * (sizeof(solid_pull) / sizeof(double));
+    double *sums;
+    TRY(ALLOCATE(sums, values, "the gravity of bodies"));
+    tumble_status status;
+    if (!(status = buffer_read(own->solids.pulls.buffer, 0, own->count, sums)) &&
+        !(status = team_reduce(world->part->team, sums, values, values)))
+        status = buffer_write(own->solids.pulls.buffer, 0, own->count, sums);
+    free(sums);
+    return status;
+}
+
 tumble_status attractors_queue(tumble_world *world, vec3_buffer positions, double_buffer results, u32 components) {
     solid_points points = {positions, world->particles.mass, world->cohorts.order};
-    return solids_queue(&world->attractors.solids, &points, results, components);
+    TRY(solids_queue(&world->attractors.solids, &points, results, components));
+    return world->part ? sum_pulls_of_parts(world) : TUMBLE_OK;
 }
 
 tumble_status attractors_add_potentials(tumble_world *world) {
