@@ -1,6 +1,7 @@
 // Setting block steps, and counting their levels.
 #include "core/memory.h"
 #include "core/sized.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 tumble_status tumble_set_blocks(tumble_world *world, const tumble_blocks_def *def) {
@@ -44,14 +45,8 @@ tumble_status blocks_forget_steps(tumble_world *world, tumble_selection particle
     return TUMBLE_OK;
 }
 
-tumble_status tumble_count_block_levels(tumble_world *world, int32_t world_index,
-                                        uint64_t counts[TUMBLE_MAX_BLOCK_LEVELS]) {
-    world_range range;
-    TRY(world_select(world, world_index, &range));
-    REQUIRE(counts, "the array of counts is NULL");
-    REQUIRE(world->blocks.def.levels > 1, "the world does not take block steps");
-    TRY(blocks_check_contents(world));
-    memset(counts, 0, sizeof(uint64_t[TUMBLE_MAX_BLOCK_LEVELS]));
+static tumble_status count_own_levels(const tumble_world *world, world_range range, u64 *counts) {
+    memset(counts, 0, sizeof(u64[TUMBLE_MAX_BLOCK_LEVELS]));
     double *next_steps = NULL;
     u32 *worlds = NULL;
     tumble_status status = particles_download(&world->particles, PARTICLE_next_step, &next_steps);
@@ -63,4 +58,32 @@ tumble_status tumble_count_block_levels(tumble_world *world, int32_t world_index
     free(next_steps);
     free(worlds);
     return status;
+}
+
+tumble_status blocks_count_in_parts(tumble_world *world) {
+    u64 *counts = world->blocks.in_all_parts;
+    double sums[TUMBLE_MAX_BLOCK_LEVELS];
+    if (world->blocks.def.levels == 1)
+        return TUMBLE_OK;
+    TRY(count_own_levels(world, (world_range){0, world->world_count}, counts));
+    for (size_t level = 0; level < COUNT_OF(sums); level++)
+        sums[level] = (double)counts[level];
+    TRY(team_reduce(world->part->team, sums, COUNT_OF(sums), COUNT_OF(sums)));
+    for (size_t level = 0; level < COUNT_OF(sums); level++)
+        counts[level] = (u64)sums[level];
+    return TUMBLE_OK;
+}
+
+tumble_status tumble_count_block_levels(tumble_world *world, int32_t world_index,
+                                        uint64_t counts[TUMBLE_MAX_BLOCK_LEVELS]) {
+    world_range range;
+    TRY(world_select(world, world_index, &range));
+    REQUIRE(counts, "the array of counts is NULL");
+    REQUIRE(world->blocks.def.levels > 1, "the world does not take block steps");
+    TRY(blocks_check_contents(world));
+    if (!world->part)
+        return count_own_levels(world, range, counts);
+    TRY(world_refresh(world, DERIVED_TOTALS));
+    memcpy(counts, world->blocks.in_all_parts, sizeof world->blocks.in_all_parts);
+    return TUMBLE_OK;
 }

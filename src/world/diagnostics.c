@@ -24,8 +24,10 @@ tumble_status world_sum_totals(tumble_world *world) {
     reduce_columns columns = {.sums = TOTAL_SUMS, .maxima = TOTAL_COLUMNS - TOTAL_SUMS};
     TRY(device_reduce(world->device, world->rows, columns, &world->cohorts.by_world, world->device_totals));
     TRY(buffer_read(world->device_totals.buffer, 0, total_count, world->totals));
-    if (world->part)
+    if (world->part) {
         TRY(team_reduce(world->part->team, world->totals, TOTAL_SUMS, TOTAL_COLUMNS));
+        TRY(blocks_count_in_parts(world));
+    }
     TRY(attractors_add_totals(world));
     return dynamics_add_totals(world);
 }
