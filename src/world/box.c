@@ -1,6 +1,7 @@
 #include "core/memory.h"
 #include "device/gather.h"
 #include "space/shear.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 static const char *const WHAT = "the domain";
@@ -70,18 +71,9 @@ static tumble_status keep_unmarked(tumble_world *world, u32 *marks) {
     return TUMBLE_OK;
 }
 
-static tumble_status remove_marked(tumble_world *world, u32 first_row, u32 count, u32 *marks) {
-    TRY(buffer_read(world->box.marks.buffer, first_row, world->particles.owned - first_row, marks + first_row));
-    world->particles.point_masses -= count;
-    return world->granular.has_grains ? granular_remove(world, marks) : keep_unmarked(world, marks);
-}
-
-tumble_status box_remove_departed(tumble_world *world, u32 first_row) {
+static tumble_status mark_departed(tumble_world *world, u32 first_row, u32 *count) {
     const particles *particles = &world->particles;
     domain_box *own = &world->box;
-    if (!box_removes_particles(world))
-        return TUMBLE_OK;
-    u32 count, *marks;
     TRY(box_send(world));
     TRY(MAKE_ROOM(world->device, own->marks, particles->owned, WHAT));
     TRY(RESERVE(world->device, own->departures, 1, WHAT));
@@ -89,14 +81,49 @@ tumble_status box_remove_departed(tumble_world *world, u32 first_row) {
     TRY(launch_box_mark_departed(world->device, particles->owned - first_row, own->settings, particles->position,
                                  particles->form, particles->form.buffer != NULL, own->marks, own->departures,
                                  first_row));
-    TRY(buffer_read(own->departures.buffer, 0, 1, &count));
-    if (count == 0)
-        return TUMBLE_OK;
+    return buffer_read(own->departures.buffer, 0, 1, count);
+}
+
+static tumble_status remove_marked(tumble_world *world, u32 first_row) {
+    u32 *marks, owned = world->particles.owned;
     TRY(world_refresh(world, DERIVED_FINITENESS | DERIVED_GRAINS));
-    TRY(ALLOCATE(marks, particles->owned, "removing particles"));
-    tumble_status status = remove_marked(world, first_row, count, marks);
+    TRY(ALLOCATE(marks, owned, "removing particles"));
+    tumble_status status = buffer_read(world->box.marks.buffer, first_row, owned - first_row, marks + first_row);
+    if (!status)
+        status = world->granular.has_grains ? granular_remove(world, marks) : keep_unmarked(world, marks);
     free(marks);
     return status;
+}
+
+// Rows can be taken out only where no ghosts follow them, and moving members leaves none.
+static tumble_status remove_among_ghosts(tumble_world *world) {
+    part *own = world->part;
+    u32 count;
+    TRY(part_move_members(
+        (transfer){own->team, world, world, &own->leaving, &own->arriving, &own->division, own->cuts, false}));
+    TRY(mark_departed(world, 0, &count));
+    TRY(remove_marked(world, 0));
+    return part_share_out(world, world, &own->leaving);
+}
+
+static tumble_status remove_from_parts(tumble_world *world, double count) {
+    TRY(team_reduce(world->part->team, &count, 1, 1));
+    if (count == 0)
+        return TUMBLE_OK;
+    world->particles.point_masses -= (u32)count, world->part->whole_count -= (u64)count;
+    return world->granular.has_grains ? remove_among_ghosts(world) : remove_marked(world, 0);
+}
+
+tumble_status box_remove_departed(tumble_world *world, u32 first_row) {
+    u32 count;
+    if (!box_removes_particles(world))
+        return TUMBLE_OK;
+    TRY(mark_departed(world, first_row, &count));
+    if (world->part)
+        return remove_from_parts(world, count);
+    TRY(count ? remove_marked(world, first_row) : TUMBLE_OK);
+    world->particles.point_masses -= count;
+    return TUMBLE_OK;
 }
 
 tumble_status box_admit(tumble_world *world, u32 first_row) {
@@ -107,6 +134,8 @@ tumble_status box_admit(tumble_world *world, u32 first_row) {
     TRY(launch_box_wrap(world->device, particles->owned - first_row, world->box.settings, particles->position,
                         particles->velocity, particles->form, particles->form.buffer != NULL, particles->material,
                         first_row));
+    if (world->part) // parts remove theirs together, before the next step
+        return TUMBLE_OK;
     tumble_status status = box_remove_departed(world, first_row);
     return status == TUMBLE_BAD_INPUT ? TUMBLE_OK
                                       : status; // a constant that grains lack may be given before the next step
