@@ -144,11 +144,11 @@ HEAP = {
 ROCKS = [
     {"name": "slab", "shape": {"box": [0.1, 0.05, 0.02]}, "position": [0.05, 0, 0.061], "velocity": [0, 0, -1]},
     {"name": "ball", "shape": {"sphere": 0.05}, "position": [0.4, 0.1, 0], "spin": [1, 2, 3]},
-    {"name": "planet", "shape": {"sphere": 0.5}, "position": [0, 0, -1], "motion": "fixed", "mass": 100},
+    {"name": "planet", "shape": {"sphere": 0.5}, "position": [0, 0, -3], "motion": "fixed", "mass": 10},
 ]
 
 SAME = {
-    "removal": {**CLUSTER, "gravity": {"uniform": [0, 0, -1]}, "domain": REMOVING},
+    "removal": {**CLUSTER, "gravity": {"uniform": [0, 0, -3]}, "domain": REMOVING},
     "removal among grains": {**HEAP, "domain": REMOVING},
     "blocks": {**CLUSTER, "gravity": FIELD, "time": BLOCKS},
 }
@@ -158,7 +158,7 @@ CLOSE = {
     "blocks": {**CLUSTER, "time": BLOCKS},
     "blocks with empty ranks": {**CLUSTER, "time": BLOCKS, "particles": [{"name": "two", "list": SPARKS[:2]}]},
     "bodies among grains": {**HEAP, "bodies": ROCKS, "gravity": {"mutual": {"G": 0.1, "every": 3}}},
-    "bodies among particles": {**CLUSTER, "bodies": ROCKS, "materials": {"default": STUFF}},
+    "bodies among particles": {**CLUSTER, "bodies": ROCKS, "materials": {"default": {"density": 50}}},
     "shear": {**CLUSTER, "domain": {**BOX, "strain_rate": 1}},
     "orbit": {**CLUSTER, "domain": {**BOX, "orbit": 1}},
 }

@@ -57,12 +57,10 @@ tumble_status part_queue_multipoles(tumble_world *world, const gravity_bodies *b
     TRY(essential_queue_own_tree(own->essential, bodies));
     for (excerpt_kind kind = EXCERPT_OVERVIEW; kind <= EXCERPT_SOURCES; kind++) {
         TRY(essential_write(own->essential, kind));
-        for (excerpt_run run = 0; run < excerpt_run_count(kind); run++) {
+        for (excerpt_run run = 0; run < excerpt_run_count(kind); run++)
             TRY(pass_run(world->part->team, own, run));
-        }
     }
-    TRY(essential_queue_sums(own->essential, results));
-    return TUMBLE_OK;
+    return essential_queue_sums(own->essential, results);
 }
 
 // Members that have wandered among another rank's make both trees wide, and their excerpts long. A division is made
