@@ -33,6 +33,13 @@ def uneven():
     return stars
 
 
+def crowded():
+    """Most are at one point, and so on one rank."""
+    stars = cluster(COUNT * 2)
+    stars[: COUNT * 5 // 4, :3] = 0.25
+    return stars
+
+
 def apart():
     """In SI units and far from the origin: a small cluster a million of its radii from a large one."""
     stars = np.vstack([cluster(COUNT * 2 // 3), cluster(COUNT // 3, seed=2) + np.array([1e6, 0, 0, 0, 0])])
@@ -61,6 +68,7 @@ PULLS = {
     "own softenings, held": (softened, {"every": 2}, {}),
     "spline": (softened, {"kernel": "spline"}, {}),
     "uneven masses": (uneven, {}, {}),
+    "a crowd": (crowded, {}, {}),
     "far apart": (apart, {"G": 6.674e-11}, {"step": 1e-3}),
     "narrow": (cluster, {"tolerance": 1e-5}, {"precision": "double"}),
     "sliding images": (sheet, {}, {"domain": {**BOX, "strain_rate": 2e5}}),
@@ -76,7 +84,7 @@ def test_multipoles_keep_tolerance_potential_and_momentum(tumble, tmp_path, case
     tumble("run", "s.yaml", *ranks(1), *settings("gravity.mutual.method=direct"), "--output", "direct")
     exact = last_snapshot(tmp_path / "direct")[:, 3:6]
     for backend in usable_backends - {"opencl"}:
-        tumble("run", "s.yaml", *ranks(4, backend), "--overwrite")
+        tumble("run", "s.yaml", *ranks(7 if make is crowded else 4, backend), "--overwrite")
         got = last_snapshot(tmp_path / "s.out")[:, 3:6]
         error = np.quantile(np.linalg.norm(got - exact, axis=1) / np.linalg.norm(exact, axis=1), 0.9)
         assert tolerance / 100 < error < tolerance

@@ -1,23 +1,35 @@
 // Passing excerpts of multipole trees between ranks.
+#include "core/compare.h"
 #include "core/memory.h"
 #include "world/part/part.h"
 #include "world/world.h"
 
 typedef struct frame_offer {
     frame frame;
-    u64 bodies;
+    u64 bodies, rank;
 } frame_offer;
 
-// A device that has halted leaves its frame as zero.
-static tumble_status take_fullest_frame(team *team, frame_offer *own, bool *has_halted) {
+static int compare_spreads(const void *one, const void *other) {
+    const frame_offer *a = one, *b = other;
+    int by_spread = compare_doubles(&a->frame.spread, &b->frame.spread);
+    return by_spread ? by_spread : compare_u64(&a->rank, &b->rank);
+}
+
+// The median spread's, since one rank may hold only a crowd at a point. A device that has halted leaves a frame of
+// zero.
+static tumble_status take_typical_frame(team *team, frame_offer *own, bool *has_halted) {
     frame_offer *offers;
+    u32 count = 0;
     TRY(ALLOCATE(offers, team->ranks, "the other ranks' frames"));
     tumble_status status = team_gather(team, TOPIC_SOURCES, own, sizeof *own, offers);
-    *own = *offers, *has_halted = false;
+    *has_halted = false;
     for (const frame_offer *offer = offers; offer < offers + team->ranks; offer++) {
-        *own = offer->bodies > own->bodies ? *offer : *own;
         *has_halted |= offer->bodies && !offer->frame.extent;
+        if (offer->bodies)
+            offers[count++] = *offer;
     }
+    qsort(offers, count, sizeof *offers, compare_spreads);
+    *own = offers[count / 2];
     free(offers);
     return status;
 }
@@ -25,11 +37,11 @@ static tumble_status take_fullest_frame(team *team, frame_offer *own, bool *has_
 tumble_status part_agree_on_frame(tumble_world *world, const gravity_bodies *bodies, bool *has_halted) {
     const gravity_roster *roster = &world->mutual.roster;
     buffer *frames = roster->frames.buffer;
-    frame_offer own = {.bodies = roster->count};
+    frame_offer own = {.bodies = roster->count, .rank = world->part->team->rank};
     TRY(buffer_zero(frames, 0, 1));
     TRY(roster_queue_middles(roster, bodies));
     TRY(buffer_read(frames, 0, 1, &own.frame));
-    TRY(take_fullest_frame(world->part->team, &own, has_halted));
+    TRY(take_typical_frame(world->part->team, &own, has_halted));
     TRY(buffer_write(frames, 0, 1, &own.frame));
     TRY(roster_queue_extents(roster, bodies));
     TRY(buffer_read(frames, 0, 1, &own.frame));

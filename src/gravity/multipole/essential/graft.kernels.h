@@ -84,11 +84,11 @@ COSTLY_KERNEL(essential_graft, 256, IN(tree, trees), IN(tree, stock), VALUE(u32,
         new_moments[(u64)number * moment_quads + i] = quads[EXCERPT_CELL_QUADS + i];
     for (u32 i = 0; i < children.child_count && run == RUN_LEAVES; i++) {
         excerpt_body body = *(GLOBAL const excerpt_body *)(body_run + (u64)(first + i) * EXCERPT_BODY_WORDS);
-        vec3 local =
+        vec3 offset =
             vec3_sub(scaled_position(body.position, stock->middle, stock->scale), joined(centre_of(read.cell)));
         u32 place = trees->span.count + first + i;
         new_order[place] = place, new_leaves[place] = number, new_positions[place] = body.position;
-        new_locals[place] = real4_of(real3_narrow(local), body.mass);
+        new_locals[place] = real4_of(real3_narrow(offset), body.mass);
         if (stock->has_cores)
             new_cores[place] = body.core;
     }
