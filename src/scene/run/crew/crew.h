@@ -45,4 +45,4 @@ void crew_end(crew *crew, tumble_status status);                         // the 
 tumble_status crew_call_off(const tumble_team *link, tumble_status why); // the same, for one that was never opened
 
 // limits.c
-tumble_status crew_check_scene(const tumble_scene *scene);
+tumble_status crew_check_scene(const tumble_scene *scene, u32 ranks);

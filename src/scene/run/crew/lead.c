@@ -47,7 +47,7 @@ tumble_status run_call_crew(scene_run *run) {
     REQUIRE(!def->team || def->device_count <= 1, "each process of a team has one device, not %d", def->device_count);
     REQUIRE(!def->world, "a world of the caller's own runs on one device only");
     def->device = run->crew->device;
-    return crew_check_scene(run->scene);
+    return crew_check_scene(run->scene, run->crew->team.ranks);
 }
 
 tumble_status run_brief_crew(scene_run *run) {

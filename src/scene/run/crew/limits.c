@@ -1,16 +1,13 @@
-// What parts cannot do.
+// What a crew cannot do.
 #include "scene/read/values.h"
 #include "scene/run/crew/crew.h"
 
-#define ONE_DEVICE_ONLY(what) what " on one device only"
-
-tumble_status crew_check_scene(const tumble_scene *scene) {
-    const node *root = scene->root, *domain = node_find(root, "domain");
-    REQUIRE_AT(node_find(root, "worlds"), scene->worlds == 1, ONE_DEVICE_ONLY("a batch runs"));
-    REQUIRE_AT(node_find(root, "time"), scene->blocks.levels <= 1, ONE_DEVICE_ONLY("block steps run"));
-    REQUIRE_AT(domain, !scene->domain.remove_outside || !scene->particle_group_count,
-               ONE_DEVICE_ONLY("particles are removed"));
-    REQUIRE_AT(node_find(root, "gravity"), !scene->mutual || !(scene->attracting_copies || scene->has_dynamics),
-               ONE_DEVICE_ONLY("bodies attract"));
+tumble_status crew_check_scene(const tumble_scene *scene, u32 ranks) {
+    if (scene->worlds == 1)
+        return TUMBLE_OK;
+    REQUIRE_AT(node_find(scene->root, "worlds"), scene->worlds >= ranks,
+               "a batch is split by world, so %u worlds are too few for %u ranks", scene->worlds, ranks);
+    EACH_GROUP (group, scene)
+        REQUIRE_AT(group->entry, group->source != SOURCE_POUR, "a batch with a pour runs on one device only");
     return TUMBLE_OK;
 }
