@@ -41,7 +41,7 @@ static tumble_status show_bodies_to_tune(tumble_world *world, gravity_bodies *bo
 
 tumble_status multipoles_tune(tumble_world *world) {
     gravity_bodies bodies;
-    if (!are_in_use(world) || world->mutual.is_tuned)
+    if (!are_in_use(world) || (world->mutual.is_tuned && (!world->part || world->part->sources.has_tuned)))
         return TUMBLE_OK;
     TRY(show_bodies_to_tune(world, &bodies));
     return world->part ? part_tune(world, &bodies) : mutual_tune(&world->mutual, &bodies);

@@ -47,7 +47,7 @@ def apart():
 
 
 def sheet():
-    stars = cluster(COUNT * 3 // 4)
+    stars = cluster(COUNT // 2)
     stars[:, :3] = np.random.default_rng(4).uniform(-1, 1, (len(stars), 3)) * [1, 1, 0.1]
     return stars
 

@@ -60,7 +60,6 @@ tumble_status part_prepare_gravity(tumble_world *world, gravity_census census) {
     TRY(survey_ranks(team, &census, &whole));
     world->has_own_softenings = whole.least_softening < (whole.common_softenings ? INFINITY : whole.most_softening);
     if (mutual_takes_shares(world->device, &census)) {
-        mutual->is_tuned &= world->part->sources.essential != NULL; // one tree's tuning is too loose for several
         TRY(mutual_prepare(mutual, world->device, &census));
         return essential_prepare(&world->part->sources.essential, mutual->multipole, &mutual->roster, team->rank,
                                  team->ranks);

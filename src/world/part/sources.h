@@ -34,6 +34,7 @@ typedef struct all_sources {
     traffic traffic;
     joined_rows rows;
     essential_tree *essential;
+    bool has_tuned; // itself, as a tuning for fewer trees is too loose
     guests guests;
     mixing mixing;
 } all_sources;

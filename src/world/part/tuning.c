@@ -45,7 +45,7 @@ tumble_status part_tune(tumble_world *world, const gravity_bodies *bodies) {
     shared_trial shared;
     TRY(start(world, bodies, SAMPLES_TO_TUNE, &shared));
     TRY(tuning_search(&shared.trial, world->tolerance));
-    world->mutual.is_tuned = true;
+    world->mutual.is_tuned = world->part->sources.has_tuned = true;
     return TUMBLE_OK;
 }
 
