@@ -1,7 +1,7 @@
 // A world's whole state as an HDF5 file; docs/checkpoints.md gives the layout. Loading goes through the same checks as
 // the public API.
 #include "core/digest.h"
-#include "formats/checkpoint_table.h"
+#include "formats/checkpoint_slices.h"
 #include "world/part/split.h"
 
 #include <stdio.h>
@@ -125,23 +125,23 @@ static void clear_non_finite(double *values, size_t count) {
         values[i] = isfinite(values[i]) ? values[i] : 0;
 }
 
-typedef struct column_writing {
+typedef struct column_passage {
     checkpoint_file *file;
     const tumble_world *world;
     particle_column column;
     u32 halves[2]; // of the digest's word, where a chunk of 32-bit rows has ended in the middle of one
-} column_writing;
+} column_passage;
 
 static tumble_status give_rows(void *context, size_t first, size_t count, void *values) {
-    const column_writing *self = context;
+    const column_passage *self = context;
     TRY(buffer_read(self->world->particles.columns[self->column], first, count, values));
     if (self->column == PARTICLE_velocity || self->column == PARTICLE_spin)
         clear_non_finite(values, 3 * count);
     return TUMBLE_OK;
 }
 
-// Stretches start at even rows, but their chunks may not.
-static u64 digest_of_chunk(column_writing *self, u64 first, size_t count, const u32 *words) {
+// A chunk may start in the middle of one of the digest's words.
+static u64 digest_of_chunk(column_passage *self, u64 first, size_t count, const u32 *words) {
     if (PARTICLE_COLUMN_INFO[self->column].element_bytes != sizeof *words)
         return digest_of_rows(self->column, first, count, words);
     u64 odd = first % 2, digest = digest_of_rows(self->column, first + odd, count - odd, words + odd);
@@ -154,7 +154,7 @@ static u64 digest_of_chunk(column_writing *self, u64 first, size_t count, const 
 }
 
 static tumble_status take_rows(void *context, u64 first, size_t count, const void *values) {
-    column_writing *self = context;
+    column_passage *self = context;
     char path[PATH_BYTES];
     self->file->members_digest += digest_of_chunk(self, self->file->by_id.first + first, count, values);
     return hdf5_write_rows(self->file->members, column_path(self->column, path), type_of(self->column), first, count,
@@ -165,7 +165,7 @@ static tumble_status write_particles(checkpoint_file *file, const tumble_world *
     char path[PATH_BYTES];
     TRY(checkpoint_make_group(file, "/particles"));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
-        column_writing own = {file, world, column, {0}};
+        column_passage own = {file, world, column, {0}};
         if (!world->particles.columns[column])
             continue;
         if (file->members)
@@ -201,6 +201,8 @@ static tumble_status write_settings(checkpoint_file *file, tumble_world *world) 
     double *rows;
     TRY(checkpoint_write_multipoles(file, world));
     TRY(checkpoint_write_batch(file, world));
+    if (!file->file)
+        return TUMBLE_OK;
     TRY(write_header(file->file, world, file->shards && file->shards->count ? INDEX_VERSION : FORMAT_VERSION));
     TRY(ALLOCATE(rows, MAX((size_t)world->world_count * WORLD_WIDTH, world->field_count * FIXED_WIDTH),
                  "a checkpoint"));
@@ -219,14 +221,15 @@ static tumble_status sum_digests(const checkpoint_file *file, const tumble_world
 
 tumble_status checkpoint_write(checkpoint_file file, tumble_world *world) {
     u64 digest;
+    file.slice = world->slicers ? world : NULL;
     file.members = file.members ? file.members : file.file;
     TRY(file.team ? world_refresh(world, DERIVED_IDS) : TUMBLE_OK);
     TRY(collation_plan(file.team, world->ids, checkpoint_row_count(&file, world),
                        file.shards ? shards_writer_count(file.shards) : 1, &file.by_id));
-    TRY(file.file ? write_surroundings(&file, world) : TUMBLE_OK);
+    TRY(file.file || file.slice ? write_surroundings(&file, world) : TUMBLE_OK);
     TRY(checkpoint_write_grains(&file, world));
     TRY(checkpoint_write_held(&file, world));
-    TRY(file.file ? write_settings(&file, world) : TUMBLE_OK);
+    TRY(file.file || file.slice ? write_settings(&file, world) : TUMBLE_OK);
     TRY(write_particles(&file, world));
     TRY(file.file ? write_attachments(file.file, world, &file.digest) : TUMBLE_OK);
     TRY(sum_digests(&file, world, &digest));
@@ -316,12 +319,35 @@ static tumble_status create_world(loader *loader, const tumble_device_def *devic
     TRY(checkpoint_blame(&loader->in, tumble_world_create(&def, &loader->world)));
     loader->world->clock = header.clock;
     loader->world->next_id = header.next_id;
+    if (!loader->in.team || header.worlds == 1)
+        return TUMBLE_OK;
+    REQUIRE((u32)header.worlds >= loader->in.team->ranks, "%s: its %d worlds are too few for %u ranks", loader->in.path,
+            header.worlds, loader->in.team->ranks);
+    loader->world->slicers = loader->in.team, loader->in.slice = loader->world;
     return TUMBLE_OK;
 }
 
-// Even, so that no word of the digest is split.
-static u64 start_of_share(const team *team, u32 rank, u64 total) {
-    return rank < team_ranks(team) ? total / 2 * rank / team_ranks(team) * 2 : total;
+static tumble_status find_share(const checkpoint_file *file, u64 total, row_stretch *share) {
+    char path[PATH_BYTES];
+    u64 rank = team_rank(file->team), ranks = team_ranks(file->team), first = total * rank / ranks;
+    *share = (row_stretch){first, total * (rank + 1) / ranks - first, total};
+    return file->slice ? slices_find_members(file, column_path(PARTICLE_world, path), total, share) : TUMBLE_OK;
+}
+
+static tumble_status read_chunk(loader *loader, particle_column column, u64 first, size_t count) {
+    char path[PATH_BYTES];
+    column_passage own = {.column = column};
+    checkpoint_file *in = &loader->in;
+    TRY(hdf5_read_rows(in->file, column_path(column, path), type_of(column), first, count,
+                       particle_column_width(column), loader->chunks[column]));
+    if (first % 2 && type_of(column) == HDF5_U32)
+        TRY(hdf5_read_rows(in->file, path, HDF5_U32, first - 1, 1, 1, own.halves));
+    in->members_digest += digest_of_chunk(&own, first, count, loader->chunks[column]);
+    const u32 *worlds = loader->chunks[column];
+    world_range held = slice_worlds(loader->world);
+    for (size_t i = 0; i < count && in->slice && column == PARTICLE_world; i++)
+        TRY(slices_require(in, worlds[i] >= held.first && worlds[i] < held.end));
+    return TUMBLE_OK;
 }
 
 static tumble_status read_particles(loader *loader) {
@@ -332,8 +358,9 @@ static tumble_status read_particles(loader *loader) {
     TRY(hdf5_shape(loader->in.file, column_path(PARTICLE_position, path), &total, &width));
     if (hdf5_has(loader->in.file, column_path(PARTICLE_form, path)) || loader->world->granular.has_grains)
         TRY(granular_open(loader->world, hdf5_has(loader->in.file, column_path(PARTICLE_orientation, path))));
-    const team *team = loader->in.team;
-    u64 start = start_of_share(team, team_rank(team), total), end = start_of_share(team, team_rank(team) + 1, total);
+    row_stretch share;
+    TRY(find_share(&loader->in, total, &share));
+    u64 start = share.first, end = start + share.count;
     TRY(checkpoint_blame(&loader->in, particles_reserve(loader->world, end - start)));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
         loader->chunks[column] =
@@ -343,13 +370,8 @@ static tumble_status read_particles(loader *loader) {
     }
     for (u64 first = start; first < end; first += CHUNK_ROWS) {
         size_t count = MIN(CHUNK_ROWS, end - first);
-        for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
-            if (!loader->world->particles.columns[column])
-                continue;
-            TRY(hdf5_read_rows(loader->in.file, column_path(column, path), type_of(column), first, count,
-                               particle_column_width(column), loader->chunks[column]));
-            loader->in.members_digest += digest_of_rows(column, first, count, loader->chunks[column]);
-        }
+        for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)
+            TRY(loader->world->particles.columns[column] ? read_chunk(loader, column, first, count) : TUMBLE_OK);
         TRY(checkpoint_blame(&loader->in, particles_append(loader->world, count, (const void *const *)loader->chunks)));
     }
     return TUMBLE_OK;
@@ -434,7 +456,7 @@ static tumble_status read_world(loader *loader, const tumble_device_def *device)
     TRY(checkpoint_read_dynamics(&loader->in, loader->world)); // after forces, which would wake the bodies
     TRY(checkpoint_read_coupling(&loader->in, loader->world));
     TRY(checkpoint_read_held(&loader->in, loader->world)); // after all that would outdate it
-    if (loader->in.team) // before the tuning, which is for a method that the whole count chooses
+    if (loader->in.team && !loader->in.slice) // before the tuning, which is for a method that the whole count chooses
         TRY(part_split(loader->in.team, loader->in.is_pinned, loader->world, loader->world));
     TRY(checkpoint_read_multipoles(&loader->in, loader->world));
     TRY(checkpoint_read_batch(&loader->in, loader->world));

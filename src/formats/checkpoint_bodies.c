@@ -1,30 +1,37 @@
 // Bodies in a checkpoint. Meshes keep their trees, since contacts are stored by a triangle's number.
-#include "formats/checkpoint_table.h"
+#include "formats/checkpoint_slices.h"
 
-static const table_layout BODIES = {
-    "/bodies/bodies", sizeof(body), {WORDS(body, id), WORDS(body, motion), WORDS(body, world), WORDS(body, material)}};
+static const table_layout BODIES = {"/bodies/bodies",
+                                    sizeof(body),
+                                    {WORDS(body, id), WORDS(body, motion), WORDS(body, world), WORDS(body, material)},
+                                    .slicing = SLICES_DIVIDE};
 static const table_layout BODY_MOTIONS = {
     "/bodies/motions",
     sizeof(body_motion),
     {DOUBLES(body_motion, start), DOUBLES(body_motion, velocity), DOUBLES(body_motion, spin),
      DOUBLES(body_motion, surface_velocity), DOUBLES(body_motion, start_time), DOUBLES(body_motion, active_from),
-     DOUBLES(body_motion, active_until), WORDS(body_motion, first_waypoint), WORDS(body_motion, waypoint_count)}};
-static const table_layout IMPULSES = {"/bodies/impulses", sizeof(double[LOAD_WORDS]), {{0, LOAD_WORDS, FIELD_DOUBLES}}};
+     DOUBLES(body_motion, active_until), WORDS(body_motion, first_waypoint), WORDS(body_motion, waypoint_count)},
+    .slicing = SLICES_DIVIDE};
+static const table_layout IMPULSES = {
+    "/bodies/impulses", sizeof(double[LOAD_WORDS]), {{0, LOAD_WORDS, FIELD_DOUBLES}}, .slicing = SLICES_DIVIDE};
 static const table_layout COLLIDERS = {
     "/bodies/shapes",
     sizeof(collider),
     {WORDS(collider, body), WORDS(collider, solid.kind), WORDS(collider, solid.is_inside),
      WORDS(collider, solid.is_open), DOUBLES(collider, solid.size), DOUBLES(collider, offset),
      DOUBLES(collider, middle), DOUBLES(collider, half_sides), WORDS(collider, first_triangle),
-     WORDS(collider, triangle_count), WORDS(collider, first_node), WORDS(collider, node_count)}};
-static const table_layout TRIANGLES = {
-    "/bodies/triangles", sizeof(triangle), {DOUBLES(triangle, a), DOUBLES(triangle, b), DOUBLES(triangle, c)}};
-static const table_layout NODES = {"/bodies/nodes",
+     WORDS(collider, triangle_count), WORDS(collider, first_node), WORDS(collider, node_count)},
+    SLICES_DIVIDE,
+    {WORDS(collider, body), false}};
+static const table_layout TRIANGLES = {.dataset = "/bodies/triangles",
+                                       sizeof(triangle),
+                                       {DOUBLES(triangle, a), DOUBLES(triangle, b), DOUBLES(triangle, c)}};
+static const table_layout NODES = {.dataset = "/bodies/nodes",
                                    sizeof(tree_node),
                                    {DOUBLES(tree_node, low), DOUBLES(tree_node, high), WORDS(tree_node, skip),
                                     WORDS(tree_node, first), WORDS(tree_node, count)}};
 static const table_layout WAYPOINTS = {
-    "/bodies/paths", sizeof(waypoint), {DOUBLES(waypoint, time), DOUBLES(waypoint, pose)}};
+    .dataset = "/bodies/paths", sizeof(waypoint), {DOUBLES(waypoint, time), DOUBLES(waypoint, pose)}};
 static const char *const NAMES = "/bodies/names";
 
 static tumble_status write_impulses(checkpoint_file *file, const body_table *table) {
@@ -41,8 +48,8 @@ tumble_status checkpoint_write_bodies(checkpoint_file *file, const tumble_world 
     const body_table *table = &world->bodies;
     if (table->count == 0)
         return TUMBLE_OK;
-    TRY(hdf5_make_group(file->file, "/bodies"));
-    TRY(hdf5_write_names(file->file, NAMES, (const char *const *)table->names.names, table->names.count));
+    TRY(checkpoint_make_index_group(file, "/bodies"));
+    TRY(checkpoint_write_names(file, NAMES, &table->names));
     TRY(checkpoint_write_table(file, &BODIES, table->bodies, table->count));
     TRY(checkpoint_write_table(file, &BODY_MOTIONS, table->motions, table->count));
     TRY(checkpoint_write_table(file, &COLLIDERS, table->colliders, table->collider_count));
@@ -92,8 +99,11 @@ tumble_status checkpoint_read_bodies(checkpoint_file *file, tumble_world *world)
     double *impulses = NULL;
     if (!hdf5_has(file->file, "/bodies"))
         return TUMBLE_OK;
-    TRY(hdf5_read_names(file->file, NAMES, &table->names));
+    TRY(checkpoint_read_names(file, NAMES, &table->names));
     TRY(checkpoint_read_table(file, &BODIES, &table->bodies, &table->count));
+    world_range held = slice_worlds(world);
+    for (size_t i = 0; i < table->count && file->slice; i++)
+        TRY(slices_require(file, table->bodies[i].world == held.first + i * (held.end - held.first) / table->count));
     TRY(checkpoint_read_table(file, &BODY_MOTIONS, &table->motions, &motion_count));
     TRY(checkpoint_read_table(file, &COLLIDERS, &table->colliders, &table->collider_count));
     TRY(checkpoint_read_table(file, &TRIANGLES, &table->triangles, &table->triangle_count));

@@ -1,8 +1,8 @@
 // Materials, the contact model, the domain, block steps, clump templates and flow planes in a checkpoint.
-#include "formats/checkpoint_table.h"
+#include "formats/checkpoint_slices.h"
 
 static const table_layout CONTACT = {
-    "/conditions/contact",
+    .dataset = "/conditions/contact",
     sizeof(tumble_contact_def),
     {WORDS(tumble_contact_def, model), FLAGS(tumble_contact_def, allow_tension), DOUBLES(tumble_contact_def, stiffness),
      DOUBLES(tumble_contact_def, tangential_stiffness), DOUBLES(tumble_contact_def, damping),
@@ -11,39 +11,40 @@ static const table_layout CONTACT = {
 #define SURFACE(type)                                                                     \
     DOUBLES(type, restitution), DOUBLES(type, friction), DOUBLES(type, rolling_friction), \
         DOUBLES(type, twisting_friction), DOUBLES(type, surface_energy), DOUBLES(type, cohesion_strength)
-static const table_layout MATERIALS = {"/conditions/materials",
+static const table_layout MATERIALS = {.dataset = "/conditions/materials",
                                        sizeof(tumble_material_def),
                                        {DOUBLES(tumble_material_def, density), DOUBLES(tumble_material_def, young),
                                         DOUBLES(tumble_material_def, poisson), SURFACE(tumble_material_def),
                                         DOUBLES(tumble_material_def, restitution_speed),
                                         DOUBLES(tumble_material_def, restitution_exponent)}};
-static const table_layout USES = {"/conditions/material_uses",
+static const table_layout USES = {.dataset = "/conditions/material_uses",
                                   sizeof(material_use),
                                   {DOUBLES(material_use, least_mass), DOUBLES(material_use, least_mass_by_radius),
                                    FLAGS(material_use, has_grains), FLAGS(material_use, is_used)}};
 static const table_layout PAIRS = {
-    "/conditions/pairs",
+    .dataset = "/conditions/pairs",
     sizeof(pair_override),
     {WORDS(pair_override, materials), SURFACE(pair_override), DOUBLES(pair_override, by_speed)}};
-static const table_layout DOMAIN = {"/conditions/domain",
+static const table_layout DOMAIN = {.dataset = "/conditions/domain",
                                     sizeof(tumble_domain_def),
                                     {DOUBLES(tumble_domain_def, min), DOUBLES(tumble_domain_def, max),
                                      FLAGS(tumble_domain_def, periodic), FLAGS(tumble_domain_def, remove_outside),
                                      DOUBLES(tumble_domain_def, strain_rate), DOUBLES(tumble_domain_def, orbit),
                                      WORDS(tumble_domain_def, ghosts)}};
-static const table_layout BLOCKS = {"/conditions/blocks",
+static const table_layout BLOCKS = {.dataset = "/conditions/blocks",
                                     sizeof(tumble_blocks_def),
                                     {WORDS(tumble_blocks_def, levels), DOUBLES(tumble_blocks_def, accuracy)}};
 static const table_layout RECORDS = {
-    "/conditions/records",
+    .dataset = "/conditions/records",
     sizeof(granular),
     {FLAGS(granular, has_grains), DOUBLES(granular, shear_start), DOUBLES(granular, shear_start_time),
      DOUBLES(granular, elapsed), DOUBLES(granular, extremes.least_radius), DOUBLES(granular, extremes.largest_radius),
      DOUBLES(granular, extremes.largest_diameter), DOUBLES(granular, extremes.per_mass)}};
 static const table_layout TEMPLATES = {
-    "/conditions/clumps", sizeof(clump_template), {WORDS(clump_template, member_count)}};
-static const table_layout SPHERES = {"/conditions/clump_spheres", sizeof(double[4]), {{0, 4, FIELD_DOUBLES}}};
-static const table_layout PLANES = {"/conditions/flow_planes",
+    .dataset = "/conditions/clumps", sizeof(clump_template), {WORDS(clump_template, member_count)}};
+static const table_layout SPHERES = {
+    .dataset = "/conditions/clump_spheres", sizeof(double[4]), {{0, 4, FIELD_DOUBLES}}};
+static const table_layout PLANES = {.dataset = "/conditions/flow_planes",
                                     sizeof(flow_plane),
                                     {DOUBLES(flow_plane, point), DOUBLES(flow_plane, normal), WORDS(flow_plane, world),
                                      WORDS(flow_plane, count), WORDS(flow_plane, mass)}};
@@ -55,6 +56,9 @@ tumble_status checkpoint_write_conditions(checkpoint_file *file, const tumble_wo
     flow_plane planes[TUMBLE_MAX_FLOW_PLANES];
     if (grains->flow_plane_count)
         TRY(buffer_read(grains->solver.flow_planes.buffer, 0, grains->flow_plane_count, planes));
+    TRY(file->slice ? slices_pool_planes(world, planes) : TUMBLE_OK);
+    if (!file->file)
+        return TUMBLE_OK;
     TRY(hdf5_make_group(file->file, "/conditions"));
     TRY(hdf5_write_names(file->file, NAMES, (const char *const *)materials->names.names, materials->names.count));
     TRY(checkpoint_write_table(file, &CONTACT, &materials->contact, 1));

@@ -13,9 +13,10 @@ typedef struct saved_body {
 
 static const table_layout PRESCRIBED = {"/dynamics/prescribed",
                                         sizeof(body_record),
-                                        {DOUBLES(body_record, imposed_velocity), DOUBLES(body_record, imposed_spin)}};
+                                        {DOUBLES(body_record, imposed_velocity), DOUBLES(body_record, imposed_spin)},
+                                        .slicing = SLICES_DIVIDE};
 static const table_layout INTERVAL = {
-    "/dynamics/interval",
+    .dataset = "/dynamics/interval",
     sizeof(saved_interval),
     {WORDS(saved_interval, asked), WORDS(saved_interval, every), WORDS(saved_interval, phase)}};
 static const table_layout FORECASTS = {"/dynamics/forecasts",
@@ -25,7 +26,8 @@ static const table_layout FORECASTS = {"/dynamics/forecasts",
                                         DOUBLES(saved_body, forecast.last_torque), DOUBLES(saved_body, forecast.lag),
                                         DOUBLES(saved_body, forecast.lag_turn), WORDS(saved_body, forecast.flags),
                                         DOUBLES(saved_body, start.position), DOUBLES(saved_body, start.orientation),
-                                        DOUBLES(saved_body, start.velocity), DOUBLES(saved_body, start.spin)}};
+                                        DOUBLES(saved_body, start.velocity), DOUBLES(saved_body, start.spin)},
+                                       .slicing = SLICES_DIVIDE};
 
 // Host copies of the device's two arrays, and the table that has both.
 typedef struct body_arrays {
@@ -65,6 +67,10 @@ static tumble_status write_forecasts(checkpoint_file *file, tumble_world *world,
 tumble_status checkpoint_write_coupling(checkpoint_file *file, tumble_world *world) {
     const coupling *own = &world->coupling;
     const saved_interval interval = {world->dynamics.settings.every, own->phase ? own->every : 0, own->phase};
+    u64 largest = (u64)interval.every << 32 | interval.phase;
+    TRY(file->slice ? team_agree(file->team, TOPIC_NEWS, &largest) : TUMBLE_OK);
+    REQUIRE(largest == ((u64)interval.every << 32 | interval.phase),
+            "the ranks' worlds step their bodies at different intervals; state solver.every");
     TRY(checkpoint_write_table(file, &PRESCRIBED, world->dynamics.bodies, world->bodies.count));
     TRY(checkpoint_write_table(file, &INTERVAL, &interval, 1));
     return coupling_is_on(world) ? with_arrays(write_forecasts, file, world) : TUMBLE_OK;

@@ -1,7 +1,7 @@
 // Dynamic bodies, joints and their warm starts in a checkpoint.
 #include "formats/checkpoint_table.h"
 
-static const table_layout SETTINGS = {"/dynamics/settings",
+static const table_layout SETTINGS = {.dataset = "/dynamics/settings",
                                       sizeof(dynamics),
                                       {WORDS(dynamics, settings.substeps), WORDS(dynamics, settings.iterations),
                                        WORDS(dynamics, settings.sleep), WORDS(dynamics, next_joint_id)}};
@@ -19,20 +19,26 @@ static const table_layout BODIES = {
      WORDS(body_record, is_removed),
      {offsetof(body_record, state), offsetof(rigid_state, is_asleep) / DOUBLE_BYTES, FIELD_DOUBLES},
      WORDS(body_record, state.is_asleep),
-     DOUBLES(body_record, load)}};
-static const table_layout MESH_USES = {"/dynamics/mesh_uses", sizeof(collider), {WORDS(collider, solid.mesh_use)}};
+     DOUBLES(body_record, load)},
+    .slicing = SLICES_DIVIDE};
+static const table_layout MESH_USES = {
+    "/dynamics/mesh_uses", sizeof(collider), {WORDS(collider, solid.mesh_use)}, .slicing = SLICES_DIVIDE};
 static const table_layout JOINTS = {"/dynamics/joints",
                                     sizeof(joint_record),
                                     {WORDS(joint_record, id), WORDS(joint_record, leader), WORDS(joint_record, bodies),
                                      WORDS(joint_record, type), WORDS(joint_record, lets_touch),
-                                     DOUBLES(joint_record, terms), DOUBLES(joint_record, state)}};
+                                     DOUBLES(joint_record, terms), DOUBLES(joint_record, state)},
+                                    SLICES_DIVIDE,
+                                    {WORDS(joint_record, bodies), false}};
 static const table_layout CONTACTS = {
     "/dynamics/contacts",
     sizeof(wide_contact),
     {WORDS(wide_contact, shapes), WORDS(wide_contact, tag), DOUBLES(wide_contact, normal),
      DOUBLES(wide_contact, between), DOUBLES(wide_contact, drag), DOUBLES(wide_contact, pushes),
      DOUBLES(wide_contact, roll), DOUBLES(wide_contact, points), DOUBLES(wide_contact, memo),
-     DOUBLES(wide_contact, force), DOUBLES(wide_contact, torque)}};
+     DOUBLES(wide_contact, force), DOUBLES(wide_contact, torque)},
+    SLICES_PICK_OUT,
+    {WORDS(wide_contact, shapes), true}};
 static const char *const JOINT_NAMES = "/dynamics/joint_names";
 
 static tumble_status write_contacts(checkpoint_file *file, dynamics *own) {
@@ -55,11 +61,11 @@ tumble_status checkpoint_write_dynamics(checkpoint_file *file, tumble_world *wor
     for (size_t i = 0; i < table->count; i++)
         if (table->bodies[i].motion != TUMBLE_MOTION_DYNAMIC)
             own->bodies[i].state = (rigid_state){0};
-    TRY(hdf5_make_group(file->file, "/dynamics"));
+    TRY(checkpoint_make_index_group(file, "/dynamics"));
     TRY(checkpoint_write_table(file, &SETTINGS, own, 1));
     TRY(checkpoint_write_table(file, &BODIES, own->bodies, table->count));
     TRY(checkpoint_write_table(file, &MESH_USES, table->colliders, table->collider_count));
-    TRY(hdf5_write_names(file->file, JOINT_NAMES, (const char *const *)own->joint_names.names, own->joint_names.count));
+    TRY(checkpoint_write_names(file, JOINT_NAMES, &own->joint_names));
     TRY(checkpoint_write_table(file, &JOINTS, own->joints, own->joint_count));
     return write_contacts(file, own);
 }
@@ -139,7 +145,7 @@ tumble_status checkpoint_read_dynamics(checkpoint_file *file, tumble_world *worl
     TRY(checkpoint_read_row(file, &SETTINGS, own));
     TRY(checkpoint_read_table(file, &BODIES, &own->bodies, &own->body_capacity));
     TRY(read_mesh_uses(file, &world->bodies));
-    TRY(hdf5_read_names(file->file, JOINT_NAMES, &own->joint_names));
+    TRY(checkpoint_read_names(file, JOINT_NAMES, &own->joint_names));
     TRY(checkpoint_read_table(file, &JOINTS, &own->joints, &own->joint_count));
     own->joint_capacity = own->joint_count;
     TRY(checkpoint_read_table(file, &CONTACTS, &own->loose_contacts, &own->loose_count));

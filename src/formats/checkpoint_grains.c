@@ -1,21 +1,21 @@
 // What the grain solver holds beyond the rows, in a checkpoint.
-#include "formats/checkpoint_table.h"
+#include "formats/checkpoint_slices.h"
 #include "grains/saving.h"
 
-static const table_layout SPHERES = {"/grains/spheres",
+static const table_layout SPHERES = {.dataset = "/grains/spheres",
                                      sizeof(saved_sphere),
                                      {DOUBLES(saved_sphere, velocity), DOUBLES(saved_sphere, spin),
                                       WORDS(saved_sphere, velocity_rest), WORDS(saved_sphere, is_fresh)}};
 static const table_layout CLUMPS = {
-    "/grains/clumps",
+    .dataset = "/grains/clumps",
     sizeof(clump_state),
     {DOUBLES(clump_state, velocity), DOUBLES(clump_state, spin), DOUBLES(clump_state, momentum)}};
 static const table_layout CONTACTS = {
-    "/grains/contacts", sizeof(saved_contact), {WORDS(saved_contact, sphere), WORDS(saved_contact, other)}};
+    .dataset = "/grains/contacts", sizeof(saved_contact), {WORDS(saved_contact, sphere), WORDS(saved_contact, other)}};
 static const char *const SPRINGS = "/grains/springs";
 
 static table_layout springs_of(size_t words) {
-    return (table_layout){SPRINGS, words * sizeof(double), {{0, words, FIELD_DOUBLES}}};
+    return (table_layout){.dataset = SPRINGS, words * sizeof(double), {{0, words, FIELD_DOUBLES}}};
 }
 
 static const char *const WHAT = "a checkpoint";
@@ -48,6 +48,19 @@ static tumble_status number_spheres(team *team, saving *self) {
     return TUMBLE_OK;
 }
 
+static tumble_status number_slice(const checkpoint_file *file, saving *self) {
+    saved_grains *saved = &self->saved;
+    row_stretch spheres;
+    TRY(checkpoint_find_stretch(file, saved->sphere_count, &spheres));
+    TRY(ALLOCATE(self->keys, MAX(saved->sphere_count, saved->contact_count), WHAT));
+    for (size_t i = 0; i < saved->sphere_count; i++)
+        self->keys[i] = spheres.first + i;
+    u32 first = (u32)spheres.first, features = slices_features_before(file->slice);
+    for (saved_contact *own = saved->contacts; own < saved->contacts + saved->contact_count; own++)
+        own->sphere += first, own->other += own->other & WALL_KEY ? features : first;
+    return TUMBLE_OK;
+}
+
 static tumble_status write_clumps(checkpoint_file *file, const tumble_world *world, saving *self) {
     collation plan;
     if (file->team) {
@@ -77,7 +90,7 @@ static tumble_status write_saved(checkpoint_file *file, tumble_world *world, sav
     collation plan;
     if (!file->omits_members)
         TRY(grains_save(&world->granular.solver, world->particles.owned, &self->saved));
-    TRY(file->team ? number_spheres(file->team, self) : TUMBLE_OK);
+    TRY(file->slice ? number_slice(file, self) : file->team ? number_spheres(file->team, self) : TUMBLE_OK);
     TRY(checkpoint_make_group(file, "/grains"));
     TRY(collation_plan(file->team, self->keys, self->saved.sphere_count, file->by_id.takers, &plan));
     TRY(checkpoint_write_members(file, &SPHERES, &plan, self->saved.spheres));
@@ -128,8 +141,9 @@ static tumble_status read_contacts(checkpoint_file *file, row_stretch spheres, s
     TRY(find_contacts(file, spheres, &contacts));
     TRY(checkpoint_read_members(file, &CONTACTS, contacts, &saved->contacts));
     saved->contact_count = contacts.count;
-    for (size_t i = 0; i < contacts.count; i++)
-        saved->contacts[i].sphere -= (u32)spheres.first;
+    u32 features = file->slice ? slices_features_before(file->slice) : 0;
+    for (saved_contact *own = saved->contacts; own < saved->contacts + contacts.count; own++)
+        own->sphere -= (u32)spheres.first, own->other -= own->other & WALL_KEY ? features : 0;
     TRY(hdf5_shape(file->file, SPRINGS, &rows, &saved->spring_words));
     REQUIRE(rows == contacts.total && (saved->spring_words == SLIDING_WORDS || saved->spring_words == ROLLING_WORDS ||
                                        saved->spring_words == IMPACT_WORDS),

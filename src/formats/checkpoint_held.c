@@ -1,10 +1,12 @@
 // The interval of mutual gravity in a checkpoint, and the pulls that are being held through it.
 #include "formats/checkpoint_table.h"
 
-static const table_layout SETTINGS = {"/held/every", sizeof(held_gravity), {WORDS(held_gravity, every)}};
-static const table_layout ROWS = {"/held/rows", sizeof(vec3), {{0, 3, FIELD_DOUBLES}}};
-static const table_layout BODIES = {
-    "/held/bodies", sizeof(solid_pull), {DOUBLES(solid_pull, acceleration), DOUBLES(solid_pull, torque)}};
+static const table_layout SETTINGS = {.dataset = "/held/every", sizeof(held_gravity), {WORDS(held_gravity, every)}};
+static const table_layout ROWS = {.dataset = "/held/rows", sizeof(vec3), {{0, 3, FIELD_DOUBLES}}};
+static const table_layout BODIES = {"/held/bodies",
+                                    sizeof(solid_pull),
+                                    {DOUBLES(solid_pull, acceleration), DOUBLES(solid_pull, torque)},
+                                    .slicing = SLICES_DIVIDE};
 
 // With a `plan` it is a members' table.
 static tumble_status write_buffer(checkpoint_file *file, const table_layout *layout, const collation *plan,
@@ -23,13 +25,12 @@ tumble_status checkpoint_write_held(checkpoint_file *file, tumble_world *world) 
     if (world->held.every == 1 && !held_is_state(world))
         return TUMBLE_OK;
     TRY(checkpoint_make_group(file, "/held"));
-    TRY(file->file ? checkpoint_write_table(file, &SETTINGS, &world->held, 1) : TUMBLE_OK);
+    TRY(checkpoint_write_table(file, &SETTINGS, &world->held, 1));
     if (!held_is_state(world))
         return TUMBLE_OK;
     TRY(write_buffer(file, &ROWS, &file->by_id, world->particles.mutual_acceleration.buffer,
                      checkpoint_row_count(file, world)));
-    return file->file ? write_buffer(file, &BODIES, NULL, world->held.on_bodies.buffer, held_body_count(world))
-                      : TUMBLE_OK;
+    return write_buffer(file, &BODIES, NULL, world->held.on_bodies.buffer, held_body_count(world));
 }
 
 static tumble_status read_buffer(checkpoint_file *file, const table_layout *layout, const row_stretch *members,

@@ -1,15 +1,16 @@
 // The multipole method's tolerance in a checkpoint, and each world's tuning.
 #include "formats/checkpoint_table.h"
 
-static const table_layout TOLERANCE = {"/multipoles/tolerance", sizeof(double), {{0, 1, FIELD_DOUBLES}}};
+static const table_layout TOLERANCE = {.dataset = "/multipoles/tolerance", sizeof(double), {{0, 1, FIELD_DOUBLES}}};
 static const table_layout TUNINGS = {"/multipoles/tunings",
                                      sizeof(multipole_tuning),
-                                     {DOUBLES(multipole_tuning, allowance), WORDS(multipole_tuning, class_bits)}};
+                                     {DOUBLES(multipole_tuning, allowance), WORDS(multipole_tuning, class_bits)},
+                                     .slicing = SLICES_FILL_IN};
 
 tumble_status checkpoint_write_multipoles(checkpoint_file *file, const tumble_world *world) {
     if (!world->has_mutual_gravity)
         return TUMBLE_OK;
-    TRY(hdf5_make_group(file->file, "/multipoles"));
+    TRY(checkpoint_make_index_group(file, "/multipoles"));
     TRY(checkpoint_write_table(file, &TOLERANCE, &world->tolerance, 1));
     if (!multipoles_are_tuned(world))
         return TUMBLE_OK;

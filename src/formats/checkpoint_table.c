@@ -1,6 +1,7 @@
 #include "formats/checkpoint_table.h"
 
 #include "core/digest.h"
+#include "formats/checkpoint_slices.h"
 
 enum { CHUNK_VALUES = 1 << 18 };
 
@@ -90,10 +91,40 @@ static tumble_status pass_rows(passage own, u64 first, size_t count, const char 
     return status;
 }
 
-tumble_status checkpoint_write_table(checkpoint_file *file, const table_layout *layout, const void *structs,
-                                     size_t count) {
+static tumble_status write_whole_table(checkpoint_file *file, const table_layout *layout, const void *structs,
+                                       size_t count) {
+    if (!file->file)
+        return TUMBLE_OK;
     TRY(hdf5_make_dataset(file->file, layout->dataset, HDF5_F64, count, width_of(layout)));
     return pass_rows(passage_of(file, layout), 0, count, structs, NULL);
+}
+
+tumble_status checkpoint_write_table(checkpoint_file *file, const table_layout *layout, const void *structs,
+                                     size_t count) {
+    if (!file->slice || layout->slicing == SLICES_SHARE)
+        return write_whole_table(file, layout, structs, count);
+    char *joined = NULL;
+    tumble_status status = slices_join_table(file->slice, layout, structs, &joined, &count);
+    if (!status)
+        status = write_whole_table(file, layout, joined, count);
+    free(joined);
+    return status;
+}
+
+tumble_status checkpoint_make_index_group(checkpoint_file *file, const char *group) {
+    return file->file ? hdf5_make_group(file->file, group) : TUMBLE_OK;
+}
+
+tumble_status checkpoint_write_names(checkpoint_file *file, const char *dataset, const name_list *names) {
+    if (!file->file)
+        return TUMBLE_OK;
+    return file->slice ? slices_write_names(file, dataset, names)
+                       : hdf5_write_names(file->file, dataset, (const char *const *)names->names, names->count);
+}
+
+tumble_status checkpoint_read_names(checkpoint_file *file, const char *dataset, name_list *names) {
+    TRY(hdf5_read_names(file->file, dataset, names));
+    return file->slice ? slices_cut_names(file, names) : TUMBLE_OK;
 }
 
 static tumble_status read_new_array(passage own, u64 first, size_t count, void *pointer_to_array) {
@@ -108,7 +139,8 @@ tumble_status checkpoint_read_table(checkpoint_file *file, const table_layout *l
     table_layout stored;
     TRY(find_stored_layout(file, layout, &stored, &rows));
     *count = rows;
-    return read_new_array(passage_of(file, &stored), 0, rows, pointer_to_array);
+    TRY(read_new_array(passage_of(file, &stored), 0, rows, pointer_to_array));
+    return file->slice ? slices_cut_table(file, layout, pointer_to_array, count) : TUMBLE_OK;
 }
 
 tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *layout, void *only) {
@@ -119,7 +151,7 @@ tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *lay
 }
 
 tumble_status checkpoint_make_group(checkpoint_file *file, const char *group) {
-    TRY(file->file ? hdf5_make_group(file->file, group) : TUMBLE_OK);
+    TRY(checkpoint_make_index_group(file, group));
     return file->members && file->members != file->file ? hdf5_make_group(file->members, group) : TUMBLE_OK;
 }
 

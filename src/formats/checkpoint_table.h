@@ -19,6 +19,8 @@ typedef struct checkpoint_file {
     shard_set *shards;  // or NULL
     hdf5_file *members; // where this rank writes its stretches: `file`, a shard or nowhere
     collation by_id;
+
+    const tumble_world *slice; // if the team has slices of a batch
 } checkpoint_file;
 
 // One or more of a table's columns. A double holds every integer that is stored this way; one of 64 bits is stored as
@@ -35,12 +37,32 @@ enum { DOUBLE_BYTES = sizeof(double), WORD_BYTES = sizeof(uint32_t), FLAG_BYTES 
 #define WORDS(type, member) FIELD_OF(type, member, WORD_BYTES, FIELD_WORDS)
 #define FLAGS(type, member) FIELD_OF(type, member, FLAG_BYTES, FIELD_FLAGS)
 
+// What the slices of a batch each have of a table.
+typedef enum slicing {
+    SLICES_SHARE,    // all of it
+    SLICES_DIVIDE,   // the rows of their worlds, which have as many each
+    SLICES_FILL_IN,  // all of it, a row for each world, but only their own worlds' rows are true
+    SLICES_PICK_OUT, // the rows that refer to their own shapes
+} slicing;
+
+// Words that number bodies or shapes, which a slice counts from its own first.
+typedef struct table_references {
+    table_field field;
+    bool are_to_shapes;
+} table_references;
+
 typedef struct table_layout {
     const char *dataset;
     size_t struct_bytes;
     table_field fields[16]; // ended by one with no count
+    slicing slicing;
+    table_references references;
 } table_layout;
 
+// Only a rank that has the `file` writes, though slices may all have to bring it their rows.
+tumble_status checkpoint_make_index_group(checkpoint_file *file, const char *group);
+tumble_status checkpoint_write_names(checkpoint_file *file, const char *dataset,
+                                     const name_list *names); // of bodies or joints
 tumble_status checkpoint_write_table(checkpoint_file *file, const table_layout *layout, const void *structs,
                                      size_t count);
 
@@ -49,6 +71,8 @@ tumble_status checkpoint_write_table(checkpoint_file *file, const table_layout *
 // Into a new array, zero but for the fields, to be freed even when this fails.
 tumble_status checkpoint_read_table(checkpoint_file *file, const table_layout *layout, void *pointer_to_array,
                                     size_t *count);
+
+tumble_status checkpoint_read_names(checkpoint_file *file, const char *dataset, name_list *names);
 
 // Lays a table's only row over a struct.
 tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *layout, void *only);

@@ -69,3 +69,8 @@ tumble_status bodies_refresh_colliders(tumble_world *world);
 tumble_status bodies_refresh_motion(tumble_world *world);
 tumble_status bodies_queue_step(tumble_world *world);  // after the grains'
 tumble_status bodies_queue_loads(tumble_world *world); // after the grains were observed
+
+// Its faces or triangles, by which grains' contacts with it are told apart.
+static inline u32 collider_feature_count(const collider *own) {
+    return own->solid.kind == SOLID_MESH ? own->triangle_count : solid_face_count(own->solid);
+}

@@ -50,7 +50,7 @@ tumble_status bodies_refresh_colliders(tumble_world *world) {
         own->inverse_mass = is_dynamic ? 1 / world->dynamics.bodies[own->body].mass : 0;
         own->curvature = is_dynamic ? collider_curvature(own) : 0;
         own->first_feature = features;
-        features += own->solid.kind == SOLID_MESH ? own->triangle_count : solid_face_count(own->solid);
+        features += collider_feature_count(own);
     }
     TRY(describe_layout(world));
     TRY(UPLOAD(device, solver->colliders, table->colliders, table->collider_count, "colliders"));

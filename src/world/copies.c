@@ -12,6 +12,7 @@ int32_t tumble_world_count(const tumble_world *world) {
 
 // The host's copy of the first world's rows, repeated.
 typedef struct copied_rows {
+    world_range worlds; // that are to be filled
     u32 each, copies;
     void *columns[PARTICLE_STATE_COLUMNS];
 } copied_rows;
@@ -19,7 +20,7 @@ typedef struct copied_rows {
 static tumble_status fetch_rows(const tumble_world *world, copied_rows *rows) {
     const particles *table = &world->particles;
     rows->each = table->owned;
-    rows->copies = MIN(MAX(ROWS_AT_A_TIME / MAX(rows->each, 1), 1), world->world_count);
+    rows->copies = MIN(MAX(ROWS_AT_A_TIME / MAX(rows->each, 1), 1), rows->worlds.end - rows->worlds.first);
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++) {
         size_t bytes = rows->each * PARTICLE_COLUMN_INFO[column].element_bytes;
         if (!table->columns[column])
@@ -51,9 +52,8 @@ static tumble_status add_names(name_list *names, size_t copies) {
     return TUMBLE_OK;
 }
 
-static tumble_status make_room(tumble_world *world) {
+static tumble_status make_room(tumble_world *world, size_t copies) {
     dynamics *own = &world->dynamics;
-    size_t copies = world->world_count;
     REQUIRE(own->joint_count * copies <= MOST_JOINTS, "%zu worlds of %zu joints are past the limit of %d", copies,
             own->joint_count, MOST_JOINTS);
     TRY(particles_reserve(world, world->particles.owned * (copies - 1)));
@@ -64,11 +64,38 @@ static tumble_status make_room(tumble_world *world) {
     return add_names(&own->joint_names, copies);
 }
 
+// The original goes to the first world of a slice.
+static tumble_status move_rows(tumble_world *world, const copied_rows *rows, u64 id_count) {
+    particles *table = &world->particles;
+    granular *grains = &world->granular;
+    u64 *ids = rows->columns[PARTICLE_id];
+    u32 *worlds = rows->columns[PARTICLE_world];
+    if (!rows->worlds.first || !rows->each)
+        return TUMBLE_OK;
+    TRY(GROW(grains->edits, grains->edit_capacity, rows->each, WHAT));
+    for (u32 i = 0; i < rows->each; i++)
+        worlds[i] = rows->worlds.first, ids[i] += rows->worlds.first * id_count, grains->edits[i] = 1;
+    table->last_id = ids[rows->each - 1] + 1;
+    world->stale |= AFTER_MEMBERS | AFTER_CONDITIONS;
+    TRY(buffer_write(table->id.buffer, 0, rows->each, ids));
+    return buffer_write(table->world.buffer, 0, rows->each, worlds);
+}
+
+static void move_mechanisms(tumble_world *world, u32 to, u64 id_count) {
+    dynamics *own = &world->dynamics;
+    for (body *body = world->bodies.bodies; body < world->bodies.bodies + world->bodies.count; body++)
+        body->id += to * id_count, body->world = to;
+    for (joint_record *joint = own->joints; joint < own->joints + own->joint_count; joint++) {
+        joint->id += to * own->next_joint_id;
+        joint->leader += joint->leader == TUMBLE_NO_JOINT ? 0 : to * own->next_joint_id;
+    }
+}
+
 static tumble_status append_rows(tumble_world *world, const copied_rows *rows, u64 id_count) {
     u64 *ids = rows->columns[PARTICLE_id];
     u32 *worlds = rows->columns[PARTICLE_world];
-    for (u32 first = 1; first < world->world_count && rows->each; first += rows->copies) {
-        size_t count = (size_t)MIN(rows->copies, world->world_count - first) * rows->each;
+    for (u32 first = rows->worlds.first + 1; first < rows->worlds.end && rows->each; first += rows->copies) {
+        size_t count = (size_t)MIN(rows->copies, rows->worlds.end - first) * rows->each;
         for (size_t i = 0; i < count; i++) {
             worlds[i] = first + (u32)(i / rows->each);
             ids[i] = ids[i] % id_count + worlds[i] * id_count;
@@ -78,10 +105,10 @@ static tumble_status append_rows(tumble_world *world, const copied_rows *rows, u
     return TUMBLE_OK;
 }
 
-static void copy_bodies(tumble_world *world, u64 id_count) {
+static void copy_bodies(tumble_world *world, size_t copies, u64 id_count) {
     body_table *table = &world->bodies;
     dynamics *own = &world->dynamics;
-    size_t each = table->count, shapes = table->collider_count, copies = world->world_count;
+    size_t each = table->count, shapes = table->collider_count;
     for (size_t i = each; i < each * copies; i++) {
         table->bodies[i] = table->bodies[i - each];
         table->bodies[i].id += id_count, table->bodies[i].world++;
@@ -96,9 +123,9 @@ static void copy_bodies(tumble_world *world, u64 id_count) {
     attractors_note_change(world);
 }
 
-static void copy_joints(tumble_world *world, u32 bodies_each) {
+static void copy_joints(tumble_world *world, size_t copies, u32 bodies_each) {
     dynamics *own = &world->dynamics;
-    for (size_t each = own->joint_count, i = each; i < each * world->world_count; i++) {
+    for (size_t each = own->joint_count, i = each; i < each * copies; i++) {
         joint_record *joint = own->joints + i;
         *joint = own->joints[i - each];
         joint->id += own->next_joint_id;
@@ -106,19 +133,21 @@ static void copy_joints(tumble_world *world, u32 bodies_each) {
         for (u32 side = 0; side < 2; side++)
             joint->bodies[side] += joint->bodies[side] == NO_BODY ? 0 : bodies_each;
     }
-    own->joint_count *= world->world_count, own->next_joint_id *= world->world_count;
+    own->joint_count *= copies, own->next_joint_id *= world->world_count;
     dynamics_chain_joints(world);
 }
 
 static tumble_status copy_all(tumble_world *world, copied_rows *rows) {
     u64 id_count = world->next_id;
-    u32 bodies_each = (u32)world->bodies.count;
+    u32 bodies_each = (u32)world->bodies.count, copies = rows->worlds.end - rows->worlds.first;
     TRY(fetch_rows(world, rows));
     TRY(check_contents(world, rows));
-    TRY(make_room(world));
+    TRY(make_room(world, copies));
+    TRY(move_rows(world, rows, id_count));
     TRY(append_rows(world, rows, id_count));
-    copy_bodies(world, id_count);
-    copy_joints(world, bodies_each);
+    move_mechanisms(world, rows->worlds.first, id_count);
+    copy_bodies(world, copies, id_count);
+    copy_joints(world, copies, bodies_each);
     world->next_id = id_count * world->world_count;
     return TUMBLE_OK;
 }
@@ -129,7 +158,7 @@ tumble_status tumble_copy_first_world(tumble_world *world) {
     TRY(world_refresh(world, DERIVED_REMOVALS | (world->granular.solver.gone_grains ? DERIVED_MEMBERS : 0)));
     TRY(dynamics_fetch_bodies(world));
     TRY(dynamics_fetch_joints(world));
-    copied_rows rows = {0};
+    copied_rows rows = {.worlds = slice_worlds(world)};
     tumble_status status = copy_all(world, &rows);
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)
         free(rows.columns[column]);

@@ -19,6 +19,7 @@
 #include "world/materials.h"
 #include "world/multipoles.h"
 #include "world/particles.h"
+#include "world/slice.h"
 #include "world/stopwatch.h"
 
 enum { MOST_WORLDS = 1 << 24, MOST_COLLIDERS = 1 << 24, MOST_JOINTS = 1 << 24 };
@@ -99,6 +100,7 @@ typedef enum derived {
 struct tumble_world {
     device *device;
     struct part *part; // NULL in a whole world; see part/part.h
+    team *slicers;     // likewise; see slice.h
 
     // The state. A checkpoint holds all of it.
     u32 world_count;
@@ -168,9 +170,6 @@ tumble_status world_explain_non_finite(tumble_world *world, tumble_status status
 tumble_status world_explain_coincidence(tumble_world *world, u32 row); // of a grain with another
 
 // The worlds that an index, or TUMBLE_ALL_WORLDS, stands for.
-typedef struct world_range {
-    u32 first, end;
-} world_range;
 tumble_status world_select(const tumble_world *world, int32_t world_index, world_range *range);
 
 bool world_scales_frictions(const tumble_world *world); // in any of its worlds

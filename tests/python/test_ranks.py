@@ -260,19 +260,6 @@ def test_a_checkpoint_resumes_on_any_other_count(tumble, tmp_path):
     assert_same_run(tmp_path / "s.out", tmp_path / "one")
 
 
-@pytest.mark.parametrize(
-    ("setting", "cause"),
-    [
-        ("worlds=2", "a batch"),
-        ("gravity.mutual={G: 1}", "bodies attract"),
-    ],
-)
-def test_what_parts_cannot_do_is_refused_before_anything_is_written(tumble, tmp_path, setting, cause):
-    write_scene(tmp_path, ROVER)
-    message = tumble("run", "s.yaml", *ranks(2), *settings(setting), status=2).stderr
-    assert cause in message and "on one device only" in message and not (tmp_path / "s.out").exists()
-
-
 # The last rank's last particle passes the range of numbers, at the second step.
 RUNAWAY = {
     "time": {"step": 1, "steps": 10},

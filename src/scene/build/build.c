@@ -23,12 +23,18 @@ static uint64_t share_of(const builder *self, uint64_t count) {
     return count / ranks + (count % ranks != 0);
 }
 
+static uint32_t count_held_worlds(const builder *self) {
+    world_range held = slice_worlds(self->world);
+    return held.end - held.first;
+}
+
 // Ranks on one machine have its memory between them.
 static tumble_status find_room(const builder *self, tumble_device_info *device, uint64_t *room) {
     TRY(tumble_world_device(self->world, device));
     bool is_mapped = self->def.device.memory == TUMBLE_MEMORY_MAPPED;
     *room = is_mapped ? memory_limit() : device->memory_bytes;
-    *room /= self->team && (is_mapped || !device->is_gpu) ? (uint64_t)self->team->link.local_ranks : 1;
+    const team *team = self->team ? self->team : self->world->slicers;
+    *room /= team && (is_mapped || !device->is_gpu) ? (uint64_t)team->link.local_ranks : 1;
     return TUMBLE_OK;
 }
 
@@ -38,9 +44,11 @@ static tumble_status require_memory(const builder *self, scene_load load, uint64
     uint64_t needed, room;
     tumble_device_info device = {.size = sizeof device};
     TRY(find_room(self, &device, &room));
-    uint32_t worlds = self->scene->worlds;
+    uint32_t worlds = count_held_worlds(self);
     load = (scene_load){share_of(self, load.particles * worlds), share_of(self, load.spheres * worlds)};
-    TRY(scene_estimate_memory(self->scene, &self->def, load, &needed));
+    tumble_world_def def = self->def;
+    def.worlds = (int32_t)worlds;
+    TRY(scene_estimate_memory(self->scene, &def, load, &needed));
     if (needed > room)
         return FAIL(TUMBLE_NO_MEMORY, "too little memory: %" PRIu64 " %s need %.1f GiB, and %s has %.1f GiB%s", count,
                     what, (double)needed / gibibyte, device.name, (double)room / gibibyte,
@@ -53,7 +61,7 @@ static tumble_status require_room(void *context, uint64_t more) {
     char what[64];
     (void)snprintf(what, sizeof what, self->team ? "%s on each of %u ranks" : "%s",
                    self->group->is_grains ? "grains" : "particles", team_ranks(self->team));
-    uint32_t worlds = self->scene->worlds;
+    uint32_t worlds = count_held_worlds(self);
     uint64_t count = share_of(self, MIN(self->world->next_id + more, UINT64_MAX / worlds) * worlds);
     REQUIRE(count <= TUMBLE_MAX_PARTICLES, "%" PRIu64 " %s are more than the limit of %u", count, what,
             TUMBLE_MAX_PARTICLES);
@@ -152,7 +160,7 @@ static tumble_status add_surroundings(const tumble_scene *scene, team *team, tum
 static tumble_status fill_world(const tumble_scene *scene, builder *self) {
     if (scene->has_dynamics)
         TRY_AT(scene->bodies->entry->parent,
-               require_memory(self, self->load, scene->body_copies * scene->worlds, "bodies"));
+               require_memory(self, self->load, scene->body_copies * count_held_worlds(self), "bodies"));
     TRY(tumble_set_blocks(self->world, &scene->blocks));
     TRY(scene_add_fields(scene, self->world));
     TRY(scene_add_materials(scene, self->world));
@@ -174,10 +182,12 @@ tumble_status tumble_scene_build(const tumble_scene *scene, const tumble_device_
 
 tumble_status scene_build(const tumble_scene *scene, const tumble_device_def *device, team *team,
                           tumble_world **world) {
-    builder self = {scene, .team = team, .def = scene_world_def(scene, device ? *device : tumble_default_device())};
+    builder self = {scene, .team = scene->worlds == 1 ? team : NULL,
+                    .def = scene_world_def(scene, device ? *device : tumble_default_device())};
     self.def.worlds = (int32_t)scene->worlds;
     TRY(tumble_world_create(&self.def, world));
     self.world = *world;
+    self.world->slicers = self.team ? NULL : team;
     tumble_status status = fill_world(scene, &self);
     if (status)
         tumble_world_destroy(*world), *world = NULL;

@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "scene/build/grains.h"
 #include "scene/build/mechanisms.h"
+#include "world/slice.h"
 
 #include <stdlib.h>
 
@@ -42,12 +43,14 @@ static tumble_status steer(tumble_world *world, const tumble_id *ids, tumble_bod
 static tumble_status steer_copies(const tumble_scene *scene, const scene_ledger *ledger, tumble_world *world,
                                   const scene_event *event, double part) {
     copy_range copies = scene->bodies[event->owner].copies;
-    size_t count = (size_t)copies.count * scene->worlds;
+    world_range held = slice_worlds(world);
+    size_t count = (size_t)copies.count * (held.end - held.first);
     tumble_id *ids;
     tumble_body_state *states;
     TRY(ALLOCATE(ids, count, "the states of bodies"));
     for (size_t i = 0; i < count; i++)
-        ids[i] = scene_first_body(scene, ledger, (uint32_t)(i / copies.count)) + copies.first + i % copies.count;
+        ids[i] = scene_first_body(scene, ledger, held.first + (uint32_t)(i / copies.count)) + copies.first +
+                 i % copies.count;
     tumble_status status = ALLOCATE(states, count, "the states of bodies");
     if (!status)
         status = steer(world, ids, states, count, event, part);
@@ -57,10 +60,11 @@ static tumble_status steer_copies(const tumble_scene *scene, const scene_ledger 
 
 tumble_status scene_change_mechanism(const tumble_scene *scene, const scene_event *event, tumble_world *world,
                                      double to, double part) {
+    world_range held = slice_worlds(world);
     if (event->kind == EVENT_MOTOR) {
         tumble_motor motor;
         scene_definition_at(scene, event->definition, sizeof motor, to, &motor);
-        for (uint32_t index = 0; index < scene->worlds; index++)
+        for (uint32_t index = held.first; index < held.end; index++)
             TRY(scene_set_motor(world, &scene->motors[event->owner], motor, index * scene->joint_copies));
         return TUMBLE_OK;
     }
@@ -71,7 +75,7 @@ tumble_status scene_change_mechanism(const tumble_scene *scene, const scene_even
         return steer_copies(scene, &ledger, world, event, part);
     tumble_body_def def;
     scene_definition_at(scene, event->definition, sizeof def, to, &def);
-    for (uint32_t index = 0; index < scene->worlds; index++) {
+    for (uint32_t index = held.first; index < held.end; index++) {
         tumble_id first_body = scene_first_body(scene, &ledger, index);
         for (size_t i = 0; i < copies.count; i++)
             TRY(set_body(world, first_body + copies.first + i, &def, event->offset));

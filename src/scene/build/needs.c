@@ -40,8 +40,8 @@ tumble_status scene_estimate_memory(const tumble_scene *scene, const tumble_worl
     if (load.spheres)
         TRY(tumble_estimate_grain_memory(def, load.spheres, has_rolling, &for_grains));
     if (scene->has_dynamics)
-        TRY(tumble_estimate_body_memory(def, count_shapes(scene) * scene->worlds, scene->joint_copies * scene->worlds,
-                                        &for_bodies));
+        TRY(tumble_estimate_body_memory(def, count_shapes(scene) * (uint64_t)def->worlds,
+                                        scene->joint_copies * (uint64_t)def->worlds, &for_bodies));
     TRY(tumble_estimate_memory(def, load.particles, bytes));
     *bytes += for_grains + for_bodies + bytes_for_held_gravity(scene, load.particles + load.spheres) +
               (scene->blocks.levels > 1 ? BLOCK_BYTES * load.particles : 0);

@@ -45,6 +45,7 @@ typedef struct contact_list {
     scene_ledger ledger;
     atomic_file file; // on rank 0
     tumble_id *firsts;
+    tumble_body_contact *patches;
 } contact_list;
 
 static tumble_status take_contacts(void *context, uint64_t first, size_t count, const void *contacts) {
@@ -66,17 +67,25 @@ static tumble_status write_grains(contact_list *self, tumble_world *world) {
     TRY(ALLOCATE(self->firsts, count, "the list of contacts"));
     for (size_t i = 0; i < count; i++)
         self->firsts[i] = contacts[i].first;
-    TRY(collation_plan(part_team(world), self->firsts, count, 1, &plan));
+    TRY(collation_plan(world_team(world), self->firsts, count, 1, &plan));
     return collate(&plan, &(record_flow){sizeof *contacts, WINDOW, contacts, NULL, take_contacts, self});
 }
 
-static tumble_status write_patches(const contact_list *self, tumble_world *world) {
-    const tumble_body_contact *patches;
+// Slices each have their own, and parts all have the same.
+static tumble_status write_patches(contact_list *self, tumble_world *world) {
+    const tumble_body_contact *own;
     size_t count;
     FILE *stream = self->file.stream;
-    TRY(tumble_get_body_contacts(world, &patches, &count));
+    TRY(tumble_get_body_contacts(world, &own, &count));
+    if (world->slicers) {
+        TRY(ALLOCATE(self->patches, count, "the list of contacts"));
+        for (size_t i = 0; i < count; i++)
+            self->patches[i] = own[i];
+        TRY(team_collect(world->slicers, 0, (void *)&self->patches, &count, sizeof *own, NULL));
+        own = self->patches;
+    }
     for (size_t i = 0; i < count && stream && !ferror(stream); i++) {
-        write_patch(stream, self->scene, &self->ledger, &patches[i]);
+        write_patch(stream, self->scene, &self->ledger, &own[i]);
         (void)fputc('\n', stream);
     }
     return TUMBLE_OK;
@@ -99,6 +108,6 @@ tumble_status run_write_contacts(const tumble_scene *scene, tumble_world *world,
     contact_list self = {.scene = scene};
     tumble_status status = write_list(&self, world, path);
     atomic_file_abandon(&self.file);
-    free(self.firsts);
+    free(self.firsts), free(self.patches);
     return status;
 }

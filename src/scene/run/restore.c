@@ -14,7 +14,8 @@ tumble_status run_explain_refusal(const scene_run *run, tumble_status status) {
 
 static tumble_status restore(scene_run *run) {
     file_path path = folder_file(&run->folder, CHECKPOINT_FILE);
-    TRY(run_do_job(run, (output_job){JOB_RESUME, path, .pins_split = run->def.pins_split}));
+    TRY(run_do_job(
+        run, (output_job){JOB_RESUME, path, .pins_split = run->def.pins_split, .is_batch = run->scene->worlds > 1}));
     tumble_scene *earlier = NULL;
     tumble_status status = run_read_checkpoint(path.text, run->world, &earlier, &run->state);
     if (!status)

@@ -55,7 +55,7 @@ static tumble_status write_outputs(scene_run *run, pacing *pace) {
         TRY(run_write_picture(run));
     }
     run->report.step = step;
-    run->report.count = tumble_count(run->world) + tumble_dynamic_body_count(run->world);
+    run->report.count = run_count_members(run) + run_count_alike(run, tumble_dynamic_body_count(run->world));
     run->report.time = tumble_time(run->world);
     run->report.seconds = wall_time() - pace->started;
     return wall_time() - pace->series_written >= series_seconds ? update_series(run, pace) : TUMBLE_OK;
@@ -134,7 +134,7 @@ static tumble_status start_and_run(scene_run *run) {
     }
     tumble_run_report *report = &run->report;
     report->step = report->first_step = tumble_steps_taken(run->world);
-    report->count = tumble_count(run->world) + tumble_dynamic_body_count(run->world);
+    report->count = run_count_members(run) + run_count_alike(run, tumble_dynamic_body_count(run->world));
     report->initial_energy = run->state.initial_energy;
     report->energy = NAN;
     report_begin(run);

@@ -18,7 +18,7 @@ typedef struct scene_run {
     run_table *tables; // MAX_TABLES of them
     // The totals at each table's latest row, from which the next takes its means; and as they were before this step.
     double *marks, *earlier_marks;
-    size_t mark_count, marks_a_world;
+    size_t mark_count;
     bool has_warned_of_overlap, has_warned_of_blow_up;
     uint64_t next_sampling; // the step from which the force error is due again
     run_state state;
@@ -30,7 +30,7 @@ typedef struct scene_run {
 tumble_status run_start(scene_run *run);
 
 // Refuses or warns of a new world's faults, and readies its totals. Every part does this, and rank 0's speaks.
-tumble_status run_check_start(const tumble_scene *scene, tumble_world *world);
+tumble_status run_check_start(const tumble_scene *scene, tumble_world *world, double *energy);
 
 // restore.c
 tumble_status run_resume(scene_run *run);
@@ -50,6 +50,8 @@ void run_dismiss_crew(scene_run *run, tumble_status status);
 tumble_status run_take_steps(scene_run *run, uint64_t *steps); // perhaps fewer
 // Readies the run's world to give its bodies, joints and flows, and if asked its diagnostics.
 tumble_status run_refresh_parts(scene_run *run, bool with_totals);
+uint64_t run_count_members(const scene_run *run);
+uint64_t run_count_alike(const scene_run *run, uint64_t in_its_world); // bodies or joints, of every slice
 tumble_status run_measure_gravity(scene_run *run, tumble_gravity_report *found);
 
 // The log, the track and the probes (tables.c)

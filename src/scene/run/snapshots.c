@@ -34,7 +34,7 @@ static tumble_status add_source_id_column(tumble_world *world, staging *arrays, 
         for (size_t i = 0; i < bodies.count; i++)
             has_any |= arrays->source_ids[i] != TUMBLE_NO_SOURCE_ID;
     }
-    TRY(world->part ? team_agree(world->part->team, TOPIC_NEWS, &has_any) : TUMBLE_OK);
+    TRY(world_team(world) ? team_agree(world_team(world), TOPIC_NEWS, &has_any) : TUMBLE_OK);
     *columns |= has_any ? TUMBLE_COLUMN_SOURCE_ID : 0;
     return TUMBLE_OK;
 }
@@ -68,7 +68,9 @@ static void describe_box(const tumble_scene *scene, tumble_snapshot_def *def) {
 static tumble_status describe(const tumble_scene *scene, tumble_world *world, staging *arrays,
                               tumble_snapshot_def *def) {
     def->format = scene->output.format;
-    def->count = tumble_count(world);
+    headcount members;
+    TRY(team_count(world_team(world), part_own_count(world), &members));
+    def->count = members.total;
     def->time = tumble_time(world);
     def->step = tumble_steps_taken(world);
     def->columns = TUMBLE_COLUMN_ID | TUMBLE_COLUMN_GROUP | TUMBLE_COLUMN_POSITION | TUMBLE_COLUMN_VELOCITY |
@@ -175,7 +177,7 @@ static tumble_status write_through(const tumble_scene *scene, tumble_world *worl
     TRY(ALLOCATE(arrays->group_names, scene->group_count + scene->body_count, "a snapshot's groups"));
     TRY(describe(scene, world, arrays, &def));
     arrays->scene = scene, arrays->world = world, arrays->columns = def.columns;
-    if (world->part) {
+    if (world_team(world)) {
         TRY(fetch(scene, world, tumble_range(0, 0), def.columns, arrays));
         TRY(world_refresh(world, DERIVED_IDS));
     }

@@ -2,6 +2,7 @@
 #include "scene/build/build.h"
 #include "scene/run/resume.h"
 #include "scene/run/run.h"
+#include "world/world.h"
 
 #include <inttypes.h>
 
@@ -47,12 +48,15 @@ static tumble_status warn_of_long_step(const tumble_scene *scene, tumble_world *
     return scene_warn_of_long_interval(scene, world);
 }
 
-tumble_status run_check_start(const tumble_scene *scene, tumble_world *world) {
+tumble_status run_check_start(const tumble_scene *scene, tumble_world *world, double *energy) {
     TRY(scene_check_start(scene, world));
     if (scene_has_grains(scene) && team_rank(part_team(world)) == 0)
         TRY(warn_of_long_step(scene, world));
     TRY(scene_warn_of_gravity_every(scene, world));
-    return tumble_get_diagnostics(world, TUMBLE_ALL_WORLDS, &(tumble_diagnostics){.size = sizeof(tumble_diagnostics)});
+    tumble_diagnostics totals = {.size = sizeof totals};
+    TRY(tumble_get_diagnostics(world, TUMBLE_ALL_WORLDS, &totals));
+    *energy = total_energy(&totals);
+    return world->slicers ? team_reduce(world->slicers, energy, 1, 1) : TUMBLE_OK;
 }
 
 // Outputs name things by the scene, so they could not describe others.
@@ -75,15 +79,12 @@ static tumble_status adopt(scene_run *run, tumble_world *world) {
 
 static tumble_status build_whole(scene_run *run) {
     TRY(run->def.world ? adopt(run, *run->def.world) : tumble_scene_build(run->scene, &run->def.device, &run->world));
-    return run_check_start(run->scene, run->world);
+    return run_check_start(run->scene, run->world, &run->state.initial_energy);
 }
 
 static tumble_status build(scene_run *run) {
     const tumble_scene *scene = run->scene;
-    tumble_diagnostics totals = {.size = sizeof totals};
     TRY(run->crew ? run_build_parts(run) : build_whole(run));
-    TRY(tumble_get_diagnostics(run->world, TUMBLE_ALL_WORLDS, &totals));
-    run->state.initial_energy = total_energy(&totals);
     for (size_t i = 0; i < scene->group_count; i++)
         if (scene->groups[i].source == SOURCE_FILE)
             TRY(run_fingerprint_file(scene->groups[i].file.path, &run->state.fingerprints[i]));

@@ -1,6 +1,7 @@
 // A run's tables: the log, the joints, the track and the probes.
 #include "core/memory.h"
 #include "scene/run/crew/outputs.h"
+#include "scene/run/table_rows.h"
 
 #include <inttypes.h>
 
@@ -35,10 +36,6 @@ typedef struct header_text {
     char text[sizeof log_header + sizeof "world,blow_ups," + TUMBLE_MAX_BLOCK_LEVELS * sizeof ",level_00"];
 } header_text;
 
-static int32_t levels_logged(const tumble_scene *scene) {
-    return scene->blocks.levels > 1 ? scene->blocks.levels : 0;
-}
-
 static const char *plain_header_of(const tumble_scene *scene, size_t table) {
     const char *const headers[FIRST_PROBE_TABLE] = {log_header, joints_header, track_header};
     if (table < FIRST_PROBE_TABLE)
@@ -62,21 +59,12 @@ static const char *header_of(const tumble_scene *scene, size_t table, header_tex
     return room->text;
 }
 
-// In each world the probes' marks come first, then the track's, and then the longer ones of `wheel` probes.
-static size_t wheel_marks_before(const tumble_scene *scene, size_t probe) {
-    size_t count = FLOW_MARKS * scene->output.probe_count + track_mark_count(scene);
-    for (size_t i = 0; i < probe; i++)
-        count += scene->output.probes[i].type == PROBE_WHEEL ? WHEEL_MARKS : 0;
-    return count;
-}
-
 tumble_status run_prepare_tables(scene_run *run, bool from_checkpoint) {
     const tumble_scene *scene = run->scene;
     TRY(ALLOCATE(run->tables, MAX_TABLES, "a run's tables"));
     for (size_t table = 0; table < MAX_TABLES; table++)
         run->tables[table].file = -1;
-    run->marks_a_world = wheel_marks_before(scene, scene->output.probe_count);
-    run->mark_count = run->marks_a_world * scene->worlds;
+    run->mark_count = rows_marks_a_world(scene) * scene->worlds;
     TRY(ALLOCATE(run->marks, run->mark_count, "a run's tables"));
     TRY(ALLOCATE(run->earlier_marks, run->mark_count, "a run's tables"));
     if (!from_checkpoint)
@@ -103,14 +91,6 @@ tumble_status run_open_tables(scene_run *run) {
     return TUMBLE_OK;
 }
 
-void write_row_start(const row_source *from) {
-    double time = tumble_time(from->world);
-    (void)fprintf(from->stream, "%" PRIu64, tumble_steps_taken(from->world));
-    write_csv_numbers(from->stream, &time, 1);
-    if (from->scene->worlds > 1)
-        (void)fprintf(from->stream, ",%u", from->index);
-}
-
 static void warn_of_overlap(scene_run *run, double ratio) {
     const double most = 0.05;
     if (ratio <= most || run->has_warned_of_overlap || !scene_has_grains(run->scene))
@@ -131,73 +111,21 @@ static void warn_of_blow_up(scene_run *run, uint32_t index) {
     run->has_warned_of_blow_up = true;
 }
 
-static tumble_status write_log_row(const row_source *from, scene_run *run, double blow_ups) {
-    FILE *stream = from->stream;
-    tumble_diagnostics totals = {.size = sizeof totals};
-    TRY(tumble_get_diagnostics(run->world, (int32_t)from->index, &totals));
-    run->report.energy = (from->index ? run->report.energy : 0) + total_energy(&totals);
-    warn_of_overlap(run, totals.max_overlap_ratio);
-    if (blow_ups > 0)
-        warn_of_blow_up(run, from->index);
-    const double first[] = {(double)totals.count, totals.kinetic, totals.rotational, totals.potential};
-    const double last[] = {(double)totals.contacts, totals.max_overlap};
-    write_row_start(from);
-    write_csv_numbers(stream, first, COUNT_OF(first));
-    write_csv_numbers(stream, totals.momentum, 3);
-    write_csv_numbers(stream, totals.angular_momentum, 3);
-    write_csv_numbers(stream, last, COUNT_OF(last));
-    uint64_t populations[TUMBLE_MAX_BLOCK_LEVELS] = {0};
-    if (levels_logged(run->scene))
-        TRY(tumble_count_block_levels(run->world, (int32_t)from->index, populations));
-    for (int32_t level = 0; level < levels_logged(run->scene); level++)
-        (void)fprintf(stream, ",%" PRIu64, populations[level]);
-    write_csv_numbers(stream, &blow_ups, run->scene->worlds > 1);
-    (void)fputc('\n', stream);
-    return TUMBLE_OK;
-}
-
-static tumble_status write_world_rows(row_source *from, scene_run *run, size_t table) {
-    const tumble_scene *scene = run->scene;
-    double *marks = run->marks + from->index * run->marks_a_world;
-    if (table == JOINTS_TABLE)
-        return write_joint_rows(from);
-    if (table == TRACK_TABLE)
-        return write_track_rows(from, marks + FLOW_MARKS * scene->output.probe_count);
-    const scene_probe *probe = probe_of(scene, table);
-    size_t index = table - FIRST_PROBE_TABLE;
-    marks += probe->type == PROBE_WHEEL ? wheel_marks_before(scene, index) : FLOW_MARKS * index;
-    if (probe->type == PROBE_FLOW || !run->crew)
-        return write_probe_rows(from, probe, marks);
-    return run_do_job(run, (output_job){JOB_PROBE, .probe = index, .rows = from, .marks = marks});
-}
-
-static tumble_status write_rows_of(FILE *stream, scene_run *run, size_t table) {
-    uint32_t worlds = run->scene->worlds;
-    row_source from = {stream, run->scene, .world = run->world};
-    TRY(run_refresh_parts(run, table == LOG_TABLE));
-    double *blow_ups;
-    TRY(ALLOCATE(blow_ups, worlds, "a run's tables"));
-    tumble_array array = tumble_default_array(blow_ups, worlds);
-    tumble_status status =
-        table == LOG_TABLE && worlds > 1 ? tumble_get_array(run->world, TUMBLE_BLOW_UPS, &array) : TUMBLE_OK;
-    for (; from.index < worlds && !status; from.index++)
-        status =
-            table == LOG_TABLE ? write_log_row(&from, run, blow_ups[from.index]) : write_world_rows(&from, run, table);
-    free_row_source(&from);
-    free(blow_ups);
-    return status;
-}
-
 static tumble_status append_rows(scene_run *run, size_t table) {
-    char *text = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    tumble_status status = stream ? write_rows_of(stream, run, table) : TUMBLE_OK;
-    if (!stream || fclose(stream) != 0)
-        status = FAIL(TUMBLE_NO_MEMORY, "out of memory for a row of %s", run->tables[table].path.text);
+    table_rows rows = {.marks = run->marks, .run = run_is_split(run) ? run : NULL};
+    TRY(run_refresh_parts(run, table == LOG_TABLE));
+    tumble_status status = run->world->slicers
+                               ? run_do_job(run, (output_job){JOB_ROWS, .table = table, .written = &rows})
+                               : rows_write(run->scene, run->world, table, &rows);
+    if (!status && table == LOG_TABLE) {
+        run->report.energy = rows.energy;
+        warn_of_overlap(run, rows.overlap_ratio);
+        if (rows.first_blown_up < run->scene->worlds)
+            warn_of_blow_up(run, rows.first_blown_up);
+    }
     if (!status)
-        status = table_append(&run->tables[table], text);
-    free(text);
+        status = table_append(&run->tables[table], rows.text);
+    free(rows.text);
     return status;
 }
 

@@ -8,7 +8,7 @@
 #include "world/world.h"
 
 static inline bool part_is_first(const tumble_world *world) { // or the world is whole
-    return team_rank(part_team(world)) == 0;
+    return team_rank(world_team(world)) == 0;
 }
 
 // Rank 0 gets a column of every part, in new memory that is to be freed even when this fails. The plan is for the

@@ -21,7 +21,9 @@ typedef struct crew {
     tumble_device_def device;
     const tumble_scene *scene;
     tumble_scene *own_scene;
-    tumble_world *part;
+    tumble_world *part; // or slice
+    u64 member_count;   // of all the ranks, as the last order left it
+    double initial_energy;
 
     // On rank 0.
     thread_team *threads;
@@ -32,8 +34,9 @@ typedef struct crew {
 
 enum { FRESH_FOR_SAVING = DERIVED_FINITENESS | DERIVED_REMOVALS | DERIVED_GRAIN_STATE };
 
+// By space, and not by world.
 static inline bool run_is_split(const scene_run *run) {
-    return run->crew && run->crew->part;
+    return run->crew && run->crew->part && !run->crew->part->slicers;
 }
 
 // orders.c

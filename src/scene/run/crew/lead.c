@@ -60,7 +60,7 @@ tumble_status run_brief_crew(scene_run *run) {
 tumble_status run_build_parts(scene_run *run) {
     TRY(run_brief_crew(run));
     TRY(crew_order(run->crew, ORDER_BUILD, run->def.pins_split));
-    run->world = run->crew->part;
+    run->world = run->crew->part, run->state.initial_energy = run->crew->initial_energy;
     return TUMBLE_OK;
 }
 
@@ -96,4 +96,12 @@ tumble_status run_take_steps(scene_run *run, uint64_t *steps) {
     tumble_status status = crew_order(run->crew, ORDER_STEP, *steps);
     run->report.bytes_sent = run->crew->bytes_in_steps;
     return status;
+}
+
+uint64_t run_count_members(const scene_run *run) {
+    return run->crew ? run->crew->member_count : tumble_count(run->world);
+}
+
+uint64_t run_count_alike(const scene_run *run, uint64_t in_its_world) {
+    return slice_headcount(run->world, in_its_world).total;
 }

@@ -96,8 +96,8 @@ static tumble_status share_scene(crew *crew) {
 
 static tumble_status build(crew *crew, bool is_pinned) {
     TRY(scene_build(crew->scene, &crew->device, &crew->team, &crew->part));
-    TRY(part_split(&crew->team, is_pinned, crew->part, crew->part));
-    return run_check_start(crew->scene, crew->part);
+    TRY(crew->part->slicers ? TUMBLE_OK : part_split(&crew->team, is_pinned, crew->part, crew->part));
+    return run_check_start(crew->scene, crew->part, &crew->initial_energy);
 }
 
 // An event may have left its part's ghosts too few.
@@ -122,7 +122,7 @@ static tumble_status step(crew *crew, u64 steps) {
     return status;
 }
 
-static tumble_status carry_out(crew *crew, order order, u64 amount) {
+static tumble_status obey(crew *crew, order order, u64 amount) {
     switch (order) {
     case ORDER_SCENE:
         return share_scene(crew);
@@ -139,6 +139,15 @@ static tumble_status carry_out(crew *crew, order order, u64 amount) {
     default:
         return TUMBLE_OK;
     }
+}
+
+static tumble_status carry_out(crew *crew, order order, u64 amount) {
+    TRY(obey(crew, order, amount));
+    headcount members = {0};
+    if (crew->part)
+        TRY(team_count(crew->part->slicers, tumble_count(crew->part), &members));
+    crew->member_count = members.total;
+    return TUMBLE_OK;
 }
 
 tumble_status crew_order(crew *crew, order order, u64 amount) {

@@ -3,15 +3,18 @@
 #include "core/memory.h"
 #include "formats/checkpoint_table.h"
 #include "formats/world_image.h"
+#include "scene/run/table_rows.h"
 #include "world/part/gather.h"
 #include "world/part/split.h"
 
 #include <unistd.h>
 
 static tumble_status begin_shards(const tumble_world *world, const output_job *job, bool can_have, shard_set *shards) {
+    headcount members;
+    TRY(team_count(world_team(world), part_own_count(world), &members));
     bool is_forced = job->sharding == TUMBLE_SHARD_ALWAYS;
-    bool is_large = job->sharding == TUMBLE_SHARD_AUTO && tumble_count(world) > TUMBLE_SHARDS_ABOVE;
-    return shards_begin(job->path.text, part_team(world), can_have && (is_forced || is_large), is_forced, shards);
+    bool is_large = job->sharding == TUMBLE_SHARD_AUTO && members.total > TUMBLE_SHARDS_ABOVE;
+    return shards_begin(job->path.text, world_team(world), can_have && (is_forced || is_large), is_forced, shards);
 }
 
 static tumble_status help_probe(const tumble_scene *scene, tumble_world *world, const scene_probe *probe) {
@@ -27,6 +30,13 @@ static tumble_status help_probe(const tumble_scene *scene, tumble_world *world, 
     return status;
 }
 
+static tumble_status write_rows(const tumble_scene *scene, tumble_world *world, const output_job *job) {
+    table_rows own = {0};
+    tumble_status status = rows_write(scene, world, job->table, part_is_first(world) ? job->written : &own);
+    free(own.text);
+    return status;
+}
+
 static tumble_status make_output(const tumble_scene *scene, tumble_world *world, const output_job *job) {
     const scene_probe *probe = scene->output.probes + job->probe;
     shard_set shards;
@@ -35,12 +45,14 @@ static tumble_status make_output(const tumble_scene *scene, tumble_world *world,
         TRY(begin_shards(world, job, true, &shards));
         return checkpoint_save(world, &shards);
     case JOB_SNAPSHOT:
-        TRY(begin_shards(world, job, scene->output.format == TUMBLE_FORMAT_VTKHDF, &shards));
+        TRY(begin_shards(world, job, scene->output.format == TUMBLE_FORMAT_VTKHDF && !world->slicers, &shards));
         return run_write_snapshot(scene, world, &shards);
     case JOB_CONTACTS:
         return run_write_contacts(scene, world, job->path.text);
     case JOB_PROBE:
         return part_is_first(world) ? write_probe_rows(job->rows, probe, job->marks) : help_probe(scene, world, probe);
+    case JOB_ROWS:
+        return write_rows(scene, world, job);
     default:
         return world->part ? part_take_likeness(world, scene->output.look.colouring, job->most_drawn) : TUMBLE_OK;
     }
@@ -64,6 +76,7 @@ static tumble_status resume(crew *crew, const output_job *job) {
     if (!is_cut_off)
         return checkpoint_load((checkpoint_file){path, .team = &crew->team, .is_pinned = job->pins_split},
                                &crew->device, &crew->part);
+    REQUIRE(!job->is_batch, "every rank must be able to read %s, to resume a batch", path);
     char *image = NULL;
     tumble_status status = copy_surroundings(crew, path, &image);
     free(image);
@@ -86,7 +99,7 @@ tumble_status crew_do_job(crew *crew) {
     const output_job *job = crew->job ? crew->job : &heard;
     if (job->kind == JOB_RESUME)
         return resume(crew, job);
-    TRY(crew_refresh(crew, FRESH_FOR_SAVING));
+    TRY(crew->part->slicers ? TUMBLE_OK : crew_refresh(crew, FRESH_FOR_SAVING));
     return make_output(crew->scene, crew->part, job);
 }
 

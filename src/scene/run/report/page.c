@@ -103,11 +103,11 @@ static void write_contents(FILE *stream, const scene_run *run) {
                 !scene_has_grains(scene)      ? "Particles"
                 : scene->particle_group_count ? "Particles and grains"
                                               : "Grains",
-                tumble_count(world));
+                run_count_members(run));
     write_groups(stream, scene);
-    write_count(stream, "Dynamic bodies", tumble_dynamic_body_count(world));
-    write_count(stream, "Walls", tumble_body_count(world) - tumble_dynamic_body_count(world));
-    write_count(stream, "Joints", tumble_joint_count(world));
+    write_count(stream, "Dynamic bodies", run_count_alike(run, tumble_dynamic_body_count(world)));
+    write_count(stream, "Walls", run_count_alike(run, tumble_body_count(world) - tumble_dynamic_body_count(world)));
+    write_count(stream, "Joints", run_count_alike(run, tumble_joint_count(world)));
     write_count(stream, "Events", scene->event_count);
     if (scene->mutual)
         (void)fprintf(stream, "<tr><th>Mutual gravity<td>G = %g\n", scene->forces.G);

@@ -123,7 +123,7 @@ void report_take_over_picture(scene_run *run, char *line) {
 }
 
 void report_write_pictures(FILE *stream, const scene_run *run) {
-    bool is_sampled = run->crew && tumble_count(run->world) > MOST_FROM_PARTS;
+    bool is_sampled = run->world->part && tumble_count(run->world) > MOST_FROM_PARTS;
     (void)fputs("<div class='figures' id='pictures'>\n", stream);
     for (const report_picture *own = run->page->pictures; own < run->page->pictures + REPORT_PICTURES; own++)
         if (own->base64)
