@@ -51,35 +51,35 @@ def text_results(folder: Path) -> dict[str, bytes]:
 
 @pytest.fixture(scope="module")
 def spill(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    """A folder with the scene, its run on one device, and its first half in three shards."""
+    """A folder with the scene, its run on one device, and most of it in three shards."""
     folder = tmp_path_factory.mktemp("spill")
     write_scene(folder, SPILL)
     Command(folder)("run", "s.yaml", *ranks(1), "--output", "one")
-    Command(folder)("run", "s.yaml", *ranks(3), *SHARDS, *settings("time.steps=220"))
+    Command(folder)("run", "s.yaml", *ranks(3), *SHARDS, *settings("time.steps=290"))
     return folder
 
 
 @pytest.fixture
-def half(spill: Path, tmp_path: Path) -> Path:
+def stopped(spill: Path, tmp_path: Path) -> Path:
     shutil.copy(spill / "s.yaml", tmp_path)
     return Path(shutil.copytree(spill / "s.out", tmp_path / "s.out"))
 
 
 @pytest.mark.parametrize(("count", "shards"), [(1, 0), (4, 4)])
 def test_shards_resume_on_any_count_and_the_old_ones_go(
-    tumble: Command, spill: Path, half: Path, count: int, shards: int
+    tumble: Command, spill: Path, stopped: Path, count: int, shards: int
 ) -> None:
     tumble("run", "s.yaml", *ranks(count), *SHARDS, "--resume")
     one, last = spill / "one", "snapshots/000000300.vtkhdf"
     ids = datasets(one / "checkpoint.h5")["particles/id"]
     assert ids[-1] > len(ids) + 10
-    assert_same_files(text_results(half), text_results(one))
+    assert_same_files(text_results(stopped), text_results(one))
     for name in ("checkpoint.h5", last):
-        assert_same_datasets(half / name, one / name)
-        assert len(shards_of(half / name)) == shards
-    assert shards or (half / last).read_bytes() == (one / last).read_bytes()
-    assert not list(half.glob("snapshots/000000220*"))
-    assert (half / "snapshots.vtkhdf.series").read_bytes() == (one / "snapshots.vtkhdf.series").read_bytes()
+        assert_same_datasets(stopped / name, one / name)
+        assert len(shards_of(stopped / name)) == shards
+    assert shards or (stopped / last).read_bytes() == (one / last).read_bytes()
+    assert not list(stopped.glob("snapshots/000000290*"))
+    assert (stopped / "snapshots.vtkhdf.series").read_bytes() == (one / "snapshots.vtkhdf.series").read_bytes()
 
 
 def test_vtk_and_tumble_read_a_snapshot_in_shards(tumble: Command, tmp_path: Path, spill: Path) -> None:
@@ -120,26 +120,26 @@ HARMS = {
 
 
 @pytest.mark.parametrize("cause", HARMS)
-def test_a_harmed_shard_is_named_and_nothing_is_lost(tumble: Command, half: Path, cause: str) -> None:
-    snapshot = half / "snapshots/000000150.vtkhdf"
+def test_a_harmed_shard_is_named_and_nothing_is_lost(tumble: Command, stopped: Path, cause: str) -> None:
+    snapshot = stopped / "snapshots/000000150.vtkhdf"
     resumes = [("run", "s.yaml", *ranks(count), "--resume") for count in (1, 2)]
-    for index, commands in ((snapshot, [("info", snapshot)]), (half / "checkpoint.h5", resumes)):
+    for index, commands in ((snapshot, [("info", snapshot)]), (stopped / "checkpoint.h5", resumes)):
         shard = shards_of(index)[2]
         HARMS[cause](shard)
-        before = contents(half)
+        before = contents(stopped)
         for command in commands:
             (line,) = tumble(*command, status=2).stderr.splitlines()
             assert shard.name in line and cause in line
-        assert_same_files(contents(half), before)
+        assert_same_files(contents(stopped), before)
 
 
-def test_other_programs_read_a_missing_shard_as_nan(half: Path) -> None:
-    shards_of(half / "checkpoint.h5")[0].unlink()
-    assert np.isnan(datasets(half / "checkpoint.h5")["particles/mass"][[0, -1]]).tolist() == [True, False]
+def test_other_programs_read_a_missing_shard_as_nan(stopped: Path) -> None:
+    shards_of(stopped / "checkpoint.h5")[0].unlink()
+    assert np.isnan(datasets(stopped / "checkpoint.h5")["particles/mass"][[0, -1]]).tolist() == [True, False]
 
 
-def test_an_edited_shard_fails_the_digest(tumble: Command, half: Path) -> None:
-    zero_the_masses(shards_of(half / "checkpoint.h5")[1])
+def test_an_edited_shard_fails_the_digest(tumble: Command, stopped: Path) -> None:
+    zero_the_masses(shards_of(stopped / "checkpoint.h5")[1])
     assert "do not match their digest" in tumble("run", "s.yaml", *ranks(2), "--resume", status=2).stderr
 
 
@@ -148,25 +148,27 @@ def test_an_index_has_a_version_that_earlier_readers_refuse(spill: Path) -> None
         assert (index.attrs["version"], whole.attrs["version"]) == (4, 3)
 
 
-def test_a_checkpoint_that_is_not_finished_leaves_the_last_one_whole(tumble: Command, spill: Path, half: Path) -> None:
+def test_a_checkpoint_that_is_not_finished_leaves_the_last_one_whole(
+    tumble: Command, spill: Path, stopped: Path
+) -> None:
     """The index is as it would be had the run been killed just before replacing it."""
-    shutil.copytree(half, half.with_name("later"))
-    tumble("run", "s.yaml", *ranks(3), *SHARDS, "--resume", "--output", "later", *settings("time.steps=221"))
-    old, new = shards_of(half / "checkpoint.h5"), shards_of(half.with_name("later") / "checkpoint.h5")
+    shutil.copytree(stopped, stopped.with_name("later"))
+    tumble("run", "s.yaml", *ranks(3), *SHARDS, "--resume", "--output", "later", *settings("time.steps=291"))
+    old, new = shards_of(stopped / "checkpoint.h5"), shards_of(stopped.with_name("later") / "checkpoint.h5")
     assert not {shard.name for shard in old} & {shard.name for shard in new}
     for shard in new:
         shutil.copy(shard, old[0].parent)
     old[0].with_name(f".001-{0:016}.h5.partial").touch()
     tumble("run", "s.yaml", *ranks(2), "--resume")
-    assert_same_datasets(half / "checkpoint.h5", spill / "one/checkpoint.h5")
+    assert_same_datasets(stopped / "checkpoint.h5", spill / "one/checkpoint.h5")
     assert not old[0].parent.exists()
 
 
-def test_overwriting_deletes_shards_and_nothing_else(tumble: Command, half: Path) -> None:
-    (half / "checkpoint.h5.shards/notes.txt").touch()
+def test_overwriting_deletes_shards_and_nothing_else(tumble: Command, stopped: Path) -> None:
+    (stopped / "checkpoint.h5.shards/notes.txt").touch()
     tumble("run", "s.yaml", *CPU, "--overwrite", *settings("time.steps=0"))
-    assert [path.name for path in half.rglob("*.shards/*")] == ["notes.txt"]
-    assert not list(half.glob("snapshots/*.shards"))
+    assert [path.name for path in stopped.rglob("*.shards/*")] == ["notes.txt"]
+    assert not list(stopped.glob("snapshots/*.shards"))
 
 
 def test_a_word_that_is_no_choice_of_shards_is_refused(tumble: Command) -> None:
@@ -218,13 +220,13 @@ def test_pictures_and_a_wheels_probe_come_from_the_parts(tumble: Command, tmp_pa
     assert np.abs(got - expected).max() <= (colour == "stress")  # whose sums round otherwise
 
 
-def test_processes_resume_and_write_shards(spill: Path, half: Path, mpirun: Launcher) -> None:  # noqa: F811
+def test_processes_resume_and_write_shards(spill: Path, stopped: Path, mpirun: Launcher) -> None:  # noqa: F811
     finish(mpirun("-n", 2, COMMAND, "run", "s.yaml", *CPU, *SHARDS, "--resume"))
-    assert len(shards_of(half / "checkpoint.h5")) == 2
-    assert_same_datasets(half / "checkpoint.h5", spill / "one/checkpoint.h5")
+    assert len(shards_of(stopped / "checkpoint.h5")) == 2
+    assert_same_datasets(stopped / "checkpoint.h5", spill / "one/checkpoint.h5")
 
 
-def test_processes_with_no_common_folder_leave_it_to_one(spill: Path, half: Path, mpirun: Launcher) -> None:  # noqa: F811
+def test_processes_with_no_common_folder_leave_it_to_one(spill: Path, stopped: Path, mpirun: Launcher) -> None:  # noqa: F811
     """Through a descriptor, one path leads each process to another place."""
     script = '[ "$OMPI_COMM_WORLD_RANK" = 0 ] && exec 9<. || exec 9<s.out/probes; exec "$@"'
     words = (
@@ -244,4 +246,4 @@ def test_processes_with_no_common_folder_leave_it_to_one(spill: Path, half: Path
     )
     assert "rank 1: cannot write /dev/fd/9/s.out/snapshots/" in finish(mpirun(*words, *SHARDS), 1)
     finish(mpirun(*words))
-    assert_same_datasets(half / "checkpoint.h5", spill / "one/checkpoint.h5")
+    assert_same_datasets(stopped / "checkpoint.h5", spill / "one/checkpoint.h5")
