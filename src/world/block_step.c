@@ -35,7 +35,7 @@ static tumble_status queue_opening(tumble_world *world) {
 static tumble_status find_next_tick(tumble_world *world) {
     blocks *own = &world->blocks;
     u32 populations[TUMBLE_MAX_BLOCK_LEVELS], level_count = (u32)own->def.levels, deepest = level_count - 1;
-    double in_all_parts[TUMBLE_MAX_BLOCK_LEVELS], not_due = 0;
+    double in_all_parts[TUMBLE_MAX_BLOCK_LEVELS] = {0}, not_due = 0;
     TRY(buffer_read(own->populations.buffer, 0, level_count, populations));
     populations[0] = world->particles.owned;
     for (u32 level = level_count; level-- > 0;)

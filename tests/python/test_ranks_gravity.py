@@ -102,12 +102,13 @@ def test_multipoles_run_with_empty_ranks(tumble, tmp_path):
 
 def test_a_rank_is_not_sent_what_is_far_from_it(tumble, tmp_path):
     """Each rank has one cluster, whose positions alone would take 24 bytes each."""
-    write_stars(tmp_path, np.vstack([cluster(2000), cluster(2000, seed=2) + np.array([1e3, 0, 0, 0, 0])]), {})
+    stars = np.vstack([cluster(4000), cluster(4000, seed=2) + np.array([1e3, 0, 0, 0, 0])])
+    write_stars(tmp_path, stars, {"tolerance": 1e-2})
     totals = []
-    for steps in (1, 3):  # which both include a tuning
+    for steps in (1, 2):  # so that what is sent only once drops out
         summary = tumble("run", "s.yaml", *ranks(2), *settings(f"time.steps={steps}"), "--output", steps).stdout
         totals.append(steps * int(re.search(r"sent (\d+) bytes", summary)[1]))
-    assert 0 < (totals[1] - totals[0]) / 2 < 2000 * 24 / 2
+    assert 0 < totals[1] - totals[0] < 4000 * 24 / 2
 
 
 def test_a_pinned_split_repeats_its_bits_as_stars_mingle(tumble, tmp_path):
