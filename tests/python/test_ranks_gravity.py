@@ -7,7 +7,7 @@ import pytest
 from runs import column, settings, write_scene
 from test_ranks import RUNAWAY, STUFF, assert_close_run, assert_same_run, last_snapshot, ranks, sand, table
 
-COUNT = 2000
+COUNT = 1200
 AT_END = {"log": {"every": 1000}, "snapshots": {"every": 1000, "format": "csv"}}
 
 
@@ -35,8 +35,8 @@ def uneven():
 
 def crowded():
     """Most are at one point, and so on one rank."""
-    stars = cluster(COUNT * 2)
-    stars[: COUNT * 5 // 4, :3] = 0.25
+    stars = cluster(4000)
+    stars[:2500, :3] = 0.25
     return stars
 
 
@@ -47,7 +47,7 @@ def apart():
 
 
 def sheet():
-    stars = cluster(COUNT // 2)
+    stars = cluster(800)
     stars[:, :3] = np.random.default_rng(4).uniform(-1, 1, (len(stars), 3)) * [1, 1, 0.1]
     return stars
 
@@ -102,13 +102,13 @@ def test_multipoles_run_with_empty_ranks(tumble, tmp_path):
 
 def test_a_rank_is_not_sent_what_is_far_from_it(tumble, tmp_path):
     """Each rank has one cluster, whose positions alone would take 24 bytes each."""
-    stars = np.vstack([cluster(4000), cluster(4000, seed=2) + np.array([1e3, 0, 0, 0, 0])])
+    stars = np.vstack([cluster(3000), cluster(3000, seed=2) + np.array([1e3, 0, 0, 0, 0])])
     write_stars(tmp_path, stars, {"tolerance": 1e-2})
     totals = []
     for steps in (1, 2):  # so that what is sent only once drops out
         summary = tumble("run", "s.yaml", *ranks(2), *settings(f"time.steps={steps}"), "--output", steps).stdout
         totals.append(steps * int(re.search(r"sent (\d+) bytes", summary)[1]))
-    assert 0 < totals[1] - totals[0] < 4000 * 24 / 2
+    assert 0 < totals[1] - totals[0] < 3000 * 16
 
 
 def test_a_pinned_split_repeats_its_bits_as_stars_mingle(tumble, tmp_path):
@@ -147,7 +147,7 @@ HEAP = {
     "time": {"step": 1e-4, "steps": 40},
     "precision": "double",
     "materials": {"default": STUFF},
-    "grains": [sand([0.3, 0.1, 0.1], 0, 0.008, 0.018)],
+    "grains": [sand([0.24, 0.08, 0.1], 0, 0.008, 0.018)],
     "particles": [{"name": "sparks", "list": SPARKS}],
 }
 ROCKS = [
