@@ -107,12 +107,10 @@ tumble_status crew_refresh(crew *crew, unsigned wanted) {
     return world_refresh(crew->part, wanted);
 }
 
-// Each rank samples its own targets, and the worst counts.
 static tumble_status measure(crew *crew) {
     tumble_gravity_report *found = &crew->gravity;
     found->size = sizeof *found;
-    TRY(tumble_measure_gravity(crew->part, 0, found));
-    return team_reduce(&crew->team, &found->error_90, 0, 1);
+    return tumble_measure_gravity(crew->part, 0, found);
 }
 
 static tumble_status step(crew *crew, u64 steps) {
