@@ -15,8 +15,9 @@ def resume(tumble, tmp_path, version, scene, steps):
     assert (tmp_path / "run/log.csv").read_text().startswith(stored_log)
 
 
-def test_a_stored_run_of_grains_goes_on(tumble, tmp_path):
-    resume(tumble, tmp_path, 1, "lift.yaml", 4000)
+@pytest.mark.parametrize("version", [1, 4])
+def test_a_stored_run_of_grains_goes_on(tumble, tmp_path, version):
+    resume(tumble, tmp_path, version, "lift.yaml", 4000)
     dust, *balls = rows(tmp_path / "run/snapshots/000004000.csv")
     assert float(dust["z"]) == pytest.approx(-10 * 0.4**2 / 2)
     assert [float(ball["z"]) for ball in balls] == pytest.approx([0.09] * 3, abs=3e-4)
