@@ -2,7 +2,7 @@
 // the public API.
 #include "core/digest.h"
 #include "formats/checkpoint_slices.h"
-#include "world/part/split.h"
+#include "world/part/part.h"
 
 #include <stdio.h>
 
@@ -457,7 +457,7 @@ static tumble_status read_world(loader *loader, const tumble_device_def *device)
     TRY(checkpoint_read_coupling(&loader->in, loader->world));
     TRY(checkpoint_read_held(&loader->in, loader->world)); // after all that would outdate it
     if (loader->in.team && !loader->in.slice) // before the tuning, which is for a method that the whole count chooses
-        TRY(part_split(loader->in.team, loader->in.is_pinned, loader->world, loader->world));
+        TRY(part_split(loader->in.team, loader->in.is_pinned, loader->world));
     TRY(checkpoint_read_multipoles(&loader->in, loader->world));
     TRY(checkpoint_read_batch(&loader->in, loader->world));
     TRY(read_attachments(loader));

@@ -1,21 +1,10 @@
 #include "team/collation.h"
 
 #include "core/memory.h"
-#include "team/swap.h"
 
 #include <string.h>
 
 static const char *const WHAT = "putting the ranks' results in order";
-
-tumble_status team_trade_arrays(team *team, const traffic *traffic, size_t element_bytes, const void *out, void *in) {
-    TRY(team_agree(team, TOPIC_MEMBERS, &(u64){0}));
-    for (u32 rank = 0; rank < team->ranks; rank++) {
-        tumble_stretch sent = traffic->sends[rank], received = traffic->receipts[rank];
-        team->sends[rank] = (tumble_stretch){sent.offset * element_bytes, sent.bytes * element_bytes};
-        team->receipts[rank] = (tumble_stretch){received.offset * element_bytes, received.bytes * element_bytes};
-    }
-    return team_swap(team, out, in);
-}
 
 static size_t count_below(const u64 *keys, size_t count, u64 key) {
     size_t low = 0, high = count;
@@ -253,7 +242,7 @@ static tumble_status inquire(const collation *plan, sought sought, u64 *keys, u3
             return FAIL(TUMBLE_DEVICE_ERROR, "a rank has a ghost of a grain that no rank owns");
         self->asked[i] = sought == FIND_RANKS ? self->ranks[place] : plan->first + place;
     }
-    const traffic back = {there->receipts, there->sends, there->received, there->sent};
+    const traffic back = traffic_reversed(there);
     return team_trade_arrays(team, &back, sizeof(u64), self->asked, keys);
 }
 

@@ -40,6 +40,3 @@ tumble_status collate_into(const collation *plan, const void *array, size_t byte
 // Replaces each of the rising `keys` by the place of its record among all ranks', or by the rank that has it.
 typedef enum sought { FIND_PLACES, FIND_RANKS } sought;
 tumble_status collation_find(const collation *plan, sought sought, u64 *keys, u32 count);
-
-// As team_trade, between arrays on the host.
-tumble_status team_trade_arrays(team *team, const traffic *traffic, size_t element_bytes, const void *out, void *in);

@@ -1,7 +1,6 @@
 #include "team/dealing.h"
 
 #include "core/memory.h"
-#include "team/swap.h"
 
 #include <string.h>
 
@@ -9,18 +8,6 @@ static const char *const WHAT = "messages between ranks";
 
 // For each rank's stretch. More make the stretches more even.
 enum { SAMPLES_A_RANK = 64 };
-
-tumble_status team_pass(team *team, u32 from, u32 to, void *data, size_t bytes) {
-    if (!team)
-        return TUMBLE_OK;
-    TRY(team_agree(team, TOPIC_NEWS, &(u64){0}));
-    bool sends = team->rank == from, receives = !sends && (to == EVERY_RANK || to == team->rank);
-    for (u32 rank = 0; rank < team->ranks; rank++) {
-        team->sends[rank] = (tumble_stretch){0, sends && rank != from && (to == EVERY_RANK || to == rank) ? bytes : 0};
-        team->receipts[rank] = (tumble_stretch){0, receives && rank == from ? bytes : 0};
-    }
-    return team_swap(team, sends ? data : NULL, receives ? data : NULL);
-}
 
 tumble_status team_count(team *team, u64 own, headcount *count) {
     *count = (headcount){0, team ? 0 : own};
@@ -40,37 +27,20 @@ typedef struct deal {
     team *team;
     char *elements;
     size_t count, element_bytes;
-    tumble_stretch *hands;
-    u64 *counts; // by rank: those going out, and then those coming in
+    traffic traffic;
 } deal;
 
 static tumble_status open_deal(team *team, const void *pointer_to_array, size_t count, size_t element_bytes,
                                deal *self) {
     *self = (deal){team, .count = count, .element_bytes = element_bytes};
     memcpy((void *)&self->elements, pointer_to_array, sizeof self->elements);
-    TRY(ALLOCATE(self->hands, team->ranks, WHAT));
-    return ALLOCATE(self->counts, 2 * (size_t)team->ranks, WHAT);
+    return traffic_open(team, &self->traffic);
 }
 
-static tumble_status exchange(const deal *self, char **arrivals, size_t *count) {
-    team *team = self->team;
-    size_t bytes = self->element_bytes;
-    u64 *incoming = self->counts + team->ranks;
-    TRY(team_agree(team, TOPIC_COUNTS, &(u64){0}));
-    for (size_t rank = 0; rank < team->ranks; rank++) {
-        self->counts[rank] = self->hands[rank].bytes;
-        team->sends[rank] = team->receipts[rank] = (tumble_stretch){rank * sizeof(u64), sizeof(u64)};
-    }
-    TRY(team_swap(team, self->counts, incoming));
-    for (u32 rank = 0; rank < team->ranks; rank++)
-        *count += incoming[rank];
-    TRY(ALLOCATE(*arrivals, *count * bytes, WHAT));
-    TRY(team_agree(team, TOPIC_MEMBERS, &(u64){0}));
-    for (u64 rank = 0, start = 0; rank < team->ranks; start += incoming[rank++]) {
-        team->sends[rank] = (tumble_stretch){self->hands[rank].offset * bytes, self->hands[rank].bytes * bytes};
-        team->receipts[rank] = (tumble_stretch){start * bytes, incoming[rank] * bytes};
-    }
-    return team_swap(team, self->elements, *arrivals);
+static tumble_status exchange(deal *self, char **arrivals) {
+    TRY(traffic_plan_receipts(self->team, 0, &self->traffic));
+    TRY(ALLOCATE(*arrivals, self->traffic.received * self->element_bytes, WHAT));
+    return team_trade_arrays(self->team, &self->traffic, self->element_bytes, self->elements, *arrivals);
 }
 
 // What is left of one rank's arrivals.
@@ -91,10 +61,11 @@ static void sift_down(run *heap, size_t count, size_t place, element_order *orde
 
 static void merge_runs(const deal *self, const char *arrivals, element_order *order, run *heap, char *merged) {
     size_t count = 0, bytes = self->element_bytes;
-    const u64 *incoming = self->counts + self->team->ranks;
-    for (u32 rank = 0; rank < self->team->ranks; arrivals += incoming[rank++] * bytes)
-        if (incoming[rank])
-            heap[count++] = (run){arrivals, arrivals + incoming[rank] * bytes};
+    for (u32 rank = 0; rank < self->team->ranks; rank++) {
+        tumble_stretch own = self->traffic.receipts[rank];
+        if (own.bytes)
+            heap[count++] = (run){arrivals + own.offset * bytes, arrivals + (own.offset + own.bytes) * bytes};
+    }
     for (size_t place = count; place-- > 0;)
         sift_down(heap, count, place, order);
     for (; count; merged += bytes) {
@@ -105,11 +76,11 @@ static void merge_runs(const deal *self, const char *arrivals, element_order *or
     }
 }
 
-static tumble_status merge(const deal *self, char **arrivals, size_t count, element_order *order) {
+static tumble_status merge(const deal *self, char **arrivals, element_order *order) {
     run *heap;
     char *merged;
     TRY(ALLOCATE(heap, self->team->ranks, WHAT));
-    tumble_status status = ALLOCATE(merged, count * self->element_bytes, WHAT);
+    tumble_status status = ALLOCATE(merged, self->traffic.received * self->element_bytes, WHAT);
     if (!status) {
         merge_runs(self, *arrivals, order, heap, merged);
         free(*arrivals), *arrivals = merged;
@@ -122,15 +93,14 @@ static tumble_status merge(const deal *self, char **arrivals, size_t count, elem
 static tumble_status close_deal(deal *self, tumble_status status, void *pointer_to_array, size_t *count,
                                 element_order *order) {
     char *arrivals = NULL;
-    size_t arrived = 0;
     if (!status)
-        status = exchange(self, &arrivals, &arrived);
+        status = exchange(self, &arrivals);
     free(self->elements);
     if (!status && order)
-        status = merge(self, &arrivals, arrived, order);
-    free(self->hands), free(self->counts);
+        status = merge(self, &arrivals, order);
     memcpy(pointer_to_array, (void *)&arrivals, sizeof arrivals);
-    *count = status ? 0 : arrived;
+    *count = status ? 0 : self->traffic.received;
+    traffic_release(&self->traffic);
     return status;
 }
 
@@ -141,7 +111,7 @@ tumble_status team_spread(team *team, void *pointer_to_array, size_t *count, siz
     tumble_status status = open_deal(team, pointer_to_array, *count, element_bytes, &self);
     for (u64 rank = 0; rank < team->ranks && !status; rank++) {
         u64 start = *count * rank / team->ranks;
-        self.hands[rank] = (tumble_stretch){start, *count * (rank + 1) / team->ranks - start};
+        self.traffic.sends[rank] = (tumble_stretch){start, *count * (rank + 1) / team->ranks - start};
     }
     return close_deal(&self, status, pointer_to_array, count, NULL);
 }
@@ -153,7 +123,7 @@ tumble_status team_collect(team *team, u32 to, void *pointer_to_array, size_t *c
     deal self;
     tumble_status status = open_deal(team, pointer_to_array, *count, element_bytes, &self);
     for (u32 rank = 0; rank < team->ranks && !status; rank++)
-        self.hands[rank].bytes = to == EVERY_RANK || to == rank ? *count : 0;
+        self.traffic.sends[rank].bytes = to == EVERY_RANK || to == rank ? *count : 0;
     return close_deal(&self, status, pointer_to_array, count, order);
 }
 
@@ -169,7 +139,7 @@ static tumble_status take_samples(const deal *self, element_order *order, char *
     return team_collect(team, EVERY_RANK, (void *)samples, count, bytes, order);
 }
 
-static tumble_status cut_at_samples(const deal *self, element_order *order) {
+static tumble_status cut_at_samples(deal *self, element_order *order) {
     char *samples = NULL;
     size_t count = 0, ranks = self->team->ranks, bytes = self->element_bytes;
     tumble_status status = take_samples(self, order, &samples, &count);
@@ -177,7 +147,7 @@ static tumble_status cut_at_samples(const deal *self, element_order *order) {
         size_t cut = count * (rank + 1) / ranks;
         while (end < self->count && (cut == count || order(self->elements + end * bytes, samples + cut * bytes) < 0))
             end++;
-        self->hands[rank] = (tumble_stretch){start, end - start};
+        self->traffic.sends[rank] = (tumble_stretch){start, end - start};
     }
     free(samples);
     return status;

@@ -12,11 +12,6 @@ static inline u32 team_ranks(const team *team) {
     return team ? team->ranks : 1;
 }
 
-#define EVERY_RANK UINT32_MAX
-
-// Copies one rank's `data` over another's, or over every rank's.
-tumble_status team_pass(team *team, u32 from, u32 to, void *data, size_t bytes);
-
 typedef struct headcount {
     u64 before, total; // of the lower ranks, and of all
 } headcount;

@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static const char *const WHAT = "messages between ranks";
 
@@ -76,23 +75,22 @@ tumble_status team_finish_trade(team *team) {
     return landing.to ? buffer_write(landing.to, landing.first, landing.count, team->staged_in) : TUMBLE_OK;
 }
 
-static void aim_from(team *team, u32 sender, size_t bytes) {
+static tumble_status pass(team *team, u32 from, u32 to, void *data, size_t bytes) {
+    bool sends = team->rank == from, receives = !sends && (to == EVERY_RANK || to == team->rank);
     for (u32 rank = 0; rank < team->ranks; rank++) {
-        team->sends[rank] = (tumble_stretch){0, team->rank == sender && rank != sender ? bytes : 0};
-        team->receipts[rank] = (tumble_stretch){0, rank == sender && team->rank != sender ? bytes : 0};
+        team->sends[rank] = (tumble_stretch){0, sends && rank != from && (to == EVERY_RANK || to == rank) ? bytes : 0};
+        team->receipts[rank] = (tumble_stretch){0, receives && rank == from ? bytes : 0};
     }
+    return team_swap(team, sends ? data : NULL, receives ? data : NULL);
 }
 
 static tumble_status hear_of_failure(team *team, u64 word) {
-    char message[TEAM_MESSAGE_BYTES] = "";
     u32 culprit = team->ranks - (u32)(word >> STATUS_BITS);
     if (culprit == team->rank && culprit)
         error_prefix("rank %u", culprit);
     if (culprit == team->rank)
-        (void)snprintf(message, sizeof message, "%s", tumble_last_error());
-    memcpy(team->message, message, sizeof message);
-    aim_from(team, culprit, sizeof message);
-    if (team_swap(team, message, team->message))
+        (void)snprintf(team->message, sizeof team->message, "%s", tumble_last_error());
+    if (pass(team, culprit, EVERY_RANK, team->message, sizeof team->message))
         return break_up(team, "the ranks have lost touch");
     team->failure = (tumble_status)(word % (1U << STATUS_BITS));
     return repeat_failure(team);
@@ -136,15 +134,20 @@ tumble_status team_gather(team *team, topic topic, const void *own, size_t bytes
     return team_swap(team, own, all);
 }
 
+tumble_status team_pass(team *team, u32 from, u32 to, void *data, size_t bytes) {
+    if (!team)
+        return TUMBLE_OK;
+    TRY(team_agree(team, TOPIC_NEWS, &(u64){0}));
+    return pass(team, from, to, data, bytes);
+}
+
 tumble_status team_broadcast(team *team, char **data, size_t *bytes) {
     u64 length = team->rank ? 0 : *bytes;
     TRY(team_agree(team, TOPIC_NEWS, &length));
     *bytes = length;
     if (team->rank)
         TRY(ALLOCATE(*data, length, WHAT));
-    TRY(team_agree(team, TOPIC_NEWS, &length));
-    aim_from(team, 0, length);
-    return team_swap(team, team->rank ? NULL : *data, team->rank ? *data : NULL);
+    return team_pass(team, 0, EVERY_RANK, *data, length);
 }
 
 tumble_status team_reduce(team *team, double *values, size_t sums, size_t count) {

@@ -56,6 +56,11 @@ tumble_status team_settle(team *team, tumble_status status);
 // `all` gets every rank's `bytes`, in order.
 tumble_status team_gather(team *team, topic topic, const void *own, size_t bytes, void *all);
 
+#define EVERY_RANK UINT32_MAX
+
+// Copies one rank's `data` over another's, or over every rank's. With a NULL team it does nothing.
+tumble_status team_pass(team *team, u32 from, u32 to, void *data, size_t bytes);
+
 // Rank 0 has the data. The others get new memory, to be freed even when this fails.
 tumble_status team_broadcast(team *team, char **data, size_t *bytes);
 
@@ -74,9 +79,21 @@ tumble_status traffic_plan(team *team, const u32 *starts, traffic *traffic);
 // Every rank is to get these `count` elements. Its own come first, and then the others' in order.
 tumble_status traffic_plan_for_all(team *team, u32 count, traffic *traffic);
 
+// Open it, fill in what it `sends`, and then plan what comes in: from the rank `first`, and then the others in order.
+tumble_status traffic_open(const team *team, traffic *traffic);
+tumble_status traffic_plan_receipts(team *team, u32 first, traffic *traffic);
+
 void traffic_release(traffic *traffic);
 
-// A buffer may be NULL where nothing goes out, or in. What comes in is put after `first_in` elements.
+// For answers. It borrows the other's stretches.
+static inline traffic traffic_reversed(const traffic *there) {
+    return (traffic){there->receipts, there->sends, there->received, there->sent};
+}
+
+tumble_status team_trade_arrays(team *team, const traffic *traffic, size_t element_bytes, const void *out, void *in);
+
+// The same between buffers. One may be NULL where nothing goes out, or in. What comes in is put after `first_in`
+// elements.
 tumble_status team_trade(team *team, topic topic, const traffic *traffic, size_t element_bytes, buffer *out, buffer *in,
                          size_t first_in);
 

@@ -1,17 +1,16 @@
-// Passing the contents of buffers between ranks.
+// Passing arrays and the contents of buffers between ranks.
 #include "core/memory.h"
 #include "team/swap.h"
 
 static const char *const WHAT = "messages between ranks";
 
-static tumble_status open_traffic(const team *team, traffic *traffic) {
+tumble_status traffic_open(const team *team, traffic *traffic) {
     if (!traffic->sends)
         TRY(ALLOCATE(traffic->sends, team->ranks, WHAT));
     return traffic->receipts ? TUMBLE_OK : ALLOCATE(traffic->receipts, team->ranks, WHAT);
 }
 
-// Tells each rank how many it is to get, and lays them out from the rank `first` on.
-static tumble_status plan_receipts(team *team, u32 first, traffic *traffic) {
+tumble_status traffic_plan_receipts(team *team, u32 first, traffic *traffic) {
     TRY(team_agree(team, TOPIC_COUNTS, &(u64){0}));
     for (size_t rank = 0; rank < team->ranks; rank++)
         team->sends[rank] = team->receipts[rank] =
@@ -26,19 +25,19 @@ static tumble_status plan_receipts(team *team, u32 first, traffic *traffic) {
 }
 
 tumble_status traffic_plan(team *team, const u32 *starts, traffic *traffic) {
-    TRY(open_traffic(team, traffic));
+    TRY(traffic_open(team, traffic));
     for (u32 rank = 0; rank < team->ranks; rank++)
         traffic->sends[rank] = (tumble_stretch){starts[rank], starts[rank + 1] - starts[rank]};
     traffic->sent = starts[team->ranks];
-    return plan_receipts(team, 0, traffic);
+    return traffic_plan_receipts(team, 0, traffic);
 }
 
 tumble_status traffic_plan_for_all(team *team, u32 count, traffic *traffic) {
-    TRY(open_traffic(team, traffic));
+    TRY(traffic_open(team, traffic));
     for (u32 rank = 0; rank < team->ranks; rank++)
         traffic->sends[rank] = (tumble_stretch){0, count};
     traffic->sent = count;
-    return plan_receipts(team, team->rank, traffic);
+    return traffic_plan_receipts(team, team->rank, traffic);
 }
 
 void traffic_release(traffic *traffic) {
@@ -79,6 +78,19 @@ static tumble_stretch in_bytes(tumble_stretch elements, size_t element_bytes) {
     return (tumble_stretch){elements.offset * element_bytes, elements.bytes * element_bytes};
 }
 
+static void aim(team *team, const traffic *traffic, size_t element_bytes) {
+    for (u32 rank = 0; rank < team->ranks; rank++) {
+        team->sends[rank] = in_bytes(traffic->sends[rank], element_bytes);
+        team->receipts[rank] = in_bytes(traffic->receipts[rank], element_bytes);
+    }
+}
+
+tumble_status team_trade_arrays(team *team, const traffic *traffic, size_t element_bytes, const void *out, void *in) {
+    TRY(team_agree(team, TOPIC_MEMBERS, &(u64){0}));
+    aim(team, traffic, element_bytes);
+    return team_swap(team, out, in);
+}
+
 tumble_status team_ready_trade(team *team, const traffic *traffic, size_t element_bytes, buffer *out, buffer *in,
                                size_t first_in, trade *trade) {
     size_t offset = first_in * element_bytes, bytes = traffic->received * element_bytes;
@@ -94,10 +106,7 @@ tumble_status team_ready_trade(team *team, const traffic *traffic, size_t elemen
 }
 
 tumble_status team_start_trade(team *team, const trade *trade) {
-    for (u32 rank = 0; rank < team->ranks; rank++) {
-        team->sends[rank] = in_bytes(trade->traffic->sends[rank], trade->element_bytes);
-        team->receipts[rank] = in_bytes(trade->traffic->receipts[rank], trade->element_bytes);
-    }
+    aim(team, trade->traffic, trade->element_bytes);
     team->landing = trade->landing;
     return team_start_swap(team, trade->from, trade->to);
 }

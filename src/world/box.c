@@ -97,13 +97,11 @@ static tumble_status remove_marked(tumble_world *world, u32 first_row) {
 
 // Rows can be taken out only where no ghosts follow them, and moving members leaves none.
 static tumble_status remove_among_ghosts(tumble_world *world) {
-    part *own = world->part;
     u32 count;
-    TRY(part_move_members(
-        (transfer){own->team, world, world, &own->leaving, &own->arriving, &own->division, own->cuts, false}));
+    TRY(part_move_members(world));
     TRY(mark_departed(world, 0, &count));
     TRY(remove_marked(world, 0));
-    return part_share_out(world, world, &own->leaving);
+    return part_share_out(world);
 }
 
 static tumble_status remove_from_parts(tumble_world *world, double count) {

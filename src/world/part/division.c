@@ -104,35 +104,33 @@ static void cut(part *part, u64 *keys, size_t count) {
 
 // One member in `stride` is sampled, first for its place and then for its key.
 typedef struct survey {
-    tumble_world *world, *from;
-    courier *leaving;
+    tumble_world *world;
+    courier *courier;
     u32 stride, count;
     traffic traffic;
     void *samples; // of all ranks
 } survey;
 
 static tumble_status share_samples(survey *self, size_t element_bytes) {
-    part *part = self->world->part;
+    courier *own = self->courier;
     size_t words = self->traffic.received * element_bytes / sizeof(u32);
-    TRY(MAKE_ROOM(self->world->device, part->arriving.words, words, WHAT));
-    TRY(team_trade(part->team, TOPIC_DIVISION, &self->traffic, element_bytes, self->leaving->samples.buffer,
-                   part->arriving.words.buffer, 0));
-    return buffer_read(part->arriving.words.buffer, 0, words, self->samples);
+    TRY(MAKE_ROOM(self->world->device, own->words, words, WHAT));
+    TRY(team_trade(self->world->part->team, TOPIC_DIVISION, &self->traffic, element_bytes, own->samples.buffer,
+                   own->words.buffer, 0));
+    return buffer_read(own->words.buffer, 0, words, self->samples);
 }
 
 static tumble_status sample_places(survey *self) {
-    team *team = self->world->part->team;
-    tumble_world *from = self->from;
-    double whole = from ? from->particles.owned : 0;
+    tumble_world *world = self->world;
+    team *team = world->part->team;
+    double whole = world->particles.owned;
     TRY(team_reduce(team, &whole, 1, 1));
     self->stride = (u32)fmax(whole / SAMPLES_A_RANK / team->ranks, 1);
-    if (from) {
-        self->count = from->particles.owned / self->stride;
-        TRY(MAKE_ROOM(from->device, self->leaving->samples, self->count, WHAT));
-        TRY(granular_queue_positions(from));
-        TRY(launch_part_sample(from->device, self->count, from->particles.position, self->stride,
-                               self->leaving->samples));
-    }
+    self->count = world->particles.owned / self->stride;
+    TRY(MAKE_ROOM(world->device, self->courier->samples, self->count, WHAT));
+    TRY(granular_queue_positions(world));
+    TRY(launch_part_sample(world->device, self->count, world->particles.position, self->stride,
+                           self->courier->samples));
     TRY(traffic_plan_for_all(team, self->count, &self->traffic));
     if (!(self->samples = memory_allocate(self->traffic.received, sizeof(vec3), WHAT)))
         return TUMBLE_NO_MEMORY;
@@ -141,19 +139,16 @@ static tumble_status sample_places(survey *self) {
 
 // Evenly from its sorted keys, which gives far more even shares than as many drawn at random.
 static tumble_status sample_keys(survey *self) {
-    if (self->from) {
-        const division *grid = &self->world->part->division;
-        const particles *table = &self->from->particles;
-        device *device = self->from->device;
-        courier *own = self->leaving;
-        TRY(UPLOAD(device, own->division, grid, 1, WHAT));
-        TRY(sorter_reserve(device, &own->sorter, table->owned));
-        TRY(launch_part_key_rows(device, table->owned, own->division, table->position, own->sorter.keys));
-        TRY(device_sort(device, &own->sorter.space, own->sorter.keys, own->sorter.values, table->owned,
-                        3 * grid->bits));
-        TRY(launch_part_sample_keys(device, self->count, own->sorter.keys, self->stride,
-                                    (u64_buffer){own->samples.buffer}));
-    }
+    const division *grid = &self->world->part->division;
+    const particles *table = &self->world->particles;
+    device *device = self->world->device;
+    courier *own = self->courier;
+    TRY(UPLOAD(device, own->division, grid, 1, WHAT));
+    TRY(sorter_reserve(device, &own->sorter, table->owned));
+    TRY(launch_part_key_rows(device, table->owned, own->division, table->position, own->sorter.keys));
+    TRY(device_sort(device, &own->sorter.space, own->sorter.keys, own->sorter.values, table->owned, 3 * grid->bits));
+    TRY(launch_part_sample_keys(device, self->count, own->sorter.keys, self->stride,
+                                (u64_buffer){own->samples.buffer}));
     return share_samples(self, sizeof(u64));
 }
 
@@ -166,8 +161,8 @@ static tumble_status divide(survey *self) {
     return TUMBLE_OK;
 }
 
-tumble_status part_divide(tumble_world *world, tumble_world *from, courier *leaving) {
-    survey survey = {world, from, leaving, .count = 0};
+tumble_status part_divide(tumble_world *world) {
+    survey survey = {world, &world->part->courier, .count = 0};
     tumble_status status = divide(&survey);
     traffic_release(&survey.traffic);
     free(survey.samples);

@@ -15,8 +15,7 @@ tumble_status part_choose_ghosts(tumble_world *world) {
     part *own = world->part;
     device *device = world->device;
     const traffic *traffic = &own->all_ghosts.traffic;
-    transfer plan = {own->team, world, world, &own->leaving, &own->arriving, &own->division, own->cuts, true};
-    TRY(part_transfer(&plan, &own->all_ghosts.traffic));
+    TRY(part_send_ghosts(world, &own->all_ghosts.traffic));
     news_routes *both[] = {&own->all_ghosts, &own->listed_ghosts};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         TRY(MAKE_ROOM(device, both[i]->senders, traffic->sent, WHAT));
@@ -26,13 +25,13 @@ tumble_status part_choose_ghosts(tumble_world *world) {
     TRY(MAKE_ROOM(device, own->news_out, traffic->sent * bytes_of_news(world) / sizeof(u32), WHAT));
     TRY(MAKE_ROOM(device, own->news_in, traffic->received * bytes_of_news(world) / sizeof(u32), WHAT));
     TRY(MAKE_ROOM(device, own->ghosted_slots, traffic->sent, WHAT));
-    TRY(buffer_copy(own->ghosted_slots.buffer, own->leaving.slots.buffer, traffic->sent));
+    TRY(buffer_copy(own->ghosted_slots.buffer, own->courier.slots.buffer, traffic->sent));
     TRY(MAKE_ROOM(device, own->homes, world->particles.owned, WHAT));
     return buffer_copy(own->homes.buffer, world->particles.position.buffer, world->particles.owned);
 }
 
 static tumble_status keep_marked(tumble_world *world, u32_buffer marks, u64 count, u32_buffer values, u32_buffer kept) {
-    scan_space *scan = &world->part->leaving.sorter.scan;
+    scan_space *scan = &world->part->courier.sorter.scan;
     TRY(scan_reserve(world->device, scan, (u32)count + 1));
     TRY(device_scan(world->device, scan, marks, (u32)count + 1));
     return launch_part_keep_marked(world->device, (u32)count, marks, values, kept);
@@ -41,34 +40,34 @@ static tumble_status keep_marked(tumble_world *world, u32_buffer marks, u64 coun
 // From the scanned marks of all that it might send.
 static tumble_status plan_listed(part *own, u32_buffer marks, u32 *bounds) {
     const traffic *all = &own->all_ghosts.traffic;
-    courier *leaving = &own->leaving;
+    courier *scratch = &own->courier;
     u32 ranks = own->team->ranks;
     for (u32 rank = 0; rank <= ranks; rank++)
         bounds[rank] = (u32)(rank < ranks ? all->sends[rank].offset : all->sent);
-    TRY(UPLOAD(marks.buffer->device, leaving->bounds, bounds, ranks + 1, WHAT));
-    TRY(MAKE_ROOM(marks.buffer->device, leaving->words, ranks + 1, WHAT));
-    TRY(device_pick(leaving->words.buffer, 0, marks.buffer, 0, leaving->bounds, ranks + 1, sizeof(u32)));
-    TRY(buffer_read(leaving->words.buffer, 0, ranks + 1, bounds));
+    TRY(UPLOAD(marks.buffer->device, scratch->bounds, bounds, ranks + 1, WHAT));
+    TRY(MAKE_ROOM(marks.buffer->device, scratch->words, ranks + 1, WHAT));
+    TRY(device_pick(scratch->words.buffer, 0, marks.buffer, 0, scratch->bounds, ranks + 1, sizeof(u32)));
+    TRY(buffer_read(scratch->words.buffer, 0, ranks + 1, bounds));
     return traffic_plan(own->team, bounds, &own->listed_ghosts.traffic);
 }
 
 // Each rank tells the owners which ghosts are on its lists.
 tumble_status part_route_news(tumble_world *world) {
     part *own = world->part;
-    courier *leaving = &own->leaving;
+    courier *scratch = &own->courier;
     const news_routes *all = &own->all_ghosts;
-    const traffic back = {all->traffic.receipts, all->traffic.sends, all->traffic.received, all->traffic.sent};
+    const traffic back = traffic_reversed(&all->traffic);
     u32_buffer marks = world->granular.solver.listed_ghosts;
-    TRY(part_index_spheres(world, leaving));
-    TRY(device_pick(all->senders.buffer, 0, leaving->spheres_by_slot.buffer, 0, own->ghosted_slots, (u32)back.received,
+    TRY(part_index_spheres(world));
+    TRY(device_pick(all->senders.buffer, 0, scratch->spheres_by_slot.buffer, 0, own->ghosted_slots, (u32)back.received,
                     sizeof(u32)));
-    TRY(MAKE_ROOM(world->device, leaving->starts, back.received + 1, WHAT));
-    TRY(team_trade(own->team, TOPIC_GHOSTS, &back, sizeof(u32), marks.buffer, leaving->starts.buffer, 0));
+    TRY(MAKE_ROOM(world->device, scratch->starts, back.received + 1, WHAT));
+    TRY(team_trade(own->team, TOPIC_GHOSTS, &back, sizeof(u32), marks.buffer, scratch->starts.buffer, 0));
     TRY(back.sent ? keep_marked(world, marks, back.sent, all->ghosts, own->listed_ghosts.ghosts) : TUMBLE_OK);
-    TRY(keep_marked(world, leaving->starts, back.received, all->senders, own->listed_ghosts.senders));
+    TRY(keep_marked(world, scratch->starts, back.received, all->senders, own->listed_ghosts.senders));
     u32 *bounds;
     TRY(ALLOCATE(bounds, own->team->ranks + 1, WHAT));
-    tumble_status status = plan_listed(own, leaving->starts, bounds);
+    tumble_status status = plan_listed(own, scratch->starts, bounds);
     free(bounds);
     return status;
 }

@@ -13,13 +13,14 @@
 #include "world/part/division.h"
 #include "world/part/sources.h"
 
-// Scratch on one device, for members that leave or arrive.
+// Scratch for members that leave and arrive.
 typedef struct courier {
-    sorter sorter;                           // its values are the rows that leave, or the arrivals in their new order
+    sorter sorter;                           // its values are the arrivals in their new order
     u32_buffer first_slots, spheres_by_slot; // each row's spheres have consecutive slots
-    u32_buffer slots, spheres;               // of those that leave
+    u32_buffer rows, slots, spheres;         // of those that leave
     u32_buffer starts, bounds, words;
-    u32 entry_count; // of the contacts that have arrived
+    u32_buffer first_entries; // of each arriving sphere's contacts
+    u32 entry_count;          // of the contacts that have arrived
     vec3_buffer samples;
     u64_buffer cuts;
     division_buffer division;
@@ -44,7 +45,7 @@ typedef struct part {
     double busy_seconds;
     u64 split_at, divided_at; // steps
 
-    courier leaving, arriving;
+    courier courier;
     u32_buffer ghosted_slots;
     news_routes all_ghosts, listed_ghosts; // a step needs only those on the lists
     u32_buffer news_out, news_in;
@@ -58,8 +59,11 @@ typedef struct part {
 
 // upkeep.c
 
-// Divides space anew, and replaces its members by its share of those in the ranks' `from` worlds, which may be NULL.
-tumble_status part_share_out(tumble_world *world, tumble_world *from, courier *leaving);
+// Makes `world` a part. Between them, the ranks' worlds have every member once.
+tumble_status part_split(team *team, bool is_pinned, tumble_world *world);
+
+// Divides space anew, and moves the members to their owners.
+tumble_status part_share_out(tumble_world *world);
 
 // Before a step, or with `is_last` after the last: refreshes the members, the ghosts and the lists as the ranks agree.
 // Mostly none needs it, and the ghosts' news is then left on its way.
@@ -69,7 +73,7 @@ void part_release(part *part);
 
 // division.c
 
-tumble_status part_divide(tumble_world *world, tumble_world *from, courier *leaving); // `from` may be NULL
+tumble_status part_divide(tumble_world *world);
 tumble_status part_weigh_ranks(part *part, const tumble_world *world); // by their devices at first, and then by time
 double part_reach(const tumble_world *world);                          // as a division would now need it
 
@@ -81,19 +85,11 @@ static inline void part_time_work(part *part, int sign) {
 
 // transfer.c
 
-typedef struct transfer {
-    team *team;
-    tumble_world *from, *to; // either may be NULL, or both the same
-    courier *leaving, *arriving;
-    const division *division;
-    const u64 *cuts;
-    bool makes_ghosts; // after the rows of `to`; otherwise the arrivals replace them
-} transfer;
+tumble_status part_move_members(tumble_world *world); // to their owners, which leaves no ghosts
 
-// Leaves its plan for spheres in `spheres`, and those that left in the courier's `slots`.
-tumble_status part_transfer(const transfer *transfer, traffic *spheres);
-tumble_status part_move_members(transfer plan); // the same, without keeping the plan
-tumble_status part_index_spheres(tumble_world *world, courier *courier);
+// After that. Leaves its plan for spheres in `spheres`, and those that left in the courier's `slots`.
+tumble_status part_send_ghosts(tumble_world *world, traffic *spheres);
+tumble_status part_index_spheres(tumble_world *world);
 
 // ghosts.c
 

@@ -83,11 +83,7 @@ tumble_status part_show_members(tumble_world *world) {
 
 // New rows go where the ghosts are, and moving members leaves none.
 tumble_status part_before_adding(tumble_world *world) {
-    part *own = world->part;
-    if (!own || !world->granular.has_grains)
-        return TUMBLE_OK;
-    return part_move_members(
-        (transfer){own->team, world, world, &own->leaving, &own->arriving, &own->division, own->cuts, false});
+    return world->part && world->granular.has_grains ? part_move_members(world) : TUMBLE_OK;
 }
 
 tumble_status part_after_changing(tumble_world *world) {
@@ -97,5 +93,5 @@ tumble_status part_after_changing(tumble_world *world) {
     if (!world->granular.has_grains)
         return TUMBLE_OK;
     TRY(world_refresh(world, DERIVED_GRAINS));
-    return part_share_out(world, world, &world->part->leaving);
+    return part_share_out(world);
 }

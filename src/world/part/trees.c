@@ -96,7 +96,7 @@ tumble_status part_follow_mixing(tumble_world *world) {
     if (!is_due)
         return TUMBLE_OK;
     unsigned fresh_pulls = held_is_on(world) ? 0 : ~world->stale & DERIVED_MUTUAL; // which move with their rows
-    TRY(part_share_out(world, world, &own->leaving));
+    TRY(part_share_out(world));
     world->stale &= ~fresh_pulls;
     return TUMBLE_OK;
 }

@@ -9,10 +9,9 @@ static const char *const WHAT = "a part of the world";
 // Members are shared out again at multiples of this, and soon after the split, when their ranks' speeds are known.
 enum { STEPS_BETWEEN_DIVISIONS = 1024, FIRST_STEPS = 64 };
 
-static tumble_status move_to_owners(tumble_world *world, tumble_world *from, courier *leaving) {
+static tumble_status move_to_owners(tumble_world *world) {
     part *own = world->part;
-    TRY(part_move_members(
-        (transfer){own->team, from, world, leaving, &own->arriving, &own->division, own->cuts, false}));
+    TRY(part_move_members(world));
     TRY(world->granular.has_grains ? part_choose_ghosts(world) : TUMBLE_OK);
     double count = world->particles.owned;
     TRY(team_reduce(own->team, &count, 1, 1));
@@ -20,11 +19,28 @@ static tumble_status move_to_owners(tumble_world *world, tumble_world *from, cou
     return TUMBLE_OK;
 }
 
-tumble_status part_share_out(tumble_world *world, tumble_world *from, courier *leaving) {
+tumble_status part_share_out(tumble_world *world) {
     TRY(part_weigh_ranks(world->part, world));
-    TRY(part_divide(world, from, leaving));
+    TRY(part_divide(world));
     world->part->divided_at = world->clock.steps;
-    return move_to_owners(world, from, leaving);
+    return move_to_owners(world);
+}
+
+tumble_status part_split(team *team, bool is_pinned, tumble_world *world) {
+    TRY(ALLOCATE(world->part, 1, WHAT));
+    part *own = world->part;
+    *own = (part){.team = team, .is_pinned = is_pinned, .split_at = world->clock.steps};
+    TRY(ALLOCATE(own->cuts, team->ranks, WHAT));
+    TRY(ALLOCATE(own->shares, team->ranks, WHAT));
+    double point_masses = world->particles.point_masses;
+    TRY(team_reduce(team, &point_masses, 1, 1));
+    TRY(team_agree(team, TOPIC_MEMBERS, &world->particles.last_id));
+    world->particles.point_masses = (u32)fmin(point_masses, UINT32_MAX);
+    world->granular.solver.keeps_lists = true;
+    world->mutual.is_tuned = false;                            // or it would be for a share alone
+    TRY(team->rank ? part_set_flows(world, NULL) : TUMBLE_OK); // only rank 0 is to count what has crossed so far
+    TRY(world_refresh(world, DERIVED_GRAINS));
+    return part_share_out(world);
 }
 
 static tumble_status measure_drift(tumble_world *world, double *drift) {
@@ -85,7 +101,7 @@ static tumble_status find_needs(tumble_world *world, bool is_last, u64 *needs) {
 static tumble_status move_members(tumble_world *world, bool divides) {
     part *own = world->part;
     u64 before = own->whole_count;
-    TRY(divides ? part_share_out(world, world, &own->leaving) : move_to_owners(world, world, &own->leaving));
+    TRY(divides ? part_share_out(world) : move_to_owners(world));
     world->stale |= own->whole_count != before ? AFTER_MEMBERS : 0;
     return TUMBLE_OK;
 }

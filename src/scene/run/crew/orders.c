@@ -3,7 +3,7 @@
 #include "scene/build/build.h"
 #include "scene/run/crew/crew.h"
 #include "scene/run/crew/outputs.h"
-#include "world/part/split.h"
+#include "world/part/part.h"
 #include "world/world.h"
 
 #include <omp.h>
@@ -96,7 +96,7 @@ static tumble_status share_scene(crew *crew) {
 
 static tumble_status build(crew *crew, bool is_pinned) {
     TRY(scene_build(crew->scene, &crew->device, &crew->team, &crew->part));
-    TRY(crew->part->slicers ? TUMBLE_OK : part_split(&crew->team, is_pinned, crew->part, crew->part));
+    TRY(crew->part->slicers ? TUMBLE_OK : part_split(&crew->team, is_pinned, crew->part));
     return run_check_start(crew->scene, crew->part, &crew->initial_energy);
 }
 

@@ -5,7 +5,6 @@
 #include "formats/world_image.h"
 #include "scene/run/table_rows.h"
 #include "world/part/gather.h"
-#include "world/part/split.h"
 
 #include <unistd.h>
 
@@ -80,7 +79,7 @@ static tumble_status resume(crew *crew, const output_job *job) {
     char *image = NULL;
     tumble_status status = copy_surroundings(crew, path, &image);
     free(image);
-    return status ? status : part_split(&crew->team, job->pins_split, crew->part, crew->part);
+    return status ? status : part_split(&crew->team, job->pins_split, crew->part);
 }
 
 // The others' working folders may not be rank 0's.
