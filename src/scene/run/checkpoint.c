@@ -48,7 +48,8 @@ static void print_counts(FILE *stream, const char *key, const uint64_t *counts, 
 }
 
 static size_t other_table_count(const tumble_scene *scene) {
-    return scene_has_contacts(scene) ? FIRST_PROBE_TABLE - TRACK_TABLE + scene->output.probe_count : 0;
+    size_t probes = scene->output.probe_count;
+    return scene_has_contacts(scene) || probes ? FIRST_PROBE_TABLE - TRACK_TABLE + probes : 0;
 }
 
 tumble_status run_attach_state(const tumble_scene *scene, const run_state *state, tumble_world *world) {
@@ -91,7 +92,9 @@ static tumble_status read_state(document *owner, document_source source, const t
     TRY(take_value(root, "initial_energy", REQUIRED, &energy));
     REQUIRE_AT(energy, text_to_double(energy->text, &state->initial_energy), "not a number");
     TRY(take_counts(root, "fingerprints", scene->group_count + scene->asset_count, state->fingerprints));
-    return take_counts(root, "table_bytes", other_table_count(scene), state->table_bytes + TRACK_TABLE);
+    bool has_tables = scene_has_contacts(scene) || node_find(root, "table_bytes"); // older ones left out particles'
+    return take_counts(root, "table_bytes", has_tables ? other_table_count(scene) : 0,
+                       state->table_bytes + TRACK_TABLE);
 }
 
 tumble_status run_read_checkpoint(const char *path, const tumble_world *world, tumble_scene **scene, run_state *state) {
