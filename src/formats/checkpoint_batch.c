@@ -142,6 +142,6 @@ tumble_status checkpoint_read_batch(checkpoint_file *file, tumble_world *world) 
     for (size_t i = 0; i < STORED_BUFFERS; i++)
         TRY(read_buffer(file, world->device, list + i));
     TRY(file->slice && start->member_count ? require_own_members(file, world) : TUMBLE_OK);
-    start->census = batch_take_census(world), start->is_marked = !file->team; // parts cannot go back
+    start->census = batch_take_census(world), start->is_marked = !world->part; // parts cannot go back
     return TUMBLE_OK;
 }
