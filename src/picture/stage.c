@@ -3,7 +3,7 @@
 #include "picture/axes.h"
 #include "picture/painter.h"
 #include "picture/palette.h"
-#include "tumble/batches.h"
+#include "world/slice.h"
 
 static const double golden_share = 0.6180339887498949;
 
@@ -73,7 +73,8 @@ static void set_surroundings(picture_stage *stage, const tumble_picture_def *def
 
 // Fewer particles make larger spots. The gain is such that neither their number nor the picture's size sets the light.
 static void set_glow(const tumble_painter *painter, picture_stage *stage) {
-    double count = fmax(1.0 * painter->subject.particle_count / tumble_world_count(painter->world), 1),
+    world_range held = slice_worlds(painter->world);
+    double count = fmax(1.0 * painter->subject.particle_count / (held.end - held.first), 1),
            side = MIN(stage->width, stage->height);
     stage->has_glow = painter->subject.particle_count && painter->row_things;
     stage->glow_width = (float)fmax(1.4, side * 0.028 * pow(stage->has_tree ? fmax(count, 30) : count, -0.3));
