@@ -16,6 +16,7 @@ tumble_status granular_take_rows(tumble_world *world) {
     TRY(UPLOAD(world->device, solver->templates, own->templates, own->template_count, "clump templates"));
     TRY(UPLOAD(world->device, solver->members, own->members, own->member_count, "clump templates"));
     TRY(grains_append(solver, &table, own->batches, own->batch_count));
+    TRY(grains_make_room(solver, 1)); // its grains may all have gone, or be on other ranks
     own->batch_count = own->waiting_spheres = 0;
     if (!own->edits)
         return TUMBLE_OK;
