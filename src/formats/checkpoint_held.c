@@ -22,11 +22,15 @@ static tumble_status write_buffer(checkpoint_file *file, const table_layout *lay
 }
 
 tumble_status checkpoint_write_held(checkpoint_file *file, tumble_world *world) {
-    if (world->held.every == 1 && !held_is_state(world))
+    u64 are_held = held_is_state(world);
+    TRY(file->slice ? team_agree(file->team, TOPIC_NEWS, &are_held) : TUMBLE_OK);
+    if (are_held && !held_is_state(world)) // only some slices have just lost members
+        TRY(world_refresh(world, DERIVED_MUTUAL));
+    if (world->held.every == 1 && !are_held)
         return TUMBLE_OK;
     TRY(checkpoint_make_group(file, "/held"));
     TRY(checkpoint_write_table(file, &SETTINGS, &world->held, 1));
-    if (!held_is_state(world))
+    if (!are_held)
         return TUMBLE_OK;
     TRY(write_buffer(file, &ROWS, &file->by_id, world->particles.mutual_acceleration.buffer,
                      checkpoint_row_count(file, world)));

@@ -12,7 +12,9 @@ tumble_status checkpoint_write_multipoles(checkpoint_file *file, const tumble_wo
         return TUMBLE_OK;
     TRY(checkpoint_make_index_group(file, "/multipoles"));
     TRY(checkpoint_write_table(file, &TOLERANCE, &world->tolerance, 1));
-    if (!multipoles_are_tuned(world))
+    u64 lacks_tuning = !multipoles_are_tuned(world);
+    TRY(file->slice ? team_agree(file->team, TOPIC_NEWS, &lacks_tuning) : TUMBLE_OK);
+    if (lacks_tuning)
         return TUMBLE_OK;
     multipole_tuning tunings[MULTIPOLE_MOST_WORLDS];
     for (u32 i = 0; i < world->world_count; i++)
