@@ -31,13 +31,21 @@ static void label_shapes(rigid_solver *solver, rigid_model *model, u32 *world_st
         world_starts[world + 1] += world_starts[world];
 }
 
+// The nearest dynamic body, since from one that has been flung away the others' boxes would be lost.
+static vec3 choose_origin(const rigid_model *model) {
+    vec3 origin = {0, 0, 0};
+    double least = INFINITY;
+    for (u32 i = 0; i < model->body_count; i++)
+        if (model->bodies[i].traits & BODY_IS_DYNAMIC && vec3_reach(model->states[i].position) < least)
+            origin = model->states[i].position, least = vec3_reach(origin);
+    return origin;
+}
+
 // Gives the number of nodes.
 static u32 plan_tree(rigid_solver *solver, const rigid_model *model) {
     tree_plan *plan = &solver->plan;
-    u32 world_bits = bits_for(model->world_count), count = model->shape_count, nodes = 0, first_dynamic = 0;
-    while (first_dynamic + 1 < model->body_count && !(model->bodies[first_dynamic].traits & BODY_IS_DYNAMIC))
-        first_dynamic++;
-    plan->origin = model->states[first_dynamic].position;
+    u32 world_bits = bits_for(model->world_count), count = model->shape_count, nodes = 0;
+    plan->origin = choose_origin(model);
     // Enough cells for all the shapes to lie in one sheet, a few cells apart.
     plan->cell_bits = MIN(MIN(bits_for(count / model->world_count + 1) / 2 + 4, MOST_CELL_BITS),
                           (64 - SIZE_CLASS_BITS - world_bits) / 3);
