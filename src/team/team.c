@@ -10,7 +10,7 @@
 static const char *const WHAT = "messages between ranks";
 
 enum { WORD_FAILURE, WORD_TOPIC, WORD_LEAST_TOPIC, WORD_VALUE, WORDS };
-enum { STATUS_BITS = 8, TOPIC_BITS = 8 };
+enum { STATUS_BITS = 8, TOPIC_BITS = 8, KIND_BITS = 4 };
 
 tumble_status team_open(const tumble_team *link, team *team) {
     *team = (struct team){.link.size = sizeof team->link};
@@ -121,12 +121,16 @@ tumble_status team_agree(team *team, topic topic, u64 *value) {
     return agree(team, topic, TUMBLE_OK, value);
 }
 
+tumble_status team_announce(team *team, topic topic, call_kind kind, size_t element_bytes) {
+    return agree(team, topic | (kind | element_bytes << KIND_BITS) << TOPIC_BITS, TUMBLE_OK, &(u64){0});
+}
+
 tumble_status team_settle(team *team, tumble_status status) {
     return agree(team, TOPIC_OUTCOME, status, &(u64){0});
 }
 
 tumble_status team_gather(team *team, topic topic, const void *own, size_t bytes, void *all) {
-    TRY(agree(team, topic | bytes << TOPIC_BITS, TUMBLE_OK, &(u64){0})); // as several calls share a topic
+    TRY(team_announce(team, topic, CALL_GATHER, bytes));
     for (u32 rank = 0; rank < team->ranks; rank++) {
         team->sends[rank] = (tumble_stretch){0, bytes};
         team->receipts[rank] = (tumble_stretch){rank * bytes, bytes};
@@ -137,7 +141,7 @@ tumble_status team_gather(team *team, topic topic, const void *own, size_t bytes
 tumble_status team_pass(team *team, u32 from, u32 to, void *data, size_t bytes) {
     if (!team)
         return TUMBLE_OK;
-    TRY(team_agree(team, TOPIC_NEWS, &(u64){0}));
+    TRY(team_announce(team, TOPIC_NEWS, CALL_PASS, bytes));
     return pass(team, from, to, data, bytes);
 }
 

@@ -11,7 +11,7 @@ tumble_status traffic_open(const team *team, traffic *traffic) {
 }
 
 tumble_status traffic_plan_receipts(team *team, u32 first, traffic *traffic) {
-    TRY(team_agree(team, TOPIC_COUNTS, &(u64){0}));
+    TRY(team_announce(team, TOPIC_COUNTS, CALL_PLAN, 0));
     for (size_t rank = 0; rank < team->ranks; rank++)
         team->sends[rank] = team->receipts[rank] =
             (tumble_stretch){rank * sizeof(tumble_stretch), sizeof(tumble_stretch)};
@@ -86,7 +86,7 @@ static void aim(team *team, const traffic *traffic, size_t element_bytes) {
 }
 
 tumble_status team_trade_arrays(team *team, const traffic *traffic, size_t element_bytes, const void *out, void *in) {
-    TRY(team_agree(team, TOPIC_MEMBERS, &(u64){0}));
+    TRY(team_announce(team, TOPIC_MEMBERS, CALL_TRADE, element_bytes));
     aim(team, traffic, element_bytes);
     return team_swap(team, out, in);
 }
@@ -115,7 +115,7 @@ tumble_status team_trade(team *team, topic topic, const traffic *traffic, size_t
                          size_t first_in) {
     trade trade;
     TRY(team_ready_trade(team, traffic, element_bytes, out, in, first_in, &trade));
-    TRY(team_agree(team, topic, &(u64){0}));
+    TRY(team_announce(team, topic, CALL_TRADE, element_bytes));
     TRY(team_start_trade(team, &trade));
     return team_finish_trade(team);
 }
