@@ -16,6 +16,8 @@ tumble_status part_choose_ghosts(tumble_world *world) {
     device *device = world->device;
     const traffic *traffic = &own->all_ghosts.traffic;
     TRY(part_send_ghosts(world, &own->all_ghosts.traffic));
+    traffic_release(&own->listed_ghosts.traffic); // no lists are built while no rank has a grain
+    TRY(traffic_open(own->team, &own->listed_ghosts.traffic));
     news_routes *both[] = {&own->all_ghosts, &own->listed_ghosts};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         TRY(MAKE_ROOM(device, both[i]->senders, traffic->sent, WHAT));

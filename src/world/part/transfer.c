@@ -259,7 +259,7 @@ static tumble_status move_spheres(shipment *self) {
     TRY(move_contacts(self, 0));
     TRY(facts.ledger_words ? move_contacts(self, (u32)facts.ledger_words) : TUMBLE_OK);
     TRY(facts.has_clumps ? move_clumps(self) : TUMBLE_OK);
-    TRY(grains_make_room(solver, MAX((u32)count, 1)));
+    TRY(grains_make_room(solver, (u32)count));
     TRY(move_sphere_columns(self));
     grains_note_arrivals(solver, (u32)count, self->makes_ghosts ? (u32)self->spheres->received : 0, (u32)facts.next_key,
                          (u32)facts.ledger_words);
@@ -271,7 +271,6 @@ static tumble_status ship(shipment *self) {
     tumble_world *world = self->world;
     granular *grains = &world->granular;
     TRY(ALLOCATE(self->bounds, self->team->ranks + 1, WHAT));
-    TRY(grains->has_grains ? grains_make_room(&grains->solver, 1) : TUMBLE_OK);
     TRY(route(self));
     TRY(traffic_plan(self->team, self->bounds, &self->rows));
     REQUIRE(self->first_row + self->rows.received <= TUMBLE_MAX_PARTICLES,

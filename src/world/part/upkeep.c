@@ -37,8 +37,9 @@ tumble_status part_split(team *team, bool is_pinned, tumble_world *world) {
     TRY(team_agree(team, TOPIC_MEMBERS, &world->particles.last_id));
     world->particles.point_masses = (u32)fmin(point_masses, UINT32_MAX);
     world->granular.solver.keeps_lists = true;
-    world->mutual.is_tuned = false;                            // or it would be for a share alone
-    TRY(team->rank ? part_set_flows(world, NULL) : TUMBLE_OK); // only rank 0 is to count what has crossed so far
+    world->mutual.is_tuned = false;                              // or it would be for a share alone
+    TRY(team->rank ? part_set_flows(world, NULL) : TUMBLE_OK);   // only rank 0 is to count what has crossed so far
+    world->stale |= world->particles.owned ? 0 : DERIVED_GRAINS; // as loading some would have
     TRY(world_refresh(world, DERIVED_GRAINS));
     return part_share_out(world);
 }
