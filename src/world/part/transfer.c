@@ -255,15 +255,15 @@ static tumble_status move_spheres(shipment *self) {
     u64 count = self->first_sphere + self->spheres->received;
     REQUIRE(count <= TUMBLE_MAX_PARTICLES, "%llu spheres are more than the limit of %u on one device",
             (unsigned long long)count, TUMBLE_MAX_PARTICLES);
-    TRY(count_contacts(self, !self->makes_ghosts || facts.has_new_members));
+    TRY(count_contacts(self, !self->makes_ghosts || facts.has_new_members > 0));
     TRY(move_contacts(self, 0));
-    TRY(facts.ledger_words ? move_contacts(self, (u32)facts.ledger_words) : TUMBLE_OK);
-    TRY(facts.has_clumps ? move_clumps(self) : TUMBLE_OK);
+    TRY(facts.ledger_words > 0 ? move_contacts(self, (u32)facts.ledger_words) : TUMBLE_OK);
+    TRY(facts.has_clumps > 0 ? move_clumps(self) : TUMBLE_OK);
     TRY(grains_make_room(solver, (u32)count));
     TRY(move_sphere_columns(self));
     grains_note_arrivals(solver, (u32)count, self->makes_ghosts ? (u32)self->spheres->received : 0, (u32)facts.next_key,
                          (u32)facts.ledger_words);
-    solver->has_new_members = facts.has_new_members;
+    solver->has_new_members = facts.has_new_members > 0;
     return adopt_spheres(self);
 }
 
