@@ -12,7 +12,7 @@ python_object *PyErr_NoMemory(void);
 python_object *Py_BuildValue(const char *format, ...);
 
 // DLPack's ABI, with and without its version 1.
-enum { ON_HOST = 1, ON_CUDA = 2, CODE_OF_FLOATS = 2, FLAG_READ_ONLY = 1, ALIGNMENT = 256 };
+enum { ON_HOST = 1, ON_CUDA = 2, CODE_OF_FLOATS = 2, FLAG_READ_ONLY = 1, FLAG_COPIED = 2, ALIGNMENT = 256 };
 static const char PLAIN[] = "dltensor", VERSIONED[] = "dltensor_versioned";
 
 typedef struct tensor {
@@ -134,8 +134,8 @@ static bool is_packed(const tensor *seen) {
     return packed || !count;
 }
 
-// Gives the address, type code, bits, whether it is packed, and whether it is read-only; or None for what is not a
-// capsule that this knows. The capsule is not consumed, so the memory lasts as long as it does.
+// Gives the address, type code, bits, whether it is packed, and whether it is read-only or a copy; or None for what is
+// not a capsule that this knows. The capsule is not consumed, so the memory lasts as long as it does.
 python_object *dlpack_describe(python_object *capsule) {
     const versioned_loan *loan =
         PyCapsule_IsValid(capsule, VERSIONED) ? PyCapsule_GetPointer(capsule, VERSIONED) : NULL;
@@ -144,5 +144,5 @@ python_object *dlpack_describe(python_object *capsule) {
     const tensor *seen = loan ? &loan->tensor : PyCapsule_GetPointer(capsule, PLAIN);
     unsigned long long address = (uintptr_t)seen->data + seen->byte_offset;
     return Py_BuildValue("Kiiii", address, seen->code, seen->bits, is_packed(seen),
-                         loan && loan->flags & FLAG_READ_ONLY);
+                         loan && loan->flags & (FLAG_READ_ONLY | FLAG_COPIED));
 }

@@ -93,7 +93,8 @@ def is_on_device(name: str, value: Any, world: Any) -> bool:
     if kind in (HOST, PINNED):
         return False
     own = cuda_index(world)
-    if kind not in (CUDA, MANAGED) or index != own:
+    is_within_reach = index == own if kind == CUDA else kind == MANAGED and own is not None  # whose index is always 0
+    if not is_within_reach:
         place = f"CUDA device {index}" if kind in (CUDA, MANAGED) else f"a device of DLPack's type {int(kind)}"
         allowed = "the host" if own is None else f"the host or CUDA device {own}"
         raise InputError(f"{name} is on {place}, but this world takes arrays on {allowed}")

@@ -32,7 +32,7 @@ def _shared(
     on_device = is_on_device(name, value, world)
     borrowed = borrow(name, value, c.tumble_world_stream(world) if on_device else None)
     if is_written and borrowed.is_read_only:
-        raise InputError(f"{name} is read-only")
+        raise InputError(f"{name} is read-only, or its library lends only a copy of it")
     if borrowed.number_type is None or not (is_mask or borrowed.number_type in FLOATS):
         return None
     described = c.tumble_default_array(borrowed.address, math.prod(value.shape))
