@@ -11,6 +11,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+// A small file can place one part very many times.
+enum { MOST_PLACED_VERTICES = 1 << 27 };
+
 // Assimp's C API keeps its error text in a global, so one thread uses it at a time.
 static pthread_mutex_t assimp_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
@@ -105,6 +108,8 @@ static tumble_status copy_scene(const struct aiScene *scene, bool is_placed_by_n
         count_node(scene, scene->mRootNode, &room);
     for (unsigned i = 0; i < scene->mNumMeshes && !is_placed_by_nodes; i++)
         count_part(scene->mMeshes[i], &room);
+    REQUIRE(!is_placed_by_nodes || room.vertex_count <= MOST_PLACED_VERTICES,
+            "its nodes place %zu vertices, more than the limit of %d", room.vertex_count, MOST_PLACED_VERTICES);
     REQUIRE(room.vertex_count <= INT32_MAX, "it has %zu vertices, more than the limit of %d", room.vertex_count,
             INT32_MAX);
     TRY(ALLOCATE(arrays->vertices, 3 * room.vertex_count, "a mesh's vertices"));

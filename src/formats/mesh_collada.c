@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_NODES = 1000000 };
+enum { MOST_NODES = 1000000, MOST_INPUTS = 64 };
 
 // Elements by one of their attributes.
 typedef struct element_index {
@@ -23,11 +23,11 @@ typedef struct collada_survey {
 } collada_survey;
 
 static bool is_node(const xml_element *element) {
-    return strcmp(element->name, "node") == 0 || strcmp(element->name, "visual_scene") == 0;
+    return xml_is(element, "node") || xml_is(element, "visual_scene");
 }
 
 static bool is_array(const xml_element *element) {
-    return strcmp(element->name, "float_array") == 0;
+    return xml_is(element, "float_array");
 }
 
 static tumble_status index_elements(element_index *index, const xml_element *element,
@@ -45,7 +45,7 @@ static tumble_status index_elements(element_index *index, const xml_element *ele
 }
 
 static const xml_element *instanced_by(const collada_survey *survey, const xml_element *element) {
-    const char *url = strcmp(element->name, "instance_node") == 0 ? xml_attribute(element, "url") : NULL;
+    const char *url = xml_is(element, "instance_node") ? xml_attribute(element, "url") : NULL;
     uint32_t found;
     if (!url || *url != '#')
         return NULL;
@@ -92,6 +92,53 @@ static tumble_status check_accessor(const collada_survey *survey, const xml_elem
     return TUMBLE_OK;
 }
 
+// What a <triangles>, <polylist> or the like has shown so far.
+typedef struct primitive_list {
+    uint64_t count, stride, index_lists;
+    const xml_element *corner_counts;
+    bool has_vertices;
+} primitive_list;
+
+static tumble_status check_indices(const primitive_list *list, const xml_element *indices) {
+    const xml_element *parent = indices->parent, *corners = list->corner_counts;
+    REQUIRE(list->has_vertices, "line %" PRIu64 ": <p> needs an <input> of VERTEX before it", indices->line);
+    REQUIRE(!xml_is(parent, "polylist") || (corners && corners->word_count == list->count),
+            "line %" PRIu64 ": <p> needs a <vcount> of %" PRIu64 " numbers before it", indices->line, list->count);
+    double least = xml_is(parent, "lines") || xml_is(parent, "linestrips") ? 2 : 3;
+    double needed = (double)list->stride * (corners                       ? corners->word_sum
+                                            : xml_is(parent, "triangles") ? 3 * (double)list->count
+                                                                          : least);
+    REQUIRE(needed <= (double)indices->word_count, "line %" PRIu64 ": <p> holds %" PRIu64 " indices, and needs %.0f",
+            indices->line, indices->word_count, needed);
+    return TUMBLE_OK;
+}
+
+// Assimp makes room for what the counts claim before it reads an index, and aborts if a list is missing.
+static tumble_status check_primitives(const xml_element *primitives) {
+    primitive_list list = {0};
+    uint64_t offset, indices = 0;
+    TRY(read_count(primitives, "count", 0, &list.count));
+    EACH_ELEMENT (child, primitives) {
+        TRY(read_count(child, "offset", 0, &offset));
+        REQUIRE(offset < MOST_INPUTS, "line %" PRIu64 ": the offset is over the limit of %d", child->line,
+                MOST_INPUTS - 1);
+        const char *semantic = xml_attribute(child, "semantic");
+        list.has_vertices |= xml_is(child, "input") && semantic && strcmp(semantic, "VERTEX") == 0;
+        list.stride = offset < list.stride ? list.stride : offset + 1;
+        list.corner_counts = xml_is(child, "vcount") ? child : list.corner_counts;
+        if (xml_is(child, "p") && (list.count || child->word_count)) {
+            TRY(check_indices(&list, child));
+            list.index_lists++, indices += child->word_count;
+        }
+    }
+    bool has_one_list = xml_is(primitives, "triangles") || xml_is(primitives, "polylist");
+    uint64_t lists = has_one_list ? list.count > 0 : xml_is(primitives, "polygons") ? list.count : list.index_lists;
+    REQUIRE(list.count <= indices && list.index_lists == lists,
+            "line %" PRIu64 ": the <p> lists of this <%s> do not match its count of %" PRIu64, primitives->line,
+            primitives->name, list.count);
+    return TUMBLE_OK;
+}
+
 static tumble_status check_numbers(const collada_survey *survey, const xml_element *element, bool is_in_mesh) {
     const char *name = element->name;
     bool holds_indices = strcmp(name, "p") == 0 || strcmp(name, "v") == 0 || strcmp(name, "vcount") == 0;
@@ -105,6 +152,8 @@ static tumble_status check_numbers(const collada_survey *survey, const xml_eleme
             element->word_count, count);
     if (is_in_mesh && strcmp(name, "accessor") == 0)
         TRY(check_accessor(survey, element));
+    if (element->parent && xml_is(element->parent, "mesh"))
+        TRY(check_primitives(element));
     EACH_ELEMENT (child, element)
         TRY(check_numbers(survey, child, is_in_mesh || strcmp(name, "mesh") == 0));
     return TUMBLE_OK;

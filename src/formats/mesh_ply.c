@@ -75,7 +75,9 @@ static tumble_status read_header_line(const char *line, ply_body *body, ply_elem
     char words[4][WORD_BYTES] = {{0}};
     (void)sscanf(line, "%63s %63s %63s %63s", words[0], words[1], words[2], words[3]);
     if (strcmp(words[0], "format") == 0) {
-        body->is_text = strcmp(words[1], "ascii") == 0;
+        REQUIRE(body->is_text == (strcmp(words[1], "ascii") == 0),
+                "the header's '%s' is not ascii, binary_little_endian or binary_big_endian, or is its second format",
+                line);
         body->is_big_endian = strcmp(words[1], "binary_big_endian") == 0;
     } else if (strcmp(words[0], "element") == 0) {
         TRY(walk_element(body, element));
@@ -93,12 +95,12 @@ static tumble_status read_header_line(const char *line, ply_body *body, ply_elem
     return TUMBLE_OK;
 }
 
-tumble_status ply_check(const mesh_bytes *content) {
+tumble_status ply_check(const mesh_bytes *content, bool is_text) {
     const char *header_end = strstr(content->bytes, "\nend_header");
     const char *last_newline = header_end ? strchr(header_end + 1, '\n') : NULL;
     REQUIRE(strncmp(content->bytes, "ply", 3) == 0 && last_newline,
             "read as PLY, it has no header from 'ply' to 'end_header'");
-    ply_body body = {.at = last_newline + 1, .end = content->bytes + content->length};
+    ply_body body = {.at = last_newline + 1, .end = content->bytes + content->length, .is_text = is_text};
     ply_element element = {0};
     for (const char *text = content->bytes; text < header_end; text = strchr(text, '\n') + 1) {
         char line[4 * WORD_BYTES];

@@ -29,12 +29,11 @@ static tumble_status tidy_text(mesh_bytes *content, bool has_comments) {
     return TUMBLE_OK;
 }
 
-// Assimp passes over a vertex that it cannot read, which would shift every later index.
-static tumble_status check_vertex(const char *words, size_t line) {
+tumble_status check_vertex(const char *words, size_t line) {
     int count = 0;
-    for (; *words == ' '; count++) {
+    for (; *(words += strspn(words, " ")) != '\n'; count++) {
         char word[400] = {0};
-        size_t length = strcspn(++words, " \n");
+        size_t length = strcspn(words, " \n");
         double value;
         memcpy(word, words, length < sizeof word ? length : 0);
         REQUIRE(text_to_double(word, &value) && isfinite(value), "line %zu: '%.40s' is not a finite number", line,
@@ -46,33 +45,52 @@ static tumble_status check_vertex(const char *words, size_t line) {
     return TUMBLE_OK;
 }
 
-static tumble_status check_face(const char *words, size_t line) {
-    int count = 0;
-    for (; *words != '\n'; words++)
-        count += *words == ' ';
-    REQUIRE(count >= 3 || words[-1] == '\\', "line %zu: a face needs three vertices or more", line);
-    return TUMBLE_OK;
-}
-
-static bool starts_with_word(const char *text, const char *word) {
+bool starts_with_word(const char *text, const char *word) {
     size_t length = strlen(word);
     return strncmp(text, word, length) == 0 && (text[length] == ' ' || text[length] == '\n');
 }
 
-static tumble_status prepare_obj(mesh_bytes *content) {
-    TRY(tidy_text(content, true));
-    size_t line = 1, faces = 0;
-    for (char *text = content->bytes; *text; text = strchr(text, '\n') + 1, line++) {
-        if (starts_with_word(text, "v")) {
-            TRY(check_vertex(text + 1, line));
-        } else if (starts_with_word(text, "f")) {
-            TRY(check_face(text + 1, line));
-            faces++;
-        } else if (starts_with_word(text, "mtllib") || starts_with_word(text, "usemtl")) {
-            *text = '#'; // or Assimp would open other files
+// Normals are not needed, and those of slivers are often written as junk, such as -1.#IND.
+static tumble_status blank_normal(char *words, size_t line) {
+    bool is_whole = starts_with_word(words, " normal");
+    words += is_whole ? strlen(" normal") : 0;
+    for (int axis = 0; axis < 3 && is_whole; axis++) {
+        is_whole = *words == ' ';
+        size_t length = is_whole ? strcspn(++words, " \n") : 0;
+        memset(words, '0', length);
+        words += length;
+    }
+    REQUIRE(is_whole, "line %zu: a facet must start with 'facet normal' and three numbers", line);
+    return TUMBLE_OK;
+}
+
+// A name may hold keywords, unless the whole solid is on its line. Gives the length to pass over.
+static size_t hide_name(char *text) {
+    size_t keyword = strcspn(text, " \n"), length = strcspn(text, "\n");
+    if (memmem(text, length, "endfacet", strlen("endfacet")))
+        return 0;
+    for (size_t i = keyword + 1; i < length; i++)
+        text[i] = i == keyword + 1 ? '_' : ' ';
+    return length;
+}
+
+static tumble_status check_facets(char *text) {
+    size_t line = 1, corners = 3;
+    for (char *word = text; *word; word += strcspn(word, " \n"), line += *word++ == '\n') {
+        bool starts_line = word == text || word[-1] == '\n', is_facet = starts_with_word(word, "facet");
+        if (is_facet || starts_with_word(word, "endsolid"))
+            REQUIRE(corners == 3, "line %zu: the facet before this has %zu vertices, not three", line, corners);
+        if (starts_line && (starts_with_word(word, "solid") || starts_with_word(word, "endsolid"))) {
+            word += hide_name(word);
+        } else if (is_facet) {
+            TRY(blank_normal(word + strlen("facet"), line));
+            corners = 0;
+        } else if (starts_with_word(word, "vertex")) {
+            TRY(starts_line ? check_vertex(word + strlen("vertex"), line) : TUMBLE_OK);
+            corners++;
         }
     }
-    REQUIRE(faces > 0, "read as OBJ, it has no faces");
+    REQUIRE(corners == 3, "the last facet has %zu vertices, not three", corners);
     return TUMBLE_OK;
 }
 
@@ -89,16 +107,16 @@ static tumble_status prepare_stl(mesh_bytes *content) {
         return TUMBLE_OK;
     }
     TRY(tidy_text(content, false));
-    size_t line = 1;
     for (char *text = content->bytes; *text; text++)
         *text = *text >= 'A' && *text <= 'Z' ? (char)(*text - 'A' + 'a') : (*text & 0x80) ? '_' : *text;
     REQUIRE(strncmp(content->bytes + strspn(content->bytes, "\n"), "solid", 5) == 0,
             "read as STL text, it does not start with 'solid'");
     REQUIRE(strstr(content->bytes, "endsolid"), "read as STL text, it has no 'endsolid'; is it cut short?");
-    for (const char *text = content->bytes; *text; text = strchr(text, '\n') + 1, line++)
-        if (starts_with_word(text, "vertex"))
-            TRY(check_vertex(text + strlen("vertex"), line));
-    return TUMBLE_OK;
+    return check_facets(content->bytes);
+}
+
+static bool ply_is_binary(const mesh_bytes *content) {
+    return strstr(content->bytes, "\nformat binary") != NULL;
 }
 
 static void drop_blank_lines(mesh_bytes *content) {
@@ -112,11 +130,13 @@ static void drop_blank_lines(mesh_bytes *content) {
 tumble_status mesh_prepare(mesh_bytes *content, tumble_mesh_format format) {
     if (format == TUMBLE_MESH_COLLADA)
         return collada_check(content);
-    if (format != TUMBLE_MESH_PLY)
-        return (format == TUMBLE_MESH_OBJ ? prepare_obj : prepare_stl)(content);
-    if (!strstr(content->bytes, "format binary")) {
-        TRY(tidy_text(content, false));
-        drop_blank_lines(content);
-    }
-    return ply_check(content);
+    if (format == TUMBLE_MESH_STL)
+        return prepare_stl(content);
+    if (format == TUMBLE_MESH_PLY && ply_is_binary(content))
+        return ply_check(content, false);
+    TRY(tidy_text(content, format == TUMBLE_MESH_OBJ));
+    if (format == TUMBLE_MESH_OBJ)
+        return obj_check(content);
+    drop_blank_lines(content);
+    return ply_check(content, true);
 }

@@ -6,10 +6,6 @@
 
 enum { MOST_BYTES = 64 << 20 };
 
-static bool is(const xml_element *element, const char *name) {
-    return strcmp(element->name, name) == 0;
-}
-
 static tumble_status read_size(urdf_reader *self, const xml_element *element, const char *name, double *size) {
     TRY(urdf_numbers_if_given(self, element, name, 1, size));
     URDF_REQUIRE(element, *size >= 0, "%s must not be negative, but is %g", name, *size);
@@ -41,7 +37,7 @@ static tumble_status read_link(urdf_reader *self, const xml_element *element, ro
     if (xml_child(element, "inertial"))
         TRY(read_inertial(self, xml_child(element, "inertial"), &link->mass));
     EACH_ELEMENT (child, element)
-        if (is(child, "collision"))
+        if (xml_is(child, "collision"))
             TRY(urdf_read_collision(self, child));
     link->shape_count = self->robot->shape_count - link->first_shape;
     return TUMBLE_OK;
@@ -79,12 +75,12 @@ static tumble_status read_axis(urdf_reader *self, const xml_element *element, ve
     return TUMBLE_OK;
 }
 
-// Exporters write an effort or a velocity of 0 where none was entered.
+// Exporters write an effort or a velocity of 0 where none was entered, and files for Gazebo -1 for no limit.
 static tumble_status read_limit(urdf_reader *self, const xml_element *element, robot_joint *joint) {
     const xml_element *limit = xml_child(element, "limit");
     double effort = 0, velocity = 0;
-    TRY(read_size(self, limit, "effort", &effort));
-    TRY(read_size(self, limit, "velocity", &velocity));
+    TRY(urdf_numbers_if_given(self, limit, "effort", 1, &effort));
+    TRY(urdf_numbers_if_given(self, limit, "velocity", 1, &velocity));
     joint->max_effort = effort > 0 ? effort : INFINITY;
     joint->max_speed = velocity > 0 ? velocity : INFINITY;
     if (joint->type == ROBOT_CONTINUOUS)
@@ -130,7 +126,9 @@ static tumble_status read_names(tumble_robot *robot, const xml_element *root) {
     EACH_ELEMENT (element, root) {
         URDF_REQUIRE(element, strncmp(element->name, "xacro:", strlen("xacro:")) != 0,
                      "this is a macro; expand the file with xacro first");
-        name_list *names = is(element, "link") ? &robot->link_names : is(element, "joint") ? &robot->joint_names : NULL;
+        name_list *names = xml_is(element, "link")    ? &robot->link_names
+                           : xml_is(element, "joint") ? &robot->joint_names
+                                                      : NULL;
         const char *name;
         if (!names)
             continue;
@@ -147,7 +145,7 @@ static tumble_status read_names(tumble_robot *robot, const xml_element *root) {
 static tumble_status check_leaders(const tumble_robot *robot, const xml_element *root) {
     const robot_joint *joint = robot->joints;
     EACH_ELEMENT (element, root) {
-        uint32_t leader = is(element, "joint") ? joint++->mimics : ROBOT_NONE;
+        uint32_t leader = xml_is(element, "joint") ? joint++->mimics : ROBOT_NONE;
         if (leader != ROBOT_NONE && robot_find_moving_joint(robot, robot->joint_names.names[leader], &leader))
             return urdf_blame(xml_child(element, "mimic"));
     }
@@ -156,7 +154,7 @@ static tumble_status check_leaders(const tumble_robot *robot, const xml_element 
 
 static tumble_status read_robot(urdf_reader *self, const xml_element *root) {
     tumble_robot *robot = self->robot;
-    URDF_REQUIRE(root, is(root, "robot"), "this is not URDF, whose outermost element is <robot>");
+    URDF_REQUIRE(root, xml_is(root, "robot"), "this is not URDF, whose outermost element is <robot>");
     TRY(memory_copy_text(xml_attribute(root, "name") ? xml_attribute(root, "name") : "robot", &robot->name));
     TRY(read_names(robot, root));
     TRY(ALLOCATE(robot->links, robot->link_names.count, "a robot's links"));
@@ -164,9 +162,9 @@ static tumble_status read_robot(urdf_reader *self, const xml_element *root) {
     robot_link *link = robot->links;
     robot_joint *joint = robot->joints;
     EACH_ELEMENT (element, root) {
-        if (is(element, "link"))
+        if (xml_is(element, "link"))
             TRY(read_link(self, element, link++));
-        else if (is(element, "joint"))
+        else if (xml_is(element, "joint"))
             TRY(read_joint(self, element, joint++));
     }
     TRY(check_leaders(robot, root));

@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+enum { MOST_MESHES = 10000 };
+
 static tumble_status find_or_read_mesh(urdf_reader *self, const char *filename, vec3 scale, const tumble_mesh **mesh) {
     tumble_robot *robot = self->robot;
     char path[PATH_MAX], key[PATH_MAX + 100];
@@ -13,6 +15,7 @@ static tumble_status find_or_read_mesh(urdf_reader *self, const char *filename, 
     TRY(urdf_find_mesh(self, filename, path));
     (void)snprintf(key, sizeof key, "%a %a %a %s", scale.x, scale.y, scale.z, path);
     if (!name_list_find(&self->mesh_keys, key, &number)) {
+        REQUIRE(number < MOST_MESHES, "more than the limit of %d meshes, counting each scale of one", MOST_MESHES);
         TRY(memory_grow((void *)&robot->meshes, &self->mesh_capacity, (size_t)number + 1, sizeof(void *),
                         "a robot's meshes"));
         TRY(name_list_add(&self->mesh_keys, key));

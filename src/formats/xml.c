@@ -13,6 +13,7 @@ typedef struct xml_reader {
     size_t depth, count;
     uint64_t skipped_lines;
     bool is_in_word;
+    double number; // that the word's digits make so far
     tumble_status status;
 } xml_reader;
 
@@ -35,6 +36,7 @@ static tumble_status open_element(xml_reader *self, const char *name, const char
     size_t count = 0, text_bytes = strlen(name) + 1;
     for (; attributes[count]; count++)
         text_bytes += strlen(attributes[count]) + 1;
+    REQUIRE(count / 2 <= XML_MAX_ATTRIBUTES, "an element has more than the limit of %d attributes", XML_MAX_ATTRIBUTES);
     xml_element *element = memory_allocate(1, sizeof *element + (count + 1) * sizeof(char *) + text_bytes, "XML");
     if (!element)
         return TUMBLE_NO_MEMORY;
@@ -69,9 +71,12 @@ static void on_end(void *context, const char *name) {
 static void on_text(void *context, const char *text, int length) {
     xml_reader *self = context;
     for (int i = 0; i < length && !self->status; i++) {
-        bool is_letter = (unsigned char)text[i] > ' ';
+        bool is_letter = (unsigned char)text[i] > ' ', is_digit = text[i] >= '0' && text[i] <= '9';
+        double before = self->is_in_word ? self->number : 0;
+        self->number = is_digit ? 10 * before + (text[i] - '0') : 0;
+        self->open->word_sum += is_digit ? self->number - before : 0;
         self->open->word_count += is_letter && !self->is_in_word;
-        self->open->has_other_letters |= is_letter && text[i] != '-' && (text[i] < '0' || text[i] > '9');
+        self->open->has_other_letters |= is_letter && text[i] != '-' && !is_digit;
         self->is_in_word = is_letter;
     }
 }
@@ -113,9 +118,13 @@ void xml_free(xml_element *root) {
     }
 }
 
+bool xml_is(const xml_element *element, const char *name) {
+    return strcmp(element->name, name) == 0;
+}
+
 const xml_element *xml_child(const xml_element *parent, const char *name) {
     for (const xml_element *child = parent ? parent->first : NULL; child; child = child->next)
-        if (strcmp(child->name, name) == 0)
+        if (xml_is(child, name))
             return child;
     return NULL;
 }
