@@ -43,5 +43,8 @@ void hdf5_leave_quietly(hdf5_call *call);
 
 hid_t hdf5_native_type(hdf5_type type);
 
+// How many values a virtual dataset takes from other files. Refuses one that is missing. (hdf5_virtual.c)
+tumble_status hdf5_count_mapped(const hdf5_file *file, const char *dataset, hid_t creation, double *values);
+
 // A property list of that class, with time stamps off.
 hid_t hdf5_timeless_properties(hdf5_call *call, hid_t class_id);

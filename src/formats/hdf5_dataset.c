@@ -77,20 +77,23 @@ static bool is_compressed(hid_t creation) {
 }
 
 // HDF5 gives zeros for rows that were never written.
-static bool is_stored(hdf5_call *call, hid_t dataset, const hsize_t extent[2]) {
+static tumble_status count_stored(hdf5_call *call, const char *name, hid_t dataset, double *values) {
     hid_t creation = hdf5_hold(call, H5Dget_create_plist(dataset));
-    double claimed = (double)extent[0] * (double)extent[1] * (double)H5Tget_size(hdf5_hold(call, H5Dget_type(dataset)));
-    double stored = (double)H5Dget_storage_size(dataset);
-    return H5Pget_layout(creation) == H5D_VIRTUAL ||
-           claimed <= stored * (is_compressed(creation) ? LARGEST_COMPRESSION : 1);
+    if (H5Pget_layout(creation) == H5D_VIRTUAL)
+        return hdf5_count_mapped(call->file, name, creation, values);
+    *values = (double)H5Dget_storage_size(dataset) * (is_compressed(creation) ? LARGEST_COMPRESSION : 1) /
+              (double)H5Tget_size(hdf5_hold(call, H5Dget_type(dataset)));
+    return TUMBLE_OK;
 }
 
 static tumble_status measure(hdf5_call *call, const char *name, hsize_t extent[2]) {
     hid_t dataset;
     TRY(open_dataset(call, name, &dataset));
     TRY(get_extent(hdf5_hold(call, H5Dget_space(dataset)), name, extent));
-    REQUIRE(is_stored(call, dataset, extent), "%s claims %" PRIu64 " rows, more than the file holds", name,
-            (uint64_t)extent[0]);
+    double stored;
+    TRY(count_stored(call, name, dataset, &stored));
+    REQUIRE((double)extent[0] * (double)extent[1] <= stored, "%s claims %" PRIu64 " rows, more than the file holds",
+            name, (uint64_t)extent[0]);
     return TUMBLE_OK;
 }
 

@@ -13,7 +13,7 @@ static const char POINT_COUNTS[] = ROOT "/NumberOfPoints", CONNECTIVITY[] = ROOT
 static const char OFFSETS[] = ROOT "/Offsets", CELL_TYPES[] = ROOT "/Types";
 static const dataset_name same_names[] = {{NULL, NULL}};
 
-enum { VTK_VERTEX = 1 };
+enum { VTK_VERTEX = 1, LATEST_MAJOR_VERSION = 2 };
 
 typedef struct vtkhdf_state {
     hdf5_file *file;
@@ -31,6 +31,12 @@ static void release(void *opaque) {
 
 static tumble_status check_kind(hdf5_file *file, snapshot_header *header) {
     REQUIRE(hdf5_has(file, ROOT), "it is not VTKHDF: it has no " ROOT " group");
+    int64_t version[2] = {0};
+    if (hdf5_attribute_count(file, ROOT, "Version") == COUNT_OF(version))
+        TRY(hdf5_read_attribute(file, ROOT, "Version", HDF5_I64, COUNT_OF(version), version));
+    REQUIRE(version[0] <= LATEST_MAJOR_VERSION,
+            "it is VTKHDF %" PRId64 ".%" PRId64 ", and versions up to %d.x are read", version[0], version[1],
+            LATEST_MAJOR_VERSION);
     char *kind = NULL;
     if (hdf5_attribute_count(file, ROOT, "Type") > 0)
         TRY(hdf5_read_text(file, ROOT, "Type", &kind));
