@@ -25,6 +25,9 @@ typedef struct data_state {
     text_line line, velocity_line;
     data_section atoms, velocities;
     bool has_images;
+    name_list labels; // of atom types
+    uint64_t *labelled_types;
+    size_t label_capacity;
     velocity_line *by_id; // only when the two sections differ in order
 } data_state;
 
@@ -33,14 +36,24 @@ typedef struct atom_values {
     double radius, mass, position[3], images[IMAGE_FLAGS];
 } atom_values;
 
-static tumble_status parse_atom(const text_line *line, bool has_images, atom_values *atom) {
+static tumble_status parse_type(const data_state *state, uint64_t *type) {
+    uint32_t label;
+    if (!name_list_find(&state->labels, state->line.words[1], &label))
+        return line_whole(&state->line, 1, "atom type", UINT32_MAX, type);
+    *type = state->labelled_types[label];
+    return TUMBLE_OK;
+}
+
+static tumble_status parse_atom(const data_state *state, atom_values *atom) {
+    const text_line *line = &state->line;
+    bool has_images = state->has_images;
     REQUIRE(line->count == ATOM_VALUES + (has_images ? IMAGE_FLAGS : 0U),
             "line %" PRIu64 ": it has %zu values; atom_style sphere has id, type, diameter, density, x, y and z, and "
             "three image flags on all lines or none",
             line->number, line->count);
     double diameter, density;
     TRY(line_whole(line, 0, "atom id", TUMBLE_NO_SOURCE_ID - 1, &atom->id));
-    TRY(line_whole(line, 1, "atom type", UINT32_MAX, &atom->type));
+    TRY(parse_type(state, &atom->type));
     TRY(line_size(line, 2, "diameter", &diameter));
     TRY(line_size(line, 3, "density", &density));
     for (size_t axis = 0; axis < 3; axis++) {
@@ -74,10 +87,41 @@ static bool starts_section(const text_line *line, const char *name) {
     return line->count == 1 && line_says(line, 0, name);
 }
 
+// Styles such as full and ellipsoid have as many values a line as sphere, and a file need not name its style.
+static tumble_status check_count(const text_line *line) {
+    static const char *const others[] = {"bonds", "ellipsoids", "bodies", "lines", "triangles"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        REQUIRE(!line_says(line, 1, others[i]) || line_says(line, 0, "0"),
+                "line %" PRIu64 ": it has %s, so its atom style is not sphere, and only that is read", line->number,
+                others[i]);
+    return TUMBLE_OK;
+}
+
+typedef struct data_box {
+    double min[3], max[3];
+    bool is_given, is_tilted;
+} data_box;
+
+static tumble_status read_bounds(const text_line *line, data_box *box) {
+    static const char *const bounds[] = {"xlo xhi", "ylo yhi", "zlo zhi"};
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (line_says(line, 2, bounds[axis])) {
+            TRY(line_finite(line, 0, "bound", &box->min[axis]));
+            TRY(line_finite(line, 1, "bound", &box->max[axis]));
+            box->is_given = true;
+        }
+        double tilt = 0;
+        if (line_says(line, 3, "xy xz yz"))
+            TRY(line_finite(line, axis, "tilt", &tilt));
+        box->is_tilted = box->is_tilted || tilt != 0;
+    }
+    return TUMBLE_OK;
+}
+
 // Leaves `line` at the first section's keyword.
 static tumble_status read_header(text_line *line, snapshot_header *header) {
-    static const char *const bounds[] = {"xlo xhi", "ylo yhi", "zlo zhi"};
-    bool is_counted = false, is_tilted = false;
+    data_box box = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}, .is_given = false}; // flat simulations leave z out
+    bool is_counted = false;
     TRY(line_skip(line));
     for (;;) {
         TRY(line_read_filled(line));
@@ -87,23 +131,31 @@ static tumble_status read_header(text_line *line, snapshot_header *header) {
             TRY(line_whole(line, 0, "count of atoms", UINT64_MAX, &header->def.count));
             is_counted = true;
         }
-        for (size_t axis = 0; axis < 3; axis++) {
-            if (line_says(line, 2, bounds[axis])) {
-                TRY(line_finite(line, 0, "bound", &header->def.box_min[axis]));
-                TRY(line_finite(line, 1, "bound", &header->def.box_max[axis]));
-            }
-            double tilt = 0;
-            if (line_says(line, 3, "xy xz yz"))
-                TRY(line_finite(line, axis, "tilt", &tilt));
-            is_tilted = is_tilted || tilt != 0;
-        }
+        TRY(check_count(line));
+        TRY(read_bounds(line, &box));
     }
     REQUIRE(is_counted,
             "line %" PRIu64 ": the header of a LAMMPS data file needs a line 'N atoms', below a first line of title",
             line->number);
-    if (is_tilted)
-        memcpy(header->def.box_max, header->def.box_min, sizeof header->def.box_max);
+    if (box.is_given) {
+        memcpy(header->def.box_min, box.min, sizeof box.min);
+        memcpy(header->def.box_max, box.is_tilted ? box.min : box.max, sizeof box.max);
+    }
     return TUMBLE_OK;
+}
+
+static tumble_status read_labels(data_state *state) {
+    text_line *line = &state->line;
+    for (;;) {
+        TRY(line_read_filled(line));
+        if (line->at_end || is_keyword(line))
+            return TUMBLE_OK;
+        REQUIRE(line->count == 2 && !isdigit((unsigned char)*line->words[1]),
+                "line %" PRIu64 ": it must have an atom type and a label that starts with no digit", line->number);
+        TRY(GROW(state->labelled_types, state->label_capacity, (size_t)state->labels.count + 1, "labels"));
+        TRY(line_whole(line, 0, "atom type", UINT32_MAX, &state->labelled_types[state->labels.count]));
+        TRY(name_list_add(&state->labels, line->words[1]));
+    }
 }
 
 // From the section's keyword to the next one's.
@@ -112,7 +164,10 @@ static tumble_status survey_section(data_state *state, data_section *section, ui
     bool is_atoms = section == &state->atoms;
     const char *name = is_atoms ? "Atoms" : "Velocities";
     REQUIRE(!section->start.line, "line %" PRIu64 ": this is a second %s section", line->number, name);
-    section->start = line_place_of_next(line);
+    // LAMMPS skips the line below the keyword, so it may hold the columns' names.
+    TRY(line_read(line));
+    section->start = is_keyword(line) || line->at_end ? line_place_of_next(line) : line_place(line);
+    TRY(line_go_to(line, section->start));
     for (uint64_t i = 0; i < count; i++) {
         TRY(line_read_filled(line));
         REQUIRE(!line->at_end && !is_keyword(line),
@@ -122,7 +177,7 @@ static tumble_status survey_section(data_state *state, data_section *section, ui
             state->has_images = line->count > ATOM_VALUES;
         atom_values atom;
         double velocity[3], spin[3];
-        TRY(is_atoms ? parse_atom(line, state->has_images, &atom) : parse_velocity(line, &atom.id, velocity, spin));
+        TRY(is_atoms ? parse_atom(state, &atom) : parse_velocity(line, &atom.id, velocity, spin));
         section->id_order = random_mix(section->id_order + atom.id + 1);
     }
     TRY(line_read_filled(line));
@@ -134,12 +189,14 @@ static tumble_status survey_section(data_state *state, data_section *section, ui
 
 // LIGGGHTS calls the same style "granular".
 static tumble_status check_style(const text_line *line) {
-    static const char *const others[] = {"angle", "atomic",    "body", "bond",     "bpm/sphere", "charge", "dipole",
-                                         "dpd",   "ellipsoid", "full", "hybrid",   "line",       "mdpd",   "molecular",
-                                         "peri",  "smd",       "sph",  "template", "spin",       "tri",    "electron"};
-    for (size_t i = 0; line->comment && i < COUNT_OF(others); i++)
-        REQUIRE(strcmp(line->comment, others[i]) != 0, "line %" PRIu64 ": the atom style is %s; only sphere is read",
-                line->number, others[i]);
+    static const char others[] = " amoeba angle atomic body bond bpm charge dielectric dipole dpd edpd electron "
+                                 "ellipsoid full hybrid line mdpd molecular oxdna peri rheo smd sph spin tdpd "
+                                 "template tri wavepacket ";
+    const char *style = line->comment ? line->comment : "sphere";
+    char spaced[32]; // without a suffix such as /kk
+    (void)snprintf(spaced, sizeof spaced, " %.*s ", (int)strcspn(style, "/"), style);
+    REQUIRE(!strstr(others, spaced), "line %" PRIu64 ": the atom style is %.40s; only sphere is read", line->number,
+            style);
     return TUMBLE_OK;
 }
 
@@ -151,6 +208,8 @@ static tumble_status survey_sections(data_state *state, uint64_t count) {
             TRY(survey_section(state, &state->atoms, count));
         } else if (starts_section(line, "Velocities")) {
             TRY(survey_section(state, &state->velocities, count));
+        } else if (line_says(line, 0, "Atom Type Labels")) {
+            TRY(read_labels(state));
         } else {
             TRY(line_read_filled(line));
         }
@@ -213,7 +272,7 @@ static tumble_status read_data(void *opaque, const snapshot_header *header, body
     for (size_t row = 0; row < rows->count; row++) {
         atom_values atom;
         TRY(line_read_filled(&state->line));
-        TRY(parse_atom(&state->line, state->has_images, &atom));
+        TRY(parse_atom(state, &atom));
         ((uint64_t *)rows->columns[COLUMN_SOURCE_ID])[row] = atom.id;
         ((uint32_t *)rows->columns[COLUMN_TYPE])[row] = (uint32_t)atom.type;
         ((double *)rows->columns[COLUMN_RADIUS])[row] = atom.radius;
@@ -232,6 +291,8 @@ static void close_data(void *opaque) {
     input_close(&state->line.file);
     input_close(&state->velocity_line.file);
     free(state->by_id);
+    name_list_free(&state->labels);
+    free(state->labelled_types);
 }
 
 const format_reader lammps_data_reader = {sizeof(data_state), open_data, read_data, close_data};

@@ -8,8 +8,9 @@
 typedef struct dump_frame {
     uint64_t step, count;
     bool has_count, has_time, has_box, periodic[3];
-    double time, min[3], max[3], tilts[3]; // xy, xz, yz
-    word_place headings;                   // the line "ITEM: ATOMS ..."
+    double time, min[3], max[3];
+    double leans[3][3];  // how far each edge of the box goes along the other axes
+    word_place headings; // the line "ITEM: ATOMS ..."
 } dump_frame;
 
 typedef struct dump_field {
@@ -31,32 +32,49 @@ static tumble_status read_value_line(text_line *line) {
     return TUMBLE_OK;
 }
 
+// Each line has an edge, and a coordinate of the corner from which they start.
+static tumble_status read_edges(text_line *line, dump_frame *frame) {
+    for (size_t edge = 0; edge < 3; edge++) {
+        TRY(read_value_line(line));
+        for (size_t axis = 0; axis < 3; axis++)
+            TRY(line_finite(line, axis, "edge", &frame->leans[edge][axis]));
+        TRY(line_finite(line, 3, "origin", &frame->min[edge]));
+        frame->max[edge] = frame->min[edge] + frame->leans[edge][edge];
+        frame->leans[edge][edge] = 0;
+    }
+    return TUMBLE_OK;
+}
+
 // A tilted box is given by the upright one around it.
-static tumble_status read_box(text_line *line, dump_frame *frame) {
-    REQUIRE(!line_says(line, 3, "abc"), "line %" PRIu64 ": a general triclinic box is not read", line->number);
-    bool is_tilted = line_says(line, 3, "xy xz yz");
-    for (size_t axis = 0; axis < 3; axis++)
-        frame->periodic[axis] = line_says(line, (is_tilted ? 6 : 3) + axis, "pp");
+static tumble_status read_bounds(text_line *line, bool is_tilted, dump_frame *frame) {
+    double *const tilts[3] = {&frame->leans[1][0], &frame->leans[2][0], &frame->leans[2][1]};
     for (size_t axis = 0; axis < 3; axis++) {
         TRY(read_value_line(line));
         TRY(line_finite(line, 0, "lower bound", &frame->min[axis]));
         TRY(line_finite(line, 1, "upper bound", &frame->max[axis]));
         if (is_tilted)
-            TRY(line_finite(line, 2, "tilt", &frame->tilts[axis]));
+            TRY(line_finite(line, 2, "tilt", tilts[axis]));
     }
-    const double *tilts = frame->tilts;
-    frame->min[0] -= fmin(0, tilts[0]) + fmin(0, tilts[1]);
-    frame->max[0] -= fmax(0, tilts[0]) + fmax(0, tilts[1]);
-    frame->min[1] -= fmin(0, tilts[2]);
-    frame->max[1] -= fmax(0, tilts[2]);
-    frame->has_box = true;
+    for (size_t axis = 0; axis < 2; axis++) {
+        frame->min[axis] -= fmin(0, frame->leans[1][axis]) + fmin(0, frame->leans[2][axis]);
+        frame->max[axis] -= fmax(0, frame->leans[1][axis]) + fmax(0, frame->leans[2][axis]);
+    }
     return TUMBLE_OK;
+}
+
+static tumble_status read_box(text_line *line, dump_frame *frame) {
+    bool is_general = line_says(line, 3, "abc origin"), is_tilted = line_says(line, 3, "xy xz yz");
+    for (size_t axis = 0; axis < 3; axis++)
+        frame->periodic[axis] = line_says(line, (is_general ? 5 : is_tilted ? 6 : 3) + axis, "pp");
+    frame->has_box = true;
+    return is_general ? read_edges(line, frame) : read_bounds(line, is_tilted, frame);
 }
 
 static tumble_status read_item(text_line *line, dump_frame *frame) {
     REQUIRE(line_says(line, 0, "ITEM:"),
-            "line %" PRIu64 ": a line that starts with 'ITEM:' should be here; is the number of atoms too low?",
-            line->number);
+            "line %" PRIu64 ": a line that starts with 'ITEM:' should be here, not '%.40s'; is the number of atoms "
+            "too low?",
+            line->number, line->words[0]);
     if (line_says(line, 1, "BOX BOUNDS"))
         return read_box(line, frame);
     bool is_step = line_says(line, 1, "TIMESTEP"), is_time = line_says(line, 1, "TIME");
@@ -156,7 +174,9 @@ static void describe(const dump_frame *frame, uint64_t frames, snapshot_header *
     def->step = frame->step;
     def->time = frame->time;
     header->has_time = frame->has_time;
-    bool is_upright = frame->tilts[0] == 0 && frame->tilts[1] == 0 && frame->tilts[2] == 0;
+    bool is_upright = true;
+    for (size_t i = 0; i < 9; i++)
+        is_upright = is_upright && frame->leans[i / 3][i % 3] == 0;
     for (size_t axis = 0; axis < 3 && is_upright; axis++) {
         def->box_min[axis] = frame->min[axis];
         def->box_max[axis] = frame->max[axis];
@@ -201,9 +221,11 @@ static tumble_status read_field(const text_line *line, size_t word, const lammps
 }
 
 static void unscale(const dump_frame *frame, double at[3]) {
-    const double leans[3] = {at[1] * frame->tilts[0] + at[2] * frame->tilts[1], at[2] * frame->tilts[2], 0};
-    for (size_t axis = 0; axis < 3; axis++)
-        at[axis] = frame->min[axis] + at[axis] * (frame->max[axis] - frame->min[axis]) + leans[axis];
+    const double x = at[0], y = at[1], z = at[2];
+    for (size_t axis = 0; axis < 3; axis++) {
+        double lean = x * frame->leans[0][axis] + y * frame->leans[1][axis] + z * frame->leans[2][axis];
+        at[axis] = frame->min[axis] + at[axis] * (frame->max[axis] - frame->min[axis]) + lean;
+    }
 }
 
 static tumble_status read_dump(void *opaque, const snapshot_header *header, body_rows *rows) {
