@@ -31,6 +31,7 @@ typedef struct snapshot_header {
     tumble_snapshot_def def; // its names are not used: they are in the two lists
     name_list groups, extras;
     bool has_time;
+    const char *needed_extra;           // if not NULL, a CSV column of this name must hold finite numbers
     const struct snapshot_shard *shard; // if the rows that are being written are only a stretch of the snapshot's
     char layout[sizeof((tumble_snapshot_summary *)NULL)->layout];
 } snapshot_header;

@@ -53,3 +53,6 @@ bool csv_starts_as_number(const char *text);
 
 // Spreadsheets write a failed cell as '#' and capitals, in the user's language.
 bool csv_is_error_cell(const char *text);
+
+// An empty or a failed cell, or a word for no value, such as R's NA.
+bool csv_is_missing(const char *text);

@@ -3,6 +3,7 @@
 #include "formats/text.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 enum { LONGEST_NUMBER = 400 };
 
@@ -14,6 +15,11 @@ bool csv_starts_as_number(const char *text) {
 bool csv_is_error_cell(const char *text) {
     return *text == '#' && text[1] && !strchr(" \t", text[1]) && !csv_starts_as_number(text + 1) &&
            !strpbrk(text, "abcdefghijklmnopqrstuvwxyz");
+}
+
+bool csv_is_missing(const char *text) {
+    return !*text || csv_is_error_cell(text) || strcasecmp(text, "na") == 0 || strcasecmp(text, "n/a") == 0 ||
+           strcasecmp(text, "null") == 0;
 }
 
 static bool could_be_thousands(const char *text, const char *mark) {

@@ -11,7 +11,7 @@ enum { ROWS_ABOVE_HEADER = 100 };
 typedef struct csv_field {
     int column; // NO_COLUMN when it is ignored, and for an extra until the whole file has shown it to be numbers
     size_t component;
-    bool has_text, has_number;
+    bool has_text, has_number, is_needed;
     decimal_marks marks;
 } csv_field;
 
@@ -79,6 +79,7 @@ static tumble_status read_headings(csv_state *state, snapshot_header *header) {
         const csv_heading *heading = csv_heading_named(name);
         TRY(name_list_add(&state->names, name));
         state->fields[i].column = heading ? heading->column : NO_COLUMN;
+        state->fields[i].is_needed = header->needed_extra && csv_name_means(name, header->needed_extra);
         if (!heading)
             continue;
         int twin = field_holding(state, i, heading->column, heading->component);
@@ -142,13 +143,13 @@ static tumble_status refuse_field(const csv_state *state, size_t field, const ch
 static tumble_status parse_real(csv_state *state, size_t field, double *value) {
     const char *text = state->record.fields[field];
     int column = state->fields[field].column;
-    if (column >= FIRST_EXTRA && (!*text || csv_is_error_cell(text))) {
+    if (column >= FIRST_EXTRA && csv_is_missing(text)) {
         *value = NAN;
         return TUMBLE_OK;
     }
     decimal_marks *marks = column >= FIRST_EXTRA ? &state->fields[field].marks : &state->marks;
     if (!csv_parse_number(text, state->record.line, marks, value))
-        return refuse_field(state, field, "not a plain number");
+        return refuse_field(state, field, text_number_fault(text));
     return column_fault(column, *value) ? refuse_field(state, field, column_fault(column, *value)) : TUMBLE_OK;
 }
 
@@ -174,9 +175,11 @@ static tumble_status survey_field(csv_state *state, snapshot_header *header, siz
     }
     if (field->column != NO_COLUMN)
         return field->column >= COLUMN_POSITION ? parse_real(state, index, &real) : parse_whole(state, index, &whole);
-    if (*text && !csv_is_error_cell(text) && !field->has_text) {
+    if ((field->is_needed || !csv_is_missing(text)) && !field->has_text) {
         field->has_number = csv_parse_number(text, state->record.line, &field->marks, &real);
         field->has_text = !field->has_number;
+        if (field->is_needed && (field->has_text || !isfinite(real)))
+            return refuse_field(state, index, field->has_text ? text_number_fault(text) : "not a finite number");
     }
     return TUMBLE_OK;
 }

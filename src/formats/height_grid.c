@@ -1,6 +1,7 @@
 // A CSV file that is nothing but a grid of heights.
 #include "core/memory.h"
 #include "formats/csv.h"
+#include "formats/text.h"
 #include "tumble/mesh.h"
 
 #include <inttypes.h>
@@ -66,8 +67,8 @@ static tumble_status read_row(grid_reader *self) {
     for (size_t i = 0; i < self->columns; i++) {
         double *height = &self->heights[done + i];
         REQUIRE(csv_parse_number(record->fields[i], record->line, &self->marks, height) && isfinite(*height),
-                "line %" PRIu64 ": the height in column %zu, '%.60s', is not a finite number", record->line, i + 1,
-                record->fields[i]);
+                "line %" PRIu64 ": the height in column %zu, '%.60s', is %s", record->line, i + 1, record->fields[i],
+                isfinite(*height) ? text_number_fault(record->fields[i]) : "not a finite number");
     }
     return TUMBLE_OK;
 }

@@ -9,7 +9,6 @@
 static tumble_status add_pose(const tumble_chunk *chunk, size_t index, size_t time_column, double *rows, size_t count) {
     double *row = rows + PATH_COLUMNS * count;
     row[0] = chunk->extras[time_column][index];
-    REQUIRE(isfinite(row[0]), "the time is not a finite number");
     REQUIRE(count == 0 || row[0] > row[-PATH_COLUMNS], "the time, %g, must be later than the %g before it", row[0],
             row[-PATH_COLUMNS]);
     memcpy(row + 1, chunk->positions + 3 * index, 3 * sizeof *row);
@@ -43,7 +42,7 @@ tumble_status motion_path_read(const char *path, double **rows, size_t *count) {
     tumble_reader *reader;
     *rows = NULL;
     *count = 0;
-    TRY(tumble_reader_open(path, TUMBLE_FORMAT_CSV, &reader));
+    TRY(reader_open(path, TUMBLE_FORMAT_CSV, "time", &reader));
     tumble_status status = header_blame(reader_header(reader), read_poses(reader, rows, count));
     tumble_reader_close(reader);
     if (status) {

@@ -32,15 +32,20 @@ static tumble_status open_reader(tumble_reader *reader, const char *path, tumble
     return rows_allocate(&reader->rows, header);
 }
 
-tumble_status tumble_reader_open(const char *path, tumble_format format, tumble_reader **reader) {
+tumble_status reader_open(const char *path, tumble_format format, const char *needed_extra, tumble_reader **reader) {
     REQUIRE(path && reader, "the path, or the place for the reader, is NULL");
     TRY(ALLOCATE(*reader, 1, "a reader"));
+    (*reader)->header.needed_extra = needed_extra;
     tumble_status status = header_blame(&(*reader)->header, open_reader(*reader, path, format));
     if (status) {
         tumble_reader_close(*reader);
         *reader = NULL;
     }
     return status;
+}
+
+tumble_status tumble_reader_open(const char *path, tumble_format format, tumble_reader **reader) {
+    return reader_open(path, format, NULL, reader);
 }
 
 const snapshot_header *reader_header(const tumble_reader *reader) {

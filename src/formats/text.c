@@ -53,6 +53,13 @@ bool text_to_double(const char *text, double *value) {
     return end != text && *end == '\0' && !strpbrk(text, "xX");
 }
 
+const char *text_number_fault(const char *text) {
+    for (; *text; text++)
+        if (*text & 0x80)
+            return "not a plain number: it has a character outside ASCII, such as a long minus or a non-breaking space";
+    return "not a plain number";
+}
+
 bool text_to_unsigned(const char *text, uint64_t *value) {
     if (*text && text[strspn(text, "0123456789")] == '\0') {
         errno = 0;

@@ -18,6 +18,9 @@ const char *text_from_double(double value, char text[NUMBER_TEXT_BYTES]);
 // can refuse them by name.
 bool text_to_double(const char *text, double *value);
 
+// Completes "'TEXT' is ..." for text that is no number, and may look like one.
+const char *text_number_fault(const char *text);
+
 // Also takes whole numbers written as "12.0" or "1.2e1".
 bool text_to_unsigned(const char *text, uint64_t *value);
 

@@ -90,7 +90,7 @@ tumble_status line_number(const text_line *line, size_t word, const char *what, 
     *value = 0;
     if (word < line->count && text_to_double(line->words[word], value))
         return TUMBLE_OK;
-    return refuse(line, word, what, "not a plain number");
+    return refuse(line, word, what, text_number_fault(word < line->count ? line->words[word] : ""));
 }
 
 tumble_status line_finite(const text_line *line, size_t word, const char *what, double *value) {

@@ -41,8 +41,8 @@ tumble_status words_read_real(word_reader *words, const char *what, double *valu
     char *fortran_exponent = strpbrk(words->word, "dD");
     if (fortran_exponent && strspn(words->word, "+-.0123456789") == (size_t)(fortran_exponent - words->word))
         *fortran_exponent = 'e';
-    REQUIRE(text_to_double(words->word, value), "line %" PRIu64 ": the %s '%s' is not a plain number", words->line,
-            what, words->word);
+    REQUIRE(text_to_double(words->word, value), "line %" PRIu64 ": the %s '%s' is %s", words->line, what, words->word,
+            text_number_fault(words->word));
     return TUMBLE_OK;
 }
 
