@@ -16,6 +16,7 @@ enum {
     DOCUMENT_MAX_TEXT = 4096,
     DOCUMENT_MAX_ANCHORS = 1000,
     DOCUMENT_MAX_ALIASED = 100000, // values that aliases expand to, in all
+    DOCUMENT_MAX_ALIASED_BYTES = 16 << 20,
 };
 
 typedef enum node_kind { NODE_SCALAR, NODE_LIST, NODE_MAP } node_kind;

@@ -18,7 +18,7 @@ typedef struct parser {
     document_source source;
     node here; // the origin of the current event
     anchor anchors[DOCUMENT_MAX_ANCHORS];
-    size_t anchor_count, aliased_values;
+    size_t anchor_count, aliased_values, aliased_bytes;
 } parser;
 
 static void move_to_line(parser *self, size_t lines_before) {
@@ -84,15 +84,16 @@ static tumble_status keep_scalar(parser *self, const char **text) {
     return document_keep_text(self->here.document, value, length, text);
 }
 
-static size_t count_values(const node *value, int *height) {
-    size_t count = 1;
-    *height = 0;
+// Gives the value's height.
+static int count_aliased(parser *self, const node *value) {
+    int height = 0;
+    self->aliased_values++;
+    self->aliased_bytes += strlen(value->text) + (value->key ? strlen(value->key) : 0);
     EACH_CHILD (child, value) {
-        int below;
-        count += count_values(child, &below);
-        *height = below + 1 > *height ? below + 1 : *height;
+        int below = count_aliased(self, child);
+        height = below + 1 > height ? below + 1 : height;
     }
-    return count;
+    return height;
 }
 
 static tumble_status require_depth(parser *self, int depth) {
@@ -109,8 +110,9 @@ static tumble_status expand_alias(parser *self, int depth, node **value) {
     REQUIRE_AT(&self->here, position, "the alias *%.64s has no anchor before it", name);
     const node *original = self->anchors[position - 1].value;
     REQUIRE_AT(&self->here, original, "the alias *%.64s is inside its own anchor", name);
-    int height;
-    self->aliased_values += count_values(original, &height);
+    int height = count_aliased(self, original);
+    REQUIRE_AT(&self->here, self->aliased_bytes <= DOCUMENT_MAX_ALIASED_BYTES,
+               "aliases expand to more than the limit of %d MiB", DOCUMENT_MAX_ALIASED_BYTES >> 20);
     REQUIRE_AT(&self->here, self->aliased_values <= DOCUMENT_MAX_ALIASED,
                "aliases expand to more than the limit of %d values", DOCUMENT_MAX_ALIASED);
     TRY(require_depth(self, depth + height));
@@ -218,7 +220,17 @@ static tumble_status read_value(parser *self, int depth, node **value) {
     return TUMBLE_OK;
 }
 
+// libyaml compares each of these directives with all before it, and gives no event until the last.
+static tumble_status refuse_tag_directives(parser *self) {
+    const char *text = self->source.text, *end = text + self->source.length;
+    for (const char *at = text; (at = memmem(at, (size_t)(end - at), "%TAG", strlen("%TAG"))); at++)
+        REQUIRE_AT(&self->here, at > text && (unsigned char)at[-1] >= ' ' && (unsigned char)at[-1] < 0x80,
+                   "a %%TAG directive means nothing in a scene");
+    return TUMBLE_OK;
+}
+
 static tumble_status read_stream(parser *self, node **root) {
+    TRY(refuse_tag_directives(self));
     TRY(next_event(self));
     TRY(next_event(self));
     if (self->event.type == YAML_STREAM_END_EVENT)

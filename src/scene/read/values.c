@@ -62,10 +62,19 @@ tumble_status value_vector(node *value, size_t width, double *numbers) {
     return TUMBLE_OK;
 }
 
+// Choices and flags are read in any letter case.
+static word_text in_lower_case(const char *text) {
+    word_text lower = {""};
+    for (size_t i = 0; text[i] && i + 1 < sizeof lower.text; i++)
+        lower.text[i] = text[i] >= 'A' && text[i] <= 'Z' ? (char)(text[i] - 'A' + 'a') : text[i];
+    return lower;
+}
+
 tumble_status value_choice(node *value, const char *choices, int *position) {
-    *position = value->kind == NODE_SCALAR ? words_find(choices, value->text) : -1;
+    word_text word = in_lower_case(value->text);
+    *position = value->kind == NODE_SCALAR ? words_find(choices, word.text) : -1;
     if (*position >= 0)
-        return respell(value, value->text);
+        return respell(value, word.text);
     char expected[sizeof(word_text) + 16];
     (void)snprintf(expected, sizeof expected, "one of %s", words_with_commas(choices).text);
     return refuse_value(value, expected);
@@ -163,8 +172,9 @@ tumble_status take_choice(node *map, const char *key, const char *fallback, cons
 tumble_status take_flag(node *map, const char *key, const char *fallback, bool *flag) {
     node *value;
     TRY(take_value(map, key, fallback, &value));
-    *flag = words_find("true True TRUE yes Yes on", value->text) >= 0;
-    if (!*flag && words_find("false False FALSE no No off", value->text) < 0)
+    word_text word = in_lower_case(value->text);
+    *flag = words_find("true yes on", word.text) >= 0;
+    if (!*flag && words_find("false no off", word.text) < 0)
         return refuse_value(value, "true or false");
     return respell(value, *flag ? "true" : "false");
 }
