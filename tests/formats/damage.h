@@ -73,7 +73,7 @@ static inline void damage_text(draft *file, random_stream *random) {
         "1,5",    "1e-30",  "1e30",  "-1e30", "1e300", "-1e308",     "1e-300",     "5e-324",
         "1e999",  "nan",    "-inf",  "",      "0x10",  "4294967295", "4294967296", "18446744073709551615",
         "1.0d+0", "1e-160", "1e160", "1e15",  "2e-15", "2147483648", "-2147483649"};
-    static const char *const marks[] = {"\"", "'", "#",  ",",  ";",  "\t", " ",  "\r", "\n",   "\\",  "/",  ":",
+    static const char *const marks[] = {"\"", "'", "#",  ",",  ";",  "\t", " ",  "\r", "\n",   "\\",   "/",  ":",
                                         "[",  "]", "[]", "{}", "*a", "&a", "<<", "<",  "\xff", "\xc3", "$(", "~"};
     static char long_text[20000];
     bool (*const units[])(char) = {is_in_word, is_in_value, is_in_line};
@@ -89,7 +89,8 @@ static inline void damage_text(draft *file, random_stream *random) {
     } else if (kind == 9) {
         splice(file, one, file->bytes + other.start, other.length);
     } else if (kind == 10) {
-        splice(file, (stretch){one.start, 0}, file->bytes + other.start, MIN(other.length + 1, file->size - other.start));
+        splice(file, (stretch){one.start, 0}, file->bytes + other.start,
+               MIN(other.length + 1, file->size - other.start));
     } else if (kind < 13) {
         splice(file, (stretch){one.start, MIN(one.length + 1, file->size - one.start)}, "", 0);
     } else if (kind == 13) {

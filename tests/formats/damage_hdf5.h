@@ -128,11 +128,12 @@ static inline void damage_value(held_array *array, random_stream *random) {
     double old = 0;
     memcpy(&old, value, size);
     assert_true(H5Tconvert(array->type, H5T_NATIVE_DOUBLE, 1, &old, NULL, H5P_DEFAULT) >= 0);
-    const double choices[] = {0,    1,     2,      3,      -1,         old + 1, old - 1, -old,     0.5,
-                              40,   1e-30, 1e-300, 0x1p31, 0x1p32 - 1, 1e30,    1e300,   INFINITY, NAN,
-                              1e19, 255,   -1e300, 0x1p31 - 1};
+    const double choices[] = {0,        1,   2,     3,      -1,     old + 1,    old - 1, -old,
+                              0.5,      40,  1e-30, 1e-300, 0x1p31, 0x1p32 - 1, 1e30,    1e300,
+                              INFINITY, NAN, 1e19,  255,    -1e300, 0x1p31 - 1};
     double chosen = ANY_OF(random, choices);
-    (void)printf(" [%zu, %zu] = %.10g;", (size_t)(index / array->extent[1]), (size_t)(index % array->extent[1]), chosen);
+    (void)printf(" [%zu, %zu] = %.10g;", (size_t)(index / array->extent[1]), (size_t)(index % array->extent[1]),
+                 chosen);
     assert_true(H5Tconvert(H5T_NATIVE_DOUBLE, array->type, 1, &chosen, NULL, H5P_DEFAULT) >= 0);
     memcpy(value, &chosen, size);
 }

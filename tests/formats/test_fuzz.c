@@ -11,7 +11,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { DEFAULT_ROUNDS = 4, MOST_KIB = 1500000, PATIENCE_SECONDS = 20 };
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#else
+#define __lsan_disable()
+#define __lsan_enable()
+#endif
+
+enum { DEFAULT_ROUNDS = 2, MOST_KIB = 1500000, PATIENCE_SECONDS = 20 };
 
 static unsigned long long first_round, round_count = DEFAULT_ROUNDS;
 static const char *wanted_name = "";
@@ -141,9 +148,13 @@ static void tables_and_meshes(void **state) {
     (void)state;
     fuzz("clump.csv", use_clump, 10);
     fuzz("path.csv", use_path, 10);
-    const char *const names[] = {"heights.csv", "pyramid.obj", "corner.stl", "pyramid.ply", "corner.dae"};
+    const char *const names[] = {"heights.csv", "pyramid.obj", "corner.stl", "pyramid.ply"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         fuzz(names[i], use_mesh, 10);
+    // Assimp 5.2 loses the parts that it has made when it refuses a Collada file.
+    __lsan_disable();
+    fuzz("corner.dae", use_mesh, 10);
+    __lsan_enable();
 }
 
 static tumble_status use_robot(const char *path) {

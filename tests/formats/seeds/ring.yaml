@@ -1,8 +1,6 @@
 time: {step: 0.001, steps: 10}
 precision: double
-domain: {min: [-2, -2, -2], max: [2, 2, 2], periodic: [x, y], orbit: 0.5, ghosts: 1}
-gravity:
-  mutual: {G: 0.01, softening: 0.1, every: 2, method: fmm, tolerance: 0.01}
+domain: {min: [-2, -2, -2], max: [2, 2, 2], periodic: [x, y], orbit: 0.5}
 contact: {model: hooke, stiffness: 1000}
 materials:
   default: {density: 4, friction: 0.3, restitution: {coefficient: 0.3, reference_speed: 0.01, exponent: -0.2}}

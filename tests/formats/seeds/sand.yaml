@@ -1,5 +1,7 @@
 time: {step: 1.0e-4, steps: 10}
-gravity: {uniform: [0, 0, -10]}
+gravity:
+  uniform: [0, 0, -10]
+  mutual: {G: 1.0e-4, softening: 0.1, every: 2, method: fmm, tolerance: 0.01}
 domain: {min: [-9, -9, -9], max: [9, 9, 9], outside: remove}
 solver: {every: 2}
 materials:
