@@ -5,6 +5,13 @@ add_library(tumble_unsealed SHARED)
 target_link_libraries(tumble_unsealed PRIVATE tumble_objects PUBLIC tumble_internals)
 add_kernels(tumble_unsealed ${CMAKE_CURRENT_SOURCE_DIR})
 
+# Its allocations and writes can be made to fail.
+target_sources(tumble_unsealed PRIVATE faults/inject.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS faults/inject.c)
+file(STRINGS faults/inject.c wrapped REGEX "^WRAP")
+list(TRANSFORM wrapped REPLACE "^WRAP\\([^,]*, ([a-z_]+),.*" "LINKER:--wrap=\\1")
+target_link_options(tumble_unsealed PRIVATE ${wrapped})
+
 # Tests spend their time in the library, so more effort on their own code only doubles its compile time.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
