@@ -9,18 +9,19 @@
 #define cudaStreamUpdateCaptureDependencies cudaStreamUpdateCaptureDependencies_v2
 #endif
 
-// Captures the stage into `graph`, on a stream of its own so that captures can nest.
-static tumble_status capture(device *device, cudaGraph_t graph, stage stage) {
+// Captures the stage into `graph`, on a stream of its own so that captures can nest. A capture that was invalidated
+// takes the graph with it, and leaves NULL.
+static tumble_status capture(device *device, cudaGraph_t *graph, stage stage) {
     cuda_context *context = cuda_use(device);
     cudaStream_t outer = context->stream, inner;
     TRY(cuda_check(cudaStreamCreateWithFlags(&inner, cudaStreamNonBlocking), "making a stream"));
     tumble_status status = cuda_check(
-        cudaStreamBeginCaptureToGraph(inner, graph, NULL, NULL, 0, cudaStreamCaptureModeRelaxed), "recording a graph");
+        cudaStreamBeginCaptureToGraph(inner, *graph, NULL, NULL, 0, cudaStreamCaptureModeRelaxed), "recording a graph");
     if (!status) {
         context->stream = inner;
         status = stage.queue(stage.context);
         context->stream = outer;
-        cudaError_t ended = cudaStreamEndCapture(inner, &graph);
+        cudaError_t ended = cudaStreamEndCapture(inner, graph);
         status = status ? status : cuda_check(ended, "recording a graph");
     }
     cudaStreamDestroy(inner);
@@ -32,11 +33,12 @@ tumble_status cuda_record(device *device, stage stage, void **recording) {
     cudaGraphExec_t executable = NULL;
     cuda_use(device);
     TRY(cuda_check(cudaGraphCreate(&graph, 0), "making a graph"));
-    tumble_status status = capture(device, graph, stage);
+    tumble_status status = capture(device, &graph, stage);
     if (!status)
         status = cuda_check(cudaGraphInstantiate(&executable, graph, 0), "instantiating a graph");
-    cudaGraphDestroy(graph);
-    *recording = executable;
+    if (graph)
+        cudaGraphDestroy(graph);
+    *recording = status ? NULL : executable;
     return status;
 }
 
@@ -70,5 +72,6 @@ tumble_status cuda_record_when(device *device, const u32 *flag, stage stage) {
     TRY(cuda_check(cudaGraphAddNode(&node, graph, earlier, edges, earlier_count, &node_def), doing));
     TRY(cuda_check(cudaStreamUpdateCaptureDependencies(stream, &node, NULL, 1, cudaStreamSetCaptureDependencies),
                    doing));
-    return capture(device, node_def.conditional.phGraph_out[0], stage);
+    cudaGraph_t body = node_def.conditional.phGraph_out[0];
+    return capture(device, &body, stage);
 }

@@ -62,6 +62,7 @@ static tumble_status open_device(device *device) {
     opencl_context *context;
     TRY(ALLOCATE(context, 1, "a device"));
     device->context = context;
+    TRY(GROW(context->kernels, context->kernel_capacity, OPENCL_FIRST_ROOM, "OpenCL kernels"));
     TRY(opencl_shared_context(device->info.index, &context->shared));
     cl_int error;
     context->queue = cl.CreateCommandQueue(context->shared, opencl_device_id(device->info.index), 0, &error);
@@ -88,7 +89,7 @@ static tumble_status allocate(device *device, size_t bytes, memory_kind kind, me
                          (is_write_only ? CL_MEM_HOST_WRITE_ONLY : 0);
     cl_int error;
     cl_mem memory = cl.CreateBuffer(context->shared, flags, bytes, NULL, &error);
-    TRY(opencl_check(error, "allocating"));
+    TRY(opencl_check(error == CL_OUT_OF_RESOURCES ? CL_MEM_OBJECT_ALLOCATION_FAILURE : error, "allocating"));
     if (kind == MEMORY_PINNED || is_write_only)
         block->host =
             cl.EnqueueMapBuffer(context->queue, memory, CL_TRUE, CL_MAP_WRITE | (is_write_only ? 0 : CL_MAP_READ), 0,
@@ -144,10 +145,13 @@ static tumble_status find_or_make(device *device, const launch *launch, made_ker
     cl_int error;
     *found = (made_kernel){launch->entry, cl.CreateKernel(program, name, &error), launch->kernel->block_size};
     TRY(opencl_check(error, "finding it"));
-    size_t largest;
-    if (cl.GetKernelWorkGroupInfo(found->kernel, opencl_device_id(device->info.index), CL_KERNEL_WORK_GROUP_SIZE,
-                                  sizeof largest, &largest, NULL) == CL_SUCCESS)
+    cl_device_id id = opencl_device_id(device->info.index);
+    size_t largest, by_dimension[16];
+    if (cl.GetKernelWorkGroupInfo(found->kernel, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof largest, &largest, NULL) ==
+        CL_SUCCESS)
         found->group_size = MIN(found->group_size, largest);
+    if (QUERY(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, by_dimension) == CL_SUCCESS)
+        found->group_size = MIN(found->group_size, by_dimension[0]);
     context->kernels[context->kernel_count++] = *found;
     return TUMBLE_OK;
 }

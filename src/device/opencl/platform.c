@@ -14,6 +14,7 @@ typedef struct built_program {
 } built_program;
 
 typedef struct shared_device {
+    cl_platform_id platform;
     cl_device_id id;
     cl_context context;
     built_program *programs;
@@ -60,7 +61,7 @@ static void find_devices(void) {
         if (cl.GetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) != CL_SUCCESS)
             continue;
         for (cl_uint i = 0; i < count && device_count < MOST_DEVICES; i++)
-            devices[device_count++].id = ids[i];
+            devices[device_count++] = (shared_device){.platform = platforms[platform], .id = ids[i]};
     }
 }
 
@@ -76,13 +77,15 @@ cl_device_id opencl_device_id(int32_t index) {
 
 tumble_status opencl_shared_context(int32_t index, cl_context *context) {
     shared_device *device = &devices[index];
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform, 0};
     cl_int error = CL_SUCCESS;
     pthread_mutex_lock(&lock);
+    tumble_status status = GROW(device->programs, device->program_capacity, OPENCL_FIRST_ROOM, "OpenCL programs");
     if (!device->context)
-        device->context = cl.CreateContext(NULL, 1, &device->id, NULL, NULL, &error);
+        device->context = cl.CreateContext(properties, 1, &device->id, NULL, NULL, &error);
     *context = device->context;
     pthread_mutex_unlock(&lock);
-    return opencl_check(error, "opening the device");
+    return status ? status : opencl_check(error, "opening the device");
 }
 
 static tumble_status report_build_log(const shared_device *device, cl_program program, cl_int error) {

@@ -22,6 +22,8 @@ typedef struct opencl_functions {
 #undef DECLARE
 } opencl_functions;
 
+enum { OPENCL_FIRST_ROOM = 1024 }; // for programs and for kernels, so that a launch need not allocate
+
 // Usable once opencl_count_devices has found a device.
 extern opencl_functions cl;
 
