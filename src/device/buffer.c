@@ -57,13 +57,17 @@ static tumble_status grow(buffer *old, size_t count, const char *what) {
 
 tumble_status buffer_reserve(device *device, buffer **buffer, size_t count, size_t element_bytes, memory_kind kind,
                              const char *what) {
-    if (!*buffer) {
-        TRY(ALLOCATE(*buffer, 1, what));
-        **buffer =
-            (struct buffer){.device = device, .next = device->buffers, .element_bytes = element_bytes, .kind = kind};
-        device->buffers = *buffer;
-    }
-    return MAX(count, 1) > (*buffer)->capacity ? grow(*buffer, MAX(count, 1), what) : TUMBLE_OK;
+    if (*buffer)
+        return count > (*buffer)->capacity ? grow(*buffer, count, what) : TUMBLE_OK;
+    struct buffer *made;
+    TRY(ALLOCATE(made, 1, what));
+    *made = (struct buffer){.device = device, .next = device->buffers, .element_bytes = element_bytes, .kind = kind};
+    tumble_status status = grow(made, MAX(count, 1), what);
+    if (status)
+        free(made);
+    else
+        *buffer = device->buffers = made;
+    return status;
 }
 
 tumble_status buffer_upload(device *device, buffer **buffer, const void *array, size_t count, size_t element_bytes,

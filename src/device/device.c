@@ -70,7 +70,9 @@ tumble_status device_launch(device *device, const kernel *kernel, u32 item_count
             launch.value_bytes[i] = sizeof(void *);
         }
     }
-    return device->backend->launch(device, &launch);
+    tumble_status status = device->backend->launch(device, &launch);
+    // It may leave a step half done, whereas a call that lacked memory can be repeated.
+    return status == TUMBLE_NO_MEMORY && !device->is_recording ? TUMBLE_DEVICE_ERROR : status;
 }
 
 tumble_status device_start_timer(device *device) {

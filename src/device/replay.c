@@ -45,19 +45,24 @@ tumble_status device_repeat(device *device, replay *replay, stage stage, u64 pas
     *outcome = (struct outcome){0};
     while (outcome->passes < passes && !outcome->reason) {
         halt_state state;
-        TRY(device_queue_passes(device, replay, stage, (u32)MIN(passes - outcome->passes, PASSES_PER_LOOK)));
+        tumble_status status =
+            device_queue_passes(device, replay, stage, (u32)MIN(passes - outcome->passes, PASSES_PER_LOOK));
+        if (status && status != TUMBLE_NO_MEMORY) // with no room for one recording, the other may have been played
+            return status;
         TRY(buffer_read(device->halt, 0, 1, &state));
         TRY(buffer_zero(device->halt, 0, 1));
         *outcome = (struct outcome){outcome->passes + state.passes, (halt_reason)state.reason, state.needed};
+        TRY(status);
     }
     return TUMBLE_OK;
 }
 
 tumble_status device_repeat_deferring(device *device, replay *replay, stage stage, u64 passes, outcome *outcome) {
+    *outcome = (struct outcome){0};
     TRY(launch_defer_halts(device, 1, true));
-    TRY(device_repeat(device, replay, stage, MIN(passes, PASSES_PER_LOOK), outcome));
+    tumble_status status = device_repeat(device, replay, stage, MIN(passes, PASSES_PER_LOOK), outcome);
     outcome->passes += outcome->reason == HALT_NON_FINITE;
-    return TUMBLE_OK;
+    return status;
 }
 
 tumble_status device_queue_deferred_halt(device *device) {
