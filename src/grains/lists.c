@@ -145,6 +145,8 @@ tumble_status grains_drop_lists(grain_solver *solver) {
 tumble_status grains_reserve_sort(grain_solver *solver) {
     TRY(MAKE_ROOM(solver->device, solver->keys, solver->count, "sorting grains"));
     TRY(MAKE_ROOM(solver->device, solver->filed, solver->count, "sorting grains"));
+    _Static_assert(sizeof(exact_state) >= 4 * sizeof(double), "it is the widest of what is sorted");
+    TRY(gather_reserve(solver->device, solver->count * sizeof(exact_state), &solver->history));
     return sort_reserve(solver->device, &solver->sort, solver->count);
 }
 

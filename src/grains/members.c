@@ -45,12 +45,16 @@ static tumble_status load_rows(grain_solver *solver, const grain_table *held, u3
 tumble_status grains_append(grain_solver *solver, const grain_table *table, const grain_batch *batches,
                             size_t batch_count) {
     u64 more = 0;
+    bool has_clumps = solver->has_clumps;
     for (size_t i = 0; i < batch_count; i++)
-        more += (u64)batches[i].count * MAX(batches[i].members, 1);
+        more += (u64)batches[i].count * MAX(batches[i].members, 1), has_clumps |= batches[i].members > 0;
     if (more == 0)
         return TUMBLE_OK;
     TRY(grains_drop_lists(solver));
     TRY(grains_make_room(solver, solver->count + (u32)more));
+    if (has_clumps) // before any is counted
+        TRY(RESERVE(solver->device, solver->clumps, table->row_count, "clumps"));
+    solver->has_clumps = has_clumps;
     u32 first_sphere = solver->count;
     for (size_t i = 0; i < batch_count; i++) {
         u32 spheres = batches[i].count * MAX(batches[i].members, 1);
@@ -59,7 +63,6 @@ tumble_status grains_append(grain_solver *solver, const grain_table *table, cons
                                        batches[i].members));
         solver->count += spheres;
         solver->next_key += spheres;
-        solver->has_clumps |= batches[i].members > 0;
     }
     return load_rows(solver, table, first_sphere, false, batches[0].first_row);
 }
@@ -103,10 +106,14 @@ static tumble_status renumber(grain_solver *solver, const u32 *marks, u32 row_co
     return buffer_zero(solver->clumps.buffer, kept, row_count - kept); // particles may take those rows
 }
 
-tumble_status grains_purge(grain_solver *solver, u32 *marks, u32 row_count) {
+// It takes all its memory before any is gone.
+static tumble_status purge(grain_solver *solver, u32 *marks, u32 row_count, size_t row_bytes, u32 *rows) {
     grain_status status;
     bool has_grid = solver->lists_state != LISTS_NONE; // without one, a sort only puts those that are gone last
     TRY(grains_drop_lists(solver));
+    TRY(grains_reserve_sort(solver));
+    row_bytes = MAX(row_bytes, solver->has_clumps ? solver->clumps.buffer->element_bytes : 0);
+    TRY(gather_reserve(solver->device, row_count * row_bytes, &solver->history));
     TRY(UPLOAD(solver->device, solver->marks, marks, row_count, "removing grains"));
     TRY(launch_grains_mark_gone(solver->device, solver->count, solver->identities, solver->spins, solver->marks,
                                 solver->status, grains_now(solver)));
@@ -116,11 +123,15 @@ tumble_status grains_purge(grain_solver *solver, u32 *marks, u32 row_count) {
     solver->is_sorted |= has_grid;
     solver->count -= solver->gone_spheres;
     solver->gone_spheres = solver->gone_grains = 0;
+    return renumber(solver, marks, row_count, rows);
+}
+
+tumble_status grains_purge(grain_solver *solver, u32 *marks, u32 row_count, size_t row_bytes) {
     u32 *rows;
     TRY(ALLOCATE(rows, row_count, "removing grains"));
-    tumble_status result = renumber(solver, marks, row_count, rows);
+    tumble_status status = purge(solver, marks, row_count, row_bytes, rows);
     free(rows);
-    return result;
+    return status;
 }
 
 tumble_status grains_thin_rows(grain_solver *solver, buffer *column) {

@@ -99,7 +99,8 @@ tumble_status grains_reload(grain_solver *solver, const grain_table *table, cons
 // The same, by the solver's own `marks`.
 tumble_status grains_reload_marked(grain_solver *solver, const grain_table *table, bool forgets_contacts);
 // Clears away grains that are marked or have left the domain, and marks the latter too. The rows after each move up.
-tumble_status grains_purge(grain_solver *solver, u32 *marks, u32 row_count);
+// A failure clears none away, and afterwards there is room to thin columns of up to `row_bytes`.
+tumble_status grains_purge(grain_solver *solver, u32 *marks, u32 row_count, size_t row_bytes);
 // Straight after a purge, does the same to a column.
 tumble_status grains_thin_rows(grain_solver *solver, buffer *column);
 
