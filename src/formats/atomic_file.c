@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 tumble_status write_failure(const char *path, int cause) {
-    return FAIL(TUMBLE_IO_ERROR, "cannot write %s: %s", path, strerror(cause ? cause : EIO));
+    return FAIL(cause == ENOMEM ? TUMBLE_NO_MEMORY : TUMBLE_IO_ERROR, "cannot write %s: %s", path,
+                strerror(cause ? cause : EIO));
 }
 
 static size_t folder_length(const char *path) {

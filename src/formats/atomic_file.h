@@ -28,5 +28,5 @@ void atomic_file_abandon(atomic_file *file); // does nothing to a zeroed one
 // Makes a new name last. Cuts `path` short.
 void sync_folder_of(char *path);
 
-// TUMBLE_IO_ERROR, with "cannot write PATH: " and the meaning of the errno value `cause`.
+// TUMBLE_IO_ERROR or TUMBLE_NO_MEMORY, with "cannot write PATH: " and the meaning of the errno value `cause`.
 tumble_status write_failure(const char *path, int cause);

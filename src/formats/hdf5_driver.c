@@ -26,6 +26,8 @@ static H5FD_t *open_file(const char *name, unsigned flags, hid_t access, haddr_t
     driver_file *file = settings ? calloc(1, sizeof *file) : NULL;
     if (file)
         file->sink = settings->sink;
+    else if (settings)
+        settings->sink->failure = ENOMEM;
     return (H5FD_t *)file;
 }
 

@@ -62,6 +62,7 @@ static tumble_status keep_unmarked(tumble_world *world, u32 *marks) {
     for (u32 row = 0; row < particles->owned; row++)
         if (!marks[row])
             marks[kept++] = row;
+    TRY(gather_reserve(world->device, (size_t)kept * PARTICLE_WIDEST_STATE, &world->box.scratch));
     TRY(buffer_write(world->box.marks.buffer, 0, kept, marks));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)
         if (particles->columns[column])
@@ -121,9 +122,10 @@ tumble_status box_remove_departed(tumble_world *world, u32 first_row) {
     TRY(mark_departed(world, first_row, &count));
     if (world->part)
         return remove_from_parts(world, count);
-    TRY(count ? remove_marked(world, first_row) : TUMBLE_OK);
-    world->particles.point_masses -= count;
-    return TUMBLE_OK;
+    u32 before = world->particles.owned;
+    tumble_status status = count ? remove_marked(world, first_row) : TUMBLE_OK;
+    world->particles.point_masses -= world->particles.owned < before ? count : 0;
+    return status;
 }
 
 tumble_status box_admit(tumble_world *world, u32 first_row) {
@@ -134,9 +136,6 @@ tumble_status box_admit(tumble_world *world, u32 first_row) {
     TRY(launch_box_wrap(world->device, particles->owned - first_row, world->box.settings, particles->position,
                         particles->velocity, particles->form, particles->form.buffer != NULL, particles->material,
                         first_row));
-    if (world->part) // parts remove theirs together, before the next step
-        return TUMBLE_OK;
-    tumble_status status = box_remove_departed(world, first_row);
-    return status == TUMBLE_BAD_INPUT ? TUMBLE_OK
-                                      : status; // a constant that grains lack may be given before the next step
+    // Parts remove theirs together, before the next step.
+    return world->part ? TUMBLE_OK : world_put_off(box_remove_departed(world, first_row));
 }

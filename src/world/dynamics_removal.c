@@ -42,8 +42,13 @@ static tumble_status close_up_bodies(tumble_world *world, u32 *numbers, u32 *sha
     u32 count = 0, shapes = 0;
     for (size_t i = 0; i < table->count; i++)
         numbers[i] = own->bodies[i].is_removed ? NO_BODY : count++;
-    if (!own->loose_contacts)
-        TRY(rigid_read_contacts(&own->solver, &own->loose_contacts, &own->loose_count));
+    tumble_status status =
+        own->loose_contacts ? TUMBLE_OK : rigid_read_contacts(&own->solver, &own->loose_contacts, &own->loose_count);
+    if (status) {
+        free(own->loose_contacts);
+        own->loose_contacts = NULL;
+        return status;
+    }
     TRY(close_up_names(&table->names, numbers));
     for (size_t i = 0; i < table->count; i++)
         if (numbers[i] != NO_BODY) {

@@ -78,21 +78,20 @@ tumble_status granular_refresh(tumble_world *world) {
 }
 
 tumble_status granular_count_departures(tumble_world *world) {
-    if (!world->granular.domain.remove_outside)
-        return TUMBLE_OK;
-    tumble_status status = world_refresh(world, DERIVED_GRAINS);
-    return status == TUMBLE_BAD_INPUT ? TUMBLE_OK : status; // a constant that is missing may yet be given
+    return world->granular.domain.remove_outside ? world_put_off(world_refresh(world, DERIVED_GRAINS)) : TUMBLE_OK;
 }
 
 tumble_status granular_remove(tumble_world *world, u32 *marks) {
     grain_solver *solver = &world->granular.solver;
-    TRY(grains_purge(solver, marks, world->particles.owned));
+    TRY(grains_purge(solver, marks, world->particles.owned, PARTICLE_WIDEST_STATE));
     for (int column = 0; column < PARTICLE_STATE_COLUMNS; column++)
         if (world->particles.columns[column])
             TRY(grains_thin_rows(solver, world->particles.columns[column]));
     world->particles.owned = solver->row_count;
     world->stale |= AFTER_MEMBERS;
-    return configure(world, false);
+    tumble_status status = configure(world, false);
+    world->stale |= status ? DERIVED_GRAINS : 0;
+    return status;
 }
 
 tumble_status granular_clear_gone(tumble_world *world) {

@@ -10,10 +10,14 @@ static const clump_source LONE_SPHERE = {.least = 1, .largest = 1, .reach = 1, .
 
 tumble_status granular_open(tumble_world *world, bool with_clumps) {
     TRY(dynamics_fetch_constants(world));
-    for (int column = PARTICLE_spin; column < (with_clumps ? PARTICLE_next_step : PARTICLE_orientation); column++)
-        TRY(particles_need(world, column));
+    buffer **columns = world->particles.columns;
+    tumble_status status = TUMBLE_OK;
+    for (int column = PARTICLE_spin; column < PARTICLE_orientation && !status; column++)
+        status = particles_need(world, column);
+    for (int column = PARTICLE_spin; status && columns[column]; column++) // one stands for them all
+        buffer_free(columns[column]), columns[column] = NULL;
     device_forget_replays(world->device);
-    return TUMBLE_OK;
+    return status || !with_clumps ? status : particles_need(world, PARTICLE_orientation);
 }
 
 tumble_status granular_note_rows(tumble_world *world, const u32 *forms, u32 count) {
@@ -205,7 +209,9 @@ static tumble_status mark_and_remove(tumble_world *world, tumble_selection grain
     for (u32 row = 0; row < world->particles.owned; row++)
         (*marks)[row] /= chosen;
     world->mutual.is_tuned = false;
-    return granular_remove(world, *marks);
+    u32 before = world->particles.owned;
+    tumble_status status = granular_remove(world, *marks);
+    return world->particles.owned < before ? world_put_off(status) : status;
 }
 
 tumble_status tumble_remove_grains(tumble_world *world, tumble_selection grains) {

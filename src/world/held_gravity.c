@@ -131,12 +131,16 @@ static tumble_status renew(tumble_world *world) {
     return outcome.reason ? world_explain_non_finite(world, TUMBLE_NON_FINITE) : TUMBLE_OK;
 }
 
-tumble_status held_after_steps(tumble_world *world, u64 steps) {
-    if (!held_is_on(world) || steps == 0)
+void held_note_use(tumble_world *world) {
+    world->stale &= held_is_on(world) ? ~DERIVED_HELD_PULLS : ~0;
+}
+
+tumble_status held_after_steps(tumble_world *world) {
+    if (!held_is_on(world))
         return TUMBLE_OK;
-    world->stale &= ~DERIVED_HELD_PULLS;
+    held_note_use(world);
     tumble_status status = world->clock.steps % world->held.every ? TUMBLE_OK : renew(world);
-    if (status) {
+    if (status && status != TUMBLE_NO_MEMORY) {
         world->stale |= DERIVED_HELD_PULLS | AFTER_POSITIONS | DERIVED_FINITENESS;
         error_prefix("step %llu", (unsigned long long)world->clock.steps);
     }

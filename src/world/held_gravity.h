@@ -37,5 +37,6 @@ tumble_status held_refresh_leads(tumble_world *world);
 tumble_status held_refresh(tumble_world *world); // only queues work
 
 u64 held_steps_left(const tumble_world *world);
-tumble_status held_after_steps(tumble_world *world, u64 steps);
+void held_note_use(tumble_world *world); // by a step
+tumble_status held_after_steps(tumble_world *world);
 void held_release(tumble_world *world);

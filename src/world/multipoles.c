@@ -60,9 +60,9 @@ u64 multipoles_steps_left(const tumble_world *world) {
 }
 
 // Forces are worked out again with a new tuning, as a restart would.
-tumble_status multipoles_after_steps(tumble_world *world, u64 steps) {
+tumble_status multipoles_after_steps(tumble_world *world) {
     gravity_bodies bodies;
-    if (!are_in_use(world) || steps == 0)
+    if (!are_in_use(world))
         return TUMBLE_OK;
     if (world->clock.steps % checking_steps(world))
         return part_follow_mixing(world);

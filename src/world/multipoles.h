@@ -12,4 +12,4 @@ tumble_status multipoles_tune(tumble_world *world);
 bool multipoles_are_tuned(const tumble_world *world);
 
 u64 multipoles_steps_left(const tumble_world *world);
-tumble_status multipoles_after_steps(tumble_world *world, u64 steps);
+tumble_status multipoles_after_steps(tumble_world *world);

@@ -165,6 +165,8 @@ static tumble_status add_to_group(tumble_world *world, const new_rows *rows, u32
 
 tumble_status particles_add(tumble_world *world, const new_rows *rows, tumble_id *first_id) {
     TRY(particles_reserve(world, rows->count));
+    if (domain_is_bounded(&world->granular.domain)) // so that box_admit will need no memory
+        TRY(box_send(world));
     u32 group = world->groups.count;
     u64 first = world->next_id;
     bool is_new = !name_list_find(&world->groups, rows->group, &group);

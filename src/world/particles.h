@@ -60,7 +60,7 @@ typedef enum particle_column {
     STATE_COLUMNS(COLUMN_NUMBER) GRAIN_COLUMNS(COLUMN_NUMBER) BLOCK_COLUMNS(COLUMN_NUMBER)
         DERIVED_COLUMNS(COLUMN_NUMBER) PARTICLE_COLUMNS
 } particle_column;
-enum { PARTICLE_STATE_COLUMNS = PARTICLE_mutual_acceleration };
+enum { PARTICLE_STATE_COLUMNS = PARTICLE_mutual_acceleration, PARTICLE_WIDEST_STATE = sizeof(quaternion) };
 
 typedef struct column_info {
     const char *name;

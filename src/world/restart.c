@@ -210,10 +210,10 @@ tumble_status batch_repeat(tumble_world *world, replay *replay, stage stage, u64
                            bool *has_blow_ups) {
     if (!batch_has_start(world))
         return device_repeat(world->device, replay, stage, passes, outcome);
-    TRY(device_repeat_deferring(world->device, replay, stage, passes, outcome));
+    tumble_status status = device_repeat_deferring(world->device, replay, stage, passes, outcome);
     *has_blow_ups = outcome->reason == HALT_NON_FINITE;
     outcome->reason = *has_blow_ups ? HALT_NONE : outcome->reason;
-    return TUMBLE_OK;
+    return status;
 }
 
 tumble_status batch_queue_pass_end(tumble_world *world) {
@@ -263,7 +263,7 @@ tumble_status tumble_restart_fast_worlds(tumble_world *world, double most_speed)
 }
 
 static tumble_status restart_blow_ups(tumble_world *world) {
-    world->stale &= held_is_on(world) ? ~DERIVED_HELD_PULLS : ~0; // the step has used them
+    held_note_use(world);
     TRY(restart_chosen(world, true));
     return world_refresh(world, granular_step_needs(world) | (world->dynamics.dynamic_count ? DYNAMICS_STEP_NEEDS : 0));
 }

@@ -65,14 +65,13 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
     granular *grains = &world->granular;
     replay *replay =
         world->part ? NULL : &world->step_replays[grains->solver.first_side]; // a part waits for others within a step
-    bool has_blow_ups = false;
     unsigned parts = parts_in_queue(world);
     bool has_several = parts & (parts - 1);
     stopwatch_switch(&world->stopwatch, has_several && works_as_queued(world) ? 0 : parts);
     tumble_status status = world->blocks.def.levels > 1 && world->particles.point_masses
                                ? blocks_take_step(world, outcome)
                                : batch_repeat(world, replay, (stage){queue_step, world}, steps_to_queue(world, wanted),
-                                              outcome, &has_blow_ups);
+                                              outcome, &world->sequel.restarts_blow_ups);
     world->clock.steps += outcome->passes;
     grains->elapsed = outcome->passes ? world->clock.time_step : grains->elapsed;
     grains->first_unmoved_id = world->next_id;
@@ -80,20 +79,54 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
         grains_note_outcome(&grains->solver, *outcome);
     if (world->part)
         world->part->has_old_ghosts = grains->has_grains;
-    if (!status)
-        status = dynamics_note_outcome(world, *outcome);
-    if (!status && outcome->reason != HALT_NON_FINITE) {
+    if (!status || status == TUMBLE_NO_MEMORY) {
+        tumble_status noted = dynamics_note_outcome(world, *outcome);
+        status = status ? status : noted;
+    }
+    if ((!status || status == TUMBLE_NO_MEMORY) && outcome->reason != HALT_NON_FINITE) {
         bool has_fresh_gravity = !grains->has_grains || grains->solver.host_settings.has_row_pulls;
         world->stale |= AFTER_POSITIONS & ~(has_fresh_gravity ? DERIVED_MUTUAL | DERIVED_ACCELERATION : 0);
-        return has_blow_ups ? batch_restart_blow_ups(world) : TUMBLE_OK;
+        world->sequel.renews_pulls = world->sequel.checks_multipoles = outcome->passes;
+        if (outcome->passes)
+            held_note_use(world);
+    } else {
+        world->stale |= AFTER_POSITIONS | DERIVED_FINITENESS | DERIVED_HELD_PULLS;
+        if (!status)
+            status = granular_queue_positions(world);
+        if (!status)
+            status = world_explain_non_finite(world, TUMBLE_NON_FINITE);
     }
-    world->stale |= AFTER_POSITIONS | DERIVED_FINITENESS | DERIVED_HELD_PULLS;
-    if (!status)
-        status = granular_queue_positions(world);
-    if (!status)
-        status = world_explain_non_finite(world, TUMBLE_NON_FINITE);
-    error_prefix("step %llu", (unsigned long long)world->clock.steps + 1);
+    if (status)
+        error_prefix("step %llu", (unsigned long long)world->clock.steps + 1);
     return status;
+}
+
+static tumble_status take_sequel(tumble_world *world) {
+    sequel *left = &world->sequel;
+    TRY(left->restarts_blow_ups ? batch_restart_blow_ups(world) : TUMBLE_OK);
+    left->restarts_blow_ups = false;
+    TRY(coupling_step_if_due(world));
+    TRY(left->renews_pulls ? held_after_steps(world) : TUMBLE_OK);
+    left->renews_pulls = false;
+    part_time_work(world->part, 1);
+    TRY(left->checks_multipoles ? multipoles_after_steps(world) : TUMBLE_OK);
+    left->checks_multipoles = false;
+    return TUMBLE_OK;
+}
+
+static tumble_status follow_steps(tumble_world *world) {
+    tumble_status status = take_sequel(world);
+    stopwatch_switch(&world->stopwatch, 0);
+    if (status != TUMBLE_NO_MEMORY)
+        world->sequel = (sequel){0};
+    return status;
+}
+
+tumble_status world_finish_steps(tumble_world *world) {
+    if (world->part || !(world->sequel.restarts_blow_ups || world->sequel.checks_multipoles))
+        return TUMBLE_OK;
+    TRY(world_refresh(world, granular_step_needs(world) | (world->dynamics.dynamic_count ? DYNAMICS_STEP_NEEDS : 0)));
+    return follow_steps(world);
 }
 
 static tumble_status get_ready(tumble_world *world, bool is_last) {
@@ -116,6 +149,7 @@ static tumble_status step_all(tumble_world *world, u64 steps) {
     const granular *grains = &world->granular;
     TRY(domain_check_contents(world, &grains->domain));
     TRY(blocks_check_contents(world));
+    TRY(world_finish_steps(world));
     TRY(box_remove_departed(world, 0));
     do {
         TRY(get_ready(world, steps == 0));
@@ -127,11 +161,7 @@ static tumble_status step_all(tumble_world *world, u64 steps) {
         TRY(box_send(world));
         part_time_work(world->part, -1);
         TRY(take_steps(world, batch, &outcome));
-        TRY(coupling_step_if_due(world));
-        TRY(held_after_steps(world, outcome.passes));
-        part_time_work(world->part, 1);
-        TRY(multipoles_after_steps(world, outcome.passes));
-        stopwatch_switch(&world->stopwatch, 0);
+        TRY(follow_steps(world));
         steps -= outcome.passes;
         if (grains->has_grains && (steps == 0 || grains->domain.remove_outside))
             TRY(granular_look(world));

@@ -97,6 +97,11 @@ typedef enum derived {
     AFTER_COLLIDERS = DERIVED_COLLIDERS | DERIVED_BODY_MOTION | AFTER_CONDITIONS,
 } derived;
 
+// What is still to follow the latest steps.
+typedef struct sequel {
+    bool restarts_blow_ups, renews_pulls, checks_multipoles;
+} sequel;
+
 struct tumble_world {
     device *device;
     struct part *part; // NULL in a whole world; see part/part.h
@@ -130,6 +135,7 @@ struct tumble_world {
     size_t attachment_capacity;
 
     unsigned stale; // of `derived`
+    sequel sequel;
     domain_box box;
     cohorts cohorts;
     damping damping;
@@ -149,6 +155,15 @@ struct tumble_world {
 
 // Brings the `wanted` things, and those they need, up to date. It changes no state.
 tumble_status world_refresh(tumble_world *world, unsigned wanted);
+
+// For what follows from a change that has been made, and is tried again when it is needed. By then there may be memory,
+// or a constant that grains lack may have been given.
+static inline tumble_status world_put_off(tumble_status status) {
+    return status == TUMBLE_BAD_INPUT || status == TUMBLE_NO_MEMORY ? TUMBLE_OK : status;
+}
+
+// Does what the latest steps left undone for lack of memory.
+tumble_status world_finish_steps(tumble_world *world);
 
 gravity_bodies world_gravity_bodies(const tumble_world *world, vec3_buffer positions);
 
