@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/random.h"
+#include "core/text_stream.h"
 #include "formats/text.h"
 #include "scene/read/values.h"
 
@@ -54,7 +55,7 @@ static size_t other_table_count(const tumble_scene *scene) {
 tumble_status run_attach_state(const tumble_scene *scene, const run_state *state, tumble_world *world) {
     char *text = NULL, energy[NUMBER_TEXT_BYTES];
     size_t length;
-    FILE *stream = open_memstream(&text, &length);
+    FILE *stream = text_stream_open(&text, &length);
     if (stream) {
         (void)fprintf(stream, "version: %d\nlog_bytes: %" PRIu64 "\ninitial_energy: %s\n", STATE_VERSION,
                       state->table_bytes[LOG_TABLE], text_from_double(state->initial_energy, energy));

@@ -1,6 +1,7 @@
 #include "scene/run/table_rows.h"
 
 #include "core/memory.h"
+#include "core/text_stream.h"
 #include "scene/run/crew/outputs.h"
 
 #include <inttypes.h>
@@ -84,7 +85,7 @@ static tumble_status write_held_worlds(row_source *from, size_t table, table_row
 
 static tumble_status write_text(const tumble_scene *scene, tumble_world *world, size_t table, table_rows *rows,
                                 size_t *length) {
-    row_source from = {open_memstream(&rows->text, length), scene, .world = world};
+    row_source from = {text_stream_open(&rows->text, length), scene, .world = world};
     tumble_status status = from.stream ? write_held_worlds(&from, table, rows) : TUMBLE_OK;
     free_row_source(&from);
     return from.stream && fclose(from.stream) == 0 ? status : FAIL(TUMBLE_NO_MEMORY, "out of memory for %s", WHAT);

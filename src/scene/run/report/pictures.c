@@ -1,5 +1,6 @@
 // The report's own small pictures: of the start, the middle and the latest step.
 #include "core/memory.h"
+#include "core/text_stream.h"
 #include "scene/run/crew/outputs.h"
 #include "scene/run/report/page.h"
 #include "world/part/gather.h"
@@ -33,7 +34,7 @@ static tumble_status encode(const uint8_t *pixels, char **base64) {
     TRY(tumble_encode_png(pixels, PICTURE_WIDTH, PICTURE_HEIGHT, NULL, &bytes));
     TRY(ALLOCATE(png, bytes, "a picture"));
     tumble_status status = tumble_encode_png(pixels, PICTURE_WIDTH, PICTURE_HEIGHT, png, &bytes);
-    FILE *stream = status ? NULL : open_memstream(base64, &length);
+    FILE *stream = status ? NULL : text_stream_open(base64, &length);
     if (stream)
         html_write_base64(stream, png, bytes);
     free(png);
