@@ -26,8 +26,12 @@ tumble_status team_open(const tumble_team *link, team *team) {
     REQUIRE(link->maximum && link->swap, "a team needs both `maximum` and `swap`");
     REQUIRE(!link->start_swap == !link->finish_swap, "a team needs both halves of a swap, or neither");
     team->rank = (u32)link->rank, team->ranks = (u32)link->ranks;
-    TRY(ALLOCATE(team->sends, team->ranks, WHAT));
-    return ALLOCATE(team->receipts, team->ranks, WHAT);
+    if (!ALLOCATE(team->sends, team->ranks, WHAT) && !ALLOCATE(team->receipts, team->ranks, WHAT))
+        return TUMBLE_OK;
+    tumble_stretch sends[TUMBLE_MAX_RANKS], receipts[TUMBLE_MAX_RANKS]; // to tell the others, who would wait for ever
+    struct team makeshift = *team;
+    makeshift.sends = sends, makeshift.receipts = receipts;
+    return team_settle(&makeshift, TUMBLE_NO_MEMORY);
 }
 
 void team_close(team *team) {
