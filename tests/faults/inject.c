@@ -20,7 +20,7 @@ static uint64_t chances[FAULT_KINDS][2], blocks_held;
 static void *held; // a tree of blocks
 
 // tests/CMakeLists.txt takes the names from the lines that start with this.
-#define WRAP(type, name, ...)                                    \
+#define WRAP(type, name, ...)        \
     type __real_##name(__VA_ARGS__); \
     type __wrap_##name(__VA_ARGS__); \
     type __wrap_##name(__VA_ARGS__)
@@ -198,7 +198,8 @@ static int close_through(void *file) {
 static FILE *watched(FILE *file, const char *mode) {
     if (!file || !is_watching || *mode != 'w')
         return file;
-    FILE *stream = fopencookie(file, "w+", (cookie_io_functions_t){read_through, write_through, seek_through, close_through});
+    FILE *stream =
+        fopencookie(file, "w+", (cookie_io_functions_t){read_through, write_through, seek_through, close_through});
     if (!stream)
         abort();
     stream->_fileno = fileno(file);

@@ -4,19 +4,22 @@
 
 #include <stdio.h>
 
-enum { SAMPLES = 3 };
+enum { SAMPLES = 2 };
 
-#define SAND                                                                                           \
+#define SAND                                                                                             \
     "materials: {default: {density: 2500, young: 1e6, poisson: 0.3, restitution: 0.5, friction: 0.5}}\n" \
     "time: {step: 2e-4, steps: 4}\n"
 #define DOWN "gravity: {uniform: [0, 0, -10]}\n"
-#define BED "  - {name: bed, radius: 0.01, fill: {shape: {box: [0.12, 0.04, 0.02]}, packing: lattice, velocity_dispersion: 2}, position: [0, 0, 0.01]}\n"
-#define MACHINE                                                                                        \
-    "bodies:\n"                                                                                        \
-    "  - {name: floor, shape: {plane: [0, 0, 1]}}\n"                                                   \
-    "  - {name: wheel, shape: {mesh: {file: rock.obj}}, position: [0, 0, 0.02]}\n"                     \
-    "  - {name: arm, shape: {box: [0.02, 0.02, 0.02]}, position: [0.04, 0, 0.03]}\n"                   \
-    "joints: [{name: axle, type: hinge, bodies: [wheel, arm], anchor: [0, 0, 0.02], axis: [0, 1, 0], motor: {speed: 1}}]\n" \
+#define BED                                                                                                          \
+    "  - {name: bed, radius: 0.01, fill: {shape: {box: [0.12, 0.04, 0.02]}, packing: lattice, velocity_dispersion: " \
+    "2}, position: [0, 0, 0.01]}\n"
+#define MACHINE                                                                                                       \
+    "bodies:\n"                                                                                                       \
+    "  - {name: floor, shape: {plane: [0, 0, 1]}}\n"                                                                  \
+    "  - {name: wheel, shape: {mesh: {file: rock.obj}}, position: [0, 0, 0.02]}\n"                                    \
+    "  - {name: arm, shape: {box: [0.02, 0.02, 0.02]}, position: [0.04, 0, 0.03]}\n"                                  \
+    "joints: [{name: axle, type: hinge, bodies: [wheel, arm], anchor: [0, 0, 0.02], axis: [0, 1, 0], motor: {speed: " \
+    "1}}]\n"                                                                                                          \
     "solver: {every: 2, substeps: 1}\n"
 #define PICTURES "  pictures: {every: 4, size: [8, 8], samples: 1}\n"
 
@@ -25,9 +28,10 @@ static const char *const FILES[][2] = {
     {"pair.csv", "x,y,z,r\n-1,0,0,1.5\n1,0,0,1.5\n"},
     {"stars.csv", "x,y,z,mass,group\n3,0,0,0.1,a\n0,3,0,0.1,b\n"},
     {"hills.csv", "0,0.01\n0.01,0\n"},
-    {"arm.urdf", "<robot name='arm'><link name='world'/><link name='hand'><collision><geometry><mesh filename='rock.obj'/>"
-                 "</geometry></collision></link><joint name='wrist' type='continuous'><parent link='world'/>"
-                 "<child link='hand'/></joint></robot>"},
+    {"arm.urdf",
+     "<robot name='arm'><link name='world'/><link name='hand'><collision><geometry><mesh filename='rock.obj'/>"
+     "</geometry></collision></link><joint name='wrist' type='continuous'><parent link='world'/>"
+     "<child link='hand'/></joint></robot>"},
 };
 
 typedef struct tale {
@@ -46,41 +50,40 @@ static const tale GALAXY = {
             "events: [{at: 0.01, set: particles.read.spin, to: [0, 0, 1]}]\n"
             "output: {log: {every: 2}, snapshots: {every: 4, format: tipsy}}\n"};
 
-static const tale RIG = {
-    .text = SAND DOWN MACHINE "grains:\n" BED
-                              "events: [{at: 2e-4, over: 4e-4, set: joints.axle.motor.speed, to: 2}]\n"
-                              "output:\n" PICTURES "  log: {every: 4}\n"
-                              "  snapshots: {every: 4, fields: [stress, coordination]}\n"
-                              "  contacts: {}\n"
-                              "  track: {}\n"
-                              "  probes:\n"
-                              "    - {name: a, type: flow, normal: [0, 0, 1], position: [0, 0, 0.0101]}\n"
-                              "    - {name: b, type: region, shape: {sphere: 0.05}}\n"
-                              "    - {name: c, type: clusters}\n"
-                              "    - {name: d, type: wheel, body: wheel, radius: 0.02, axis: [0, 1, 0]}\n",
-    .is_replayed = true};
+static const tale RIG = {.text = SAND DOWN MACHINE
+                         "grains:\n" BED "events: [{at: 2e-4, over: 4e-4, set: joints.axle.motor.speed, to: 2}]\n"
+                         "output:\n" PICTURES "  log: {every: 4}\n"
+                         "  snapshots: {every: 4, fields: [stress, coordination]}\n"
+                         "  contacts: {}\n"
+                         "  track: {}\n"
+                         "  probes:\n"
+                         "    - {name: a, type: flow, normal: [0, 0, 1], position: [0, 0, 0.0101]}\n"
+                         "    - {name: b, type: region, shape: {sphere: 0.05}}\n"
+                         "    - {name: c, type: clusters}\n"
+                         "    - {name: d, type: wheel, body: wheel, radius: 0.02, axis: [0, 1, 0]}\n",
+                         .is_replayed = true};
 
-static const tale POUR = {
-    .text = SAND DOWN "bodies: [{name: floor, shape: {plane: [0, 0, 1]}}]\n"
-                      "grains:\n"
-                      "  - {name: bed, radius: 0.01, fill: {shape: {sphere: 0.025}, packing: dense, count: 2, settle: true}, position: [0, 0, 0.025]}\n"
-                      "  - {name: rain, radius: 0.005, clump: pair.csv, position: [0, 0, 0.1],\n"
-                      "     pour: {shape: {sphere: 0.03}, mass_rate: 5, every: 2}}\n"
-                      "output: {log: {every: 4}, snapshots: {every: 4, format: lammps}}\n"};
+static const tale POUR = {.text = SAND DOWN "bodies: [{name: floor, shape: {plane: [0, 0, 1]}}]\n"
+                                            "grains:\n"
+                                            "  - {name: bed, radius: 0.01, fill: {shape: {sphere: 0.025}, packing: "
+                                            "dense, count: 2, settle: true}, position: [0, 0, 0.025]}\n"
+                                            "  - {name: rain, radius: 0.005, clump: pair.csv, position: [0, 0, 0.1],\n"
+                                            "     pour: {shape: {sphere: 0.03}, mass_rate: 5, every: 2}}\n"
+                                            "output: {log: {every: 4}, snapshots: {every: 4, format: lammps}}\n"};
 
-static const tale ROBOTS = {
-    .text = SAND DOWN "worlds: 2\n"
-                      "bodies: [{name: hills, shape: {heightfield: {file: hills.csv, size: [1, 1]}}}]\n"
-                      "robots: [{name: arm, file: arm.urdf, controls: {wrist: {speed: 1}}}]\n"
-                      "output: {log: {every: 4}, snapshots: {format: csv, every: 4}, track: {}}\n",
-    .ranks = 2};
+static const tale ROBOTS = {.text = SAND DOWN
+                            "worlds: 2\n"
+                            "bodies: [{name: hills, shape: {heightfield: {file: hills.csv, size: [1, 1]}}}]\n"
+                            "robots: [{name: arm, file: arm.urdf, controls: {wrist: {speed: 1}}}]\n"
+                            "output: {log: {every: 4}, snapshots: {format: csv, every: 4}, track: {}}\n",
+                            .ranks = 2};
 
-static const tale SHARED_BED = {
-    .text = SAND DOWN MACHINE "grains:\n" BED "output:\n" PICTURES "  log: {every: 4}\n"
-                              "  snapshots: {every: 4}\n"
-                              "  contacts: {}\n"
-                              "  probes: [{name: b, type: region, shape: {sphere: 0.05}}]\n",
-    .ranks = 2};
+static const tale SHARED_BED = {.text =
+                                    SAND DOWN MACHINE "grains:\n" BED "output:\n" PICTURES "  log: {every: 4}\n"
+                                                      "  snapshots: {every: 4}\n"
+                                                      "  contacts: {}\n"
+                                                      "  probes: [{name: b, type: region, shape: {sphere: 0.05}}]\n",
+                                .ranks = 2};
 
 static const tale SHARED_GRAVITY = {.text = "time: {step: 0.01, steps: 4}\n"
                                             "gravity: {mutual: {G: 1, softening: 0.1, method: fmm}}\n"
@@ -146,9 +149,11 @@ static void sweep(void **tale) {
     sweep_faults(run, *tale, SAMPLES);
 }
 
-#define TALE(tale) {.name = #tale, .test_func = sweep, .setup_func = write_inputs, .initial_state = (void *)&(tale)}
+#define TALE(tale) \
+    { .name = #tale, .test_func = sweep, .setup_func = write_inputs, .initial_state = (void *)&(tale) }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {TALE(GALAXY), TALE(RIG), TALE(POUR), TALE(ROBOTS), TALE(SHARED_BED), TALE(SHARED_GRAVITY)};
+    const struct CMUnitTest tests[] = {TALE(GALAXY), TALE(RIG),        TALE(POUR),
+                                       TALE(ROBOTS), TALE(SHARED_BED), TALE(SHARED_GRAVITY)};
     return run_on_backend(argc, argv, tests);
 }

@@ -52,7 +52,8 @@ static void add_grains(tumble_world *world, size_t count, double height, int32_t
 
 // A row that stands on the floor and is hinged together, beside the grains.
 static void add_bodies_and_joints(tumble_world *world, double y) {
-    const double corners[] = {0, 0, -0.01, 0.02, 0, -0.01, 0, 0.02, -0.01, 0, 0, 0.01};
+    // Each row has its own mesh, since a world that was loaded would keep a second copy of one, and save other bytes.
+    const double corners[] = {0, 0, -0.01, 0.02, 0, -0.01, 0, 0.02, -0.01, 0, y / 100, 0.01};
     tumble_mesh *mesh;
     INSIST(tumble_mesh_hull_of_points(corners, 4, &mesh));
     tumble_shape_def shapes[] = {brick_shape(0.018, 0.02, 0.02), ball_shape(0.01),
@@ -110,10 +111,12 @@ static void reload(tumble_world **world) {
     INSIST(tumble_world_load(path, &device, world));
 }
 
-// Some of the steps may have been taken.
+// Some of the steps may have been taken. Half of the plays then go on from a checkpoint.
 static void advance(tumble_world **world, uint64_t steps) {
     uint64_t end = tumble_steps_taken(*world) + steps;
-    INSIST(tumble_step(*world, end - tumble_steps_taken(*world)));
+    while (is_worth_repeating(tumble_step(*world, end - tumble_steps_taken(*world)), "tumble_step"))
+        if (planned_chance() % 2)
+            reload(world);
 }
 
 #define NOTE(name) note_bytes(#name, &(name), sizeof(name))
@@ -218,10 +221,14 @@ static void change_batch(tumble_world *world, const tale *tale) {
             values[k] *= 1.5;
         INSIST(tumble_set_array(world, quantities[i], &array, &mask));
     }
-    advance(&world, 1);
+    uint64_t start = tumble_steps_taken(world);
+    INSIST(tumble_step(world, start + 1 - tumble_steps_taken(world)));
     INSIST(tumble_reset_worlds(world, &mask));
-    advance(&world, 1);
+    INSIST(tumble_step(world, start + 2 - tumble_steps_taken(world)));
     INSIST(tumble_restart_fast_worlds(world, 2));
+    INSIST(tumble_set_body_force(world, 0, (const double[]){1e308, 0, 0}, NULL)); // so that its world blows up
+    INSIST(tumble_step(world, start + 6 - tumble_steps_taken(world)));
+    INSIST(tumble_set_body_force(world, 0, NULL, NULL));
 }
 
 static void change(tumble_world *world, const tale *tale) {
@@ -242,9 +249,12 @@ static void live(const void *context) {
     const tale *tale = context;
     tumble_world_def def = tumble_default_world();
     def.device = story_device(), def.worlds = tale->worlds, def.precision = tale->precision, def.time_step = 1e-4;
-    def.gravity = (tumble_gravity_def){{0, 0, -GRAVITY},        .mutual = tale->method != TUMBLE_METHOD_AUTO,
-                                       .G = 1e-3,               .softening = 1e-3,
-                                       .method = tale->method, .every = tale->gravity_every};
+    def.gravity = (tumble_gravity_def){{0, 0, -GRAVITY},
+                                       .mutual = tale->method != TUMBLE_METHOD_AUTO,
+                                       .G = 1e-3,
+                                       .softening = 1e-3,
+                                       .method = tale->method,
+                                       .every = tale->gravity_every};
     tumble_world *world;
     INSIST(tumble_world_create(&def, &world));
     populate(world, tale);
@@ -255,7 +265,7 @@ static void live(const void *context) {
     INSIST(tumble_set_time_step(world, 0.8e-4));
     advance(&world, 2);
     reload(&world);
-    advance(&world, 7);
+    advance(&world, tale->method == TUMBLE_METHOD_FMM ? 17 : 7); // past a check of the multipoles' tuning
     const char *path = scratch_file("world.h5");
     INSIST(tumble_world_save(world, path));
     note_file(path);
@@ -266,7 +276,12 @@ static void sweep(void **tale) {
     sweep_faults(live, *tale, SAMPLES);
 }
 
-#define TALE(title, ...) {.name = (title), .test_func = sweep, .initial_state = &(tale){__VA_ARGS__}}
+#define TALE(title, ...)                                                \
+    {                                                                   \
+        .name = (title), .test_func = sweep, .initial_state = &(tale) { \
+            __VA_ARGS__                                                 \
+        }                                                               \
+    }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
@@ -274,7 +289,8 @@ int main(int argc, char **argv) {
         TALE("multipoles", 1, TUMBLE_METHOD_FMM, .has_particles = true),
         TALE("a_sheared_box", 1, .has_particles = true, .has_grains = true, .is_periodic = true),
         TALE("bodies", 1, .has_bodies = true, .precision = TUMBLE_PRECISION_DOUBLE),
-        TALE("everything_coupled", 1, TUMBLE_METHOD_DIRECT, 3, .has_particles = true, .has_grains = true, .has_bodies = true),
+        TALE("everything_coupled", 1, TUMBLE_METHOD_DIRECT, 3, .has_particles = true, .has_grains = true,
+             .has_bodies = true),
         TALE("clumps", 1, .has_grains = true, .has_clumps = true),
         TALE("a_batch", 2, .has_grains = true, .has_bodies = true),
     };

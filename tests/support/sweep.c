@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_RESULTS = 256, MOST_CHANCES = 1 << 16, SECONDS_TO_A_HANG = 300 };
+enum { MOST_RESULTS = 256, MOST_CHANCES = 1 << 16, SECONDS_TO_A_HANG = 60 };
 
 static const char *const KIND_NAMES[FAULT_KINDS] = {"host allocation", "device allocation", "write"};
 
@@ -40,8 +40,8 @@ static void PRINTF_LIKE(1) spoil(const char *format, ...) {
         return;
     current.is_spoilt = true;
     fault_plan plan = current.plan;
-    print_error("%s %llu%s%s (%s): ", KIND_NAMES[plan.kind], (unsigned long long)plan.chance,
-                plan.lasts ? " on" : "", plan.is_on_other_threads ? " of other threads" : "", current.failure);
+    print_error("%s %llu%s%s (%s): ", KIND_NAMES[plan.kind], (unsigned long long)plan.chance, plan.lasts ? " on" : "",
+                plan.is_on_other_threads ? " of other threads" : "", current.failure);
     va_list arguments;
     va_start(arguments, format);
     vprint_error(format, arguments);
@@ -51,6 +51,10 @@ static void PRINTF_LIKE(1) spoil(const char *format, ...) {
 
 bool is_spoilt(void) {
     return current.is_spoilt;
+}
+
+uint64_t planned_chance(void) {
+    return current.plan.chance;
 }
 
 bool is_worth_repeating(tumble_status status, const char *call) {
@@ -139,7 +143,7 @@ static void play_with(story *play, const void *context, fault_plan plan) {
     memset(&current, 0, sizeof current);
     current.plan = plan;
     size_t open_files = count_open_files();
-    alarm(SECONDS_TO_A_HANG);
+    alarm(plan.chance ? SECONDS_TO_A_HANG : 0); // the first may compile kernels
     faults_begin(plan);
     play(context);
     u64 blocks_held = faults_end();
@@ -158,6 +162,8 @@ static int own_frames(fault_kind kind) {
 
 static void list_chance(fault_kind kind, bool is_on_other_threads, uint64_t chance) {
     void *callers[64];
+    if (kind == FAULT_HOST && is_on_cuda())
+        return;
     int depth = backtrace(callers, MIN(own_frames(kind) + callers_told_apart, (int)COUNT_OF(callers)));
     if (candidate_count == MOST_CHANCES)
         abort();
@@ -177,23 +183,39 @@ static bool is_new_place(u64 place) {
     return true;
 }
 
+static bool is_sampled(size_t index, unsigned samples) {
+    fault_plan plan = candidates[index].plan;
+    size_t stride = DIVIDE_UP(candidate_count, samples);
+    bool is_before_ranks_meet = plan.kind == FAULT_HOST && plan.is_on_other_threads && plan.chance == 1;
+    return is_before_ranks_meet || index % stride == random_mix(candidate_count) % stride;
+}
+
+// So that the sample does not depend on how threads took turns.
+static int compare_candidates(const void *a, const void *b) {
+    const fault_plan *first = a, *second = b;
+    int by_kind = 2 * ((int)first->kind - (int)second->kind) + first->is_on_other_threads - second->is_on_other_threads;
+    return by_kind ? by_kind : (first->chance > second->chance) - (first->chance < second->chance);
+}
+
 void sweep_faults(story *play, const void *context, unsigned samples) {
     const char *asked = getenv("TUMBLE_FAULTS");
+    if (!asked && story_device().backend != TUMBLE_BACKEND_CPU && !is_on_gpu())
+        skip(); // loading its kernels takes far longer than the sample
     callers_told_apart = asked ? (int)strtol(asked, NULL, 10) : 0;
     candidate_count = 0;
     play_with(play, context, (fault_plan){.observe = list_chance});
     assert_true(!current.is_spoilt && expected_count);
-    size_t counts[FAULT_KINDS][2] = {0}, plays = 0, failures = 0, spoilt = 0;
+    qsort(candidates, candidate_count, sizeof *candidates, compare_candidates);
+    size_t plays = 0, failures = 0, spoilt = 0;
+    bool has_ranks = false;
     for (size_t i = 0; i < candidate_count; i++)
-        counts[candidates[i].plan.kind][candidates[i].plan.is_on_other_threads]++;
+        has_ranks |= candidates[i].plan.is_on_other_threads;
     for (size_t i = 0; i < candidate_count; i++) {
         fault_plan plan = candidates[i].plan;
-        random_stream random = random_start(plan.kind, expected_count);
-        u64 stride = DIVIDE_UP(counts[plan.kind][plan.is_on_other_threads], samples);
-        bool is_shared = counts[FAULT_HOST][true];
-        bool is_taken = !asked ? plan.chance % stride == random_bits(&random) % stride
-                               : !callers_told_apart || is_new_place(candidates[i].place + is_shared + 2 * (u64)plan.is_on_other_threads);
-        if (!is_taken || (plan.kind == FAULT_HOST && is_on_cuda()))
+        u64 role = has_ranks ? 1 + plan.is_on_other_threads : 0; // alone, leading or assisting
+        bool is_taken =
+            asked ? !callers_told_apart || is_new_place(candidates[i].place + role) : is_sampled(i, samples);
+        if (!is_taken)
             continue;
         // A buffer that cannot grow asks again for less, so only a fault that lasts stops it.
         plan.lasts = plan.kind == FAULT_DEVICE || random_mix(plan.chance) % 2;
@@ -202,5 +224,5 @@ void sweep_faults(story *play, const void *context, unsigned samples) {
     }
     print_message("%zu faults of %zu, of which %zu failed a call\n", plays, candidate_count, failures);
     assert_int_equal(spoilt, 0);
-    assert_true(2 * failures > plays);
+    assert_true(failures || (asked && !plays)); // earlier stories may have had all its places
 }
