@@ -37,9 +37,11 @@ static void count_held(void *block) {
 }
 
 uint64_t faults_end(void) {
+    pthread_mutex_lock(&lock);
     is_watching = false;
     tdestroy(held, count_held);
     held = NULL;
+    pthread_mutex_unlock(&lock);
     return blocks_held;
 }
 

@@ -22,7 +22,7 @@ typedef struct fault_plan {
     void (*observe)(fault_kind kind, bool is_on_other_threads, uint64_t chance);
 } fault_plan;
 
-void faults_begin(fault_plan plan);
+void faults_begin(fault_plan wanted);
 uint64_t faults_end(void); // gives the blocks that were allocated meanwhile and not freed
 
 // Whether a fault has struck that was not yet lifted. Nothing fails afterwards.

@@ -10,16 +10,16 @@ enum { SAMPLES = 2 };
     "materials: {default: {density: 2500, young: 1e6, poisson: 0.3, restitution: 0.5, friction: 0.5}}\n" \
     "time: {step: 2e-4, steps: 4}\n"
 #define DOWN "gravity: {uniform: [0, 0, -10]}\n"
-#define BED                                                                                                          \
-    "  - {name: bed, radius: 0.01, fill: {shape: {box: [0.12, 0.04, 0.02]}, packing: lattice, velocity_dispersion: " \
-    "2}, position: [0, 0, 0.01]}\n"
-#define MACHINE                                                                                                       \
-    "bodies:\n"                                                                                                       \
-    "  - {name: floor, shape: {plane: [0, 0, 1]}}\n"                                                                  \
-    "  - {name: wheel, shape: {mesh: {file: rock.obj}}, position: [0, 0, 0.02]}\n"                                    \
-    "  - {name: arm, shape: {box: [0.02, 0.02, 0.02]}, position: [0.04, 0, 0.03]}\n"                                  \
-    "joints: [{name: axle, type: hinge, bodies: [wheel, arm], anchor: [0, 0, 0.02], axis: [0, 1, 0], motor: {speed: " \
-    "1}}]\n"                                                                                                          \
+#define BED                                                   \
+    "  - {name: bed, radius: 0.01, position: [0, 0, 0.01],\n" \
+    "     fill: {shape: {box: [0.12, 0.04, 0.02]}, packing: lattice, velocity_dispersion: 2}}\n"
+#define MACHINE                                                                                         \
+    "bodies:\n"                                                                                         \
+    "  - {name: floor, shape: {plane: [0, 0, 1]}}\n"                                                    \
+    "  - {name: wheel, shape: {mesh: {file: rock.obj}}, position: [0, 0, 0.02]}\n"                      \
+    "  - {name: arm, shape: {box: [0.02, 0.02, 0.02]}, position: [0.04, 0, 0.03]}\n"                    \
+    "joints: [{name: axle, type: hinge, bodies: [wheel, arm], anchor: [0, 0, 0.02], axis: [0, 1, 0],\n" \
+    "          motor: {speed: 1}}]\n"                                                                   \
     "solver: {every: 2, substeps: 1}\n"
 #define PICTURES "  pictures: {every: 4, size: [8, 8], samples: 1}\n"
 
