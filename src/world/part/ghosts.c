@@ -20,8 +20,8 @@ tumble_status part_choose_ghosts(tumble_world *world) {
     TRY(traffic_open(own->team, &own->listed_ghosts.traffic));
     news_routes *both[] = {&own->all_ghosts, &own->listed_ghosts};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
-        TRY(MAKE_ROOM(device, both[i]->senders, traffic->sent, WHAT));
-        TRY(MAKE_ROOM(device, both[i]->ghosts, traffic->received, WHAT));
+        TRY(MAKE_ROOM(device, both[i]->senders, traffic->sent + GHOSTS_AHEAD, WHAT));
+        TRY(MAKE_ROOM(device, both[i]->ghosts, traffic->received + GHOSTS_AHEAD, WHAT));
     }
     TRY(launch_part_number_in_turn(device, (u32)traffic->received, own->all_ghosts.ghosts));
     TRY(MAKE_ROOM(device, own->news_out, traffic->sent * bytes_of_news(world) / sizeof(u32), WHAT));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/random.h"
+#include "device/prefetch.h"
 #include "grains/clump.h"
 #include "grains/ledger.h"
 #include "grains/motion.h"
@@ -133,10 +134,18 @@ KERNEL(part_keep_marked, IN(u32, marks), IN(u32, values), OUT(u32, kept)) {
         kept[marks[item]] = values[item];
 }
 
+enum { GHOSTS_AHEAD = 16 }; // lists of them have room for as many more
+
+PORTABLE void fetch_sphere_early(GLOBAL const place *places, GLOBAL const real4 *velocities,
+                                 GLOBAL const tagged_spin *spins, u32 sphere) {
+    fetch_early(places + sphere, 1), fetch_early(velocities + sphere, 1), fetch_early(spins + sphere, 1);
+}
+
 // An item is a ghost, here and below. Its news is what its neighbours read of it.
 KERNEL(part_pack_news, IN(u32, chosen), IN(place, places), IN(real4, velocities), IN(tagged_spin, spins),
        VALUE(u32, now), OUT(u32, packed)) {
     u32 sphere = now + chosen[item];
+    fetch_sphere_early(places, velocities, spins, now + chosen[item + GHOSTS_AHEAD]);
     sphere_state news = {places[sphere], velocities[sphere], spins[sphere]};
     ((GLOBAL sphere_state *)packed)[item] = news;
 }
@@ -146,6 +155,7 @@ KERNEL(part_unpack_news, IN(u32, packed), IN(u32, ghosts), VALUE(u32, first), OU
     sphere_state news = ((GLOBAL const sphere_state *)packed)[item];
     news.spin.tag = tag_of_ghost(news.spin.tag);
     u32 sphere = first + ghosts[item];
+    fetch_sphere_early(places, velocities, spins, first + ghosts[item + GHOSTS_AHEAD]);
     places[sphere] = news.place, velocities[sphere] = news.velocity, spins[sphere] = news.spin;
 }
 
