@@ -13,6 +13,8 @@
 extern "C" {
 #endif
 
+enum { TUMBLE_MAX_WORLDS = 1 << 24 }; // in a batch
+
 typedef struct tumble_world tumble_world;
 
 // A world may be a batch of independent ones that never interact. Calls that take a `world_index` address one of

@@ -51,10 +51,6 @@ tumble_status atomic_file_write(atomic_file *file, const void *bytes, size_t cou
     return count == 0 || fwrite(bytes, 1, count, file->stream) == count ? TUMBLE_OK : write_failure(file->path, errno);
 }
 
-tumble_status atomic_file_seek(atomic_file *file, uint64_t offset) {
-    return fseeko(file->stream, (off_t)offset, SEEK_SET) == 0 ? TUMBLE_OK : write_failure(file->path, errno);
-}
-
 tumble_status atomic_file_check(const atomic_file *file) {
     return ferror(file->stream) ? write_failure(file->path, errno) : TUMBLE_OK;
 }

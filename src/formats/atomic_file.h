@@ -16,7 +16,6 @@ typedef struct atomic_file {
 tumble_status atomic_file_open(atomic_file *file, const char *path);
 
 tumble_status atomic_file_write(atomic_file *file, const void *bytes, size_t count);
-tumble_status atomic_file_seek(atomic_file *file, uint64_t offset);
 
 // Fails if any write to the stream has. Call it straight after them, while errno still holds the cause.
 tumble_status atomic_file_check(const atomic_file *file);

@@ -150,6 +150,18 @@ tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *lay
     return pass_rows(passage_of(file, &stored), 0, 1, NULL, only);
 }
 
+tumble_status checkpoint_read_plain(checkpoint_file *file, const char *dataset, hdf5_type type, size_t row_bytes,
+                                    size_t width, void **rows, u64 *count) {
+    size_t stored_width;
+    TRY(hdf5_shape(file->file, dataset, count, &stored_width));
+    free(*rows);
+    if (!(*rows = memory_allocate(*count, row_bytes, "a checkpoint")))
+        return TUMBLE_NO_MEMORY;
+    TRY(hdf5_read_rows(file->file, dataset, type, 0, *count, width, *rows));
+    file->digest += digest_of(*rows, *count * row_bytes, 0);
+    return TUMBLE_OK;
+}
+
 tumble_status checkpoint_make_group(checkpoint_file *file, const char *group) {
     TRY(checkpoint_make_index_group(file, group));
     return file->members && file->members != file->file ? hdf5_make_group(file->members, group) : TUMBLE_OK;

@@ -77,6 +77,10 @@ tumble_status checkpoint_read_names(checkpoint_file *file, const char *dataset, 
 // Lays a table's only row over a struct.
 tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *layout, void *only);
 
+// A dataset as it is stored, into new memory in place of `*rows`, which is to be freed even when this fails.
+tumble_status checkpoint_read_plain(checkpoint_file *file, const char *dataset, hdf5_type type, size_t row_bytes,
+                                    size_t width, void **rows, u64 *count);
+
 // Members' tables. These calls are collective.
 
 typedef struct row_stretch {
@@ -100,13 +104,17 @@ tumble_status checkpoint_read_members(checkpoint_file *file, const table_layout 
 // HDF5's errors name the file already; the world's do not.
 tumble_status checkpoint_blame(const checkpoint_file *file, tumble_status status);
 
-// The parts of a checkpoint, in the order they are read. The table of rows comes after the first.
+// The parts of a checkpoint, in the order they are read.
 tumble_status checkpoint_write_conditions(checkpoint_file *file, const tumble_world *world);
 tumble_status checkpoint_read_conditions(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_write_rows(checkpoint_file *file, const tumble_world *world);
+tumble_status checkpoint_read_rows(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_write_bodies(checkpoint_file *file, const tumble_world *world);
 tumble_status checkpoint_read_bodies(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_write_grains(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_read_grains(checkpoint_file *file, tumble_world *world);
+tumble_status checkpoint_write_forces(checkpoint_file *file, const tumble_world *world);
+tumble_status checkpoint_read_forces(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_write_dynamics(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_read_dynamics(checkpoint_file *file, tumble_world *world);
 tumble_status checkpoint_write_coupling(checkpoint_file *file, tumble_world *world);

@@ -1,7 +1,7 @@
 // Checking an OBJ file's vertices and faces, and blanking all else that Assimp could stumble on.
 #include "formats/mesh_prepare.h"
 
-#include <stdlib.h>
+#include "core/memory.h"
 
 // Texture and normal indices are blanked. A negative index counts back from the latest vertex.
 static tumble_status check_indices(char *words, size_t line, long long before, long long total, int *count) {
@@ -25,6 +25,24 @@ static size_t join_lines(char *text) {
     return joined;
 }
 
+// Assimp does not count a word such as .5 as a number.
+static tumble_status add_leading_zeros(mesh_bytes *content) {
+    size_t missing = 0;
+    for (const char *at = content->bytes; (at = strstr(at, " .")); at++)
+        missing++;
+    if (!missing)
+        return TUMBLE_OK;
+    char *longer, *to;
+    TRY(ALLOCATE(longer, content->length + missing + MESH_SPARE_BYTES, "a mesh file"));
+    to = longer;
+    for (const char *from = content->bytes; *from; from++)
+        if ((*to++ = *from) == ' ' && from[1] == '.')
+            *to++ = '0';
+    free(content->bytes);
+    *content = (mesh_bytes){longer, content->length + missing};
+    return TUMBLE_OK;
+}
+
 tumble_status obj_check(mesh_bytes *content) {
     long long total = 0, before = 0;
     size_t line = 1, faces = 0;
@@ -46,5 +64,5 @@ tumble_status obj_check(mesh_bytes *content) {
         }
     }
     REQUIRE(faces > 0, "read as OBJ, it has no faces");
-    return TUMBLE_OK;
+    return add_leading_zeros(content);
 }

@@ -7,7 +7,7 @@
 enum { MESH_SPARE_BYTES = 2 };
 
 typedef struct mesh_bytes {
-    char *bytes; // followed by MESH_SPARE_BYTES zeros
+    char *bytes; // followed by MESH_SPARE_BYTES zeros; preparing may move them
     size_t length;
 } mesh_bytes;
 

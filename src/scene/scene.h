@@ -8,7 +8,6 @@
 
 // docs/scenes.md states these.
 enum { SCENE_MAX_FIELDS = 64, SCENE_MAX_GROUPS = 1000, SCENE_MAX_EVENTS = 1000, SCENE_MAX_NAME = 200 };
-enum { SCENE_MAX_WORLDS = 1 << 24 };
 #define SCENE_MAX_MEMBERS ((uint64_t)TUMBLE_MAX_PARTICLES * TUMBLE_MAX_RANKS) // building checks each device's
 #define SCENE_MAX_STEPS 1000000000000000U                                     // half steps are still exact in a double
 

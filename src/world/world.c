@@ -10,8 +10,8 @@ static tumble_status read_def(const tumble_world_def *callers, tumble_world_def 
     *def = tumble_default_world();
     TRY(sized_read(def, callers, "tumble_world_def"));
     TRY(sized_check_reserved(def->gravity.reserved, sizeof def->gravity.reserved, "tumble_gravity_def"));
-    REQUIRE(def->worlds >= 1 && def->worlds <= MOST_WORLDS, "worlds must be from 1 to %d, not %d", MOST_WORLDS,
-            def->worlds);
+    REQUIRE(def->worlds >= 1 && def->worlds <= TUMBLE_MAX_WORLDS, "worlds must be from 1 to %d, not %d",
+            TUMBLE_MAX_WORLDS, def->worlds);
     REQUIRE(isfinite(def->time), "the time must be finite, not %g", def->time);
     REQUIRE((unsigned)def->gravity.kernel <= TUMBLE_KERNEL_SPLINE, "%d is not a softening kernel", def->gravity.kernel);
     REQUIRE((unsigned)def->gravity.method <= TUMBLE_METHOD_FMM, "%d is not a gravity method", def->gravity.method);

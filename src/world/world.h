@@ -22,7 +22,7 @@
 #include "world/slice.h"
 #include "world/stopwatch.h"
 
-enum { MOST_WORLDS = 1 << 24, MOST_COLLIDERS = 1 << 24, MOST_JOINTS = 1 << 24 };
+enum { MOST_COLLIDERS = 1 << 24, MOST_JOINTS = 1 << 24 };
 
 // Time is counted from the last change of step, so that it gathers no rounding error.
 typedef struct world_clock {

@@ -79,6 +79,8 @@ PYRAMID_AREA = 0.25 + 0.3125**0.5
 MESHES = {
     "continued.obj": (OBJ.replace("f 3 4 5", "f 3 \\\n4 5").replace("v 0 0.5 0", "v 0 \\\n0.5 0"), PYRAMID_AREA),
     "junk_textures.obj": (OBJ.replace("vt 0 0", "vt").replace("vn 0 0 -1", "vn -1.#IND"), PYRAMID_AREA),
+    "bare_points.obj": (OBJ.replace(" 0.", " ."), PYRAMID_AREA),
+    "bare_points.ply": (PLY.replace(" 0.", " .").replace("\n0.", "\n."), PYRAMID_AREA),
     "comment.ply": (PLY.replace("comment A", "comment once in format binary_big_endian. A"), PYRAMID_AREA),
     "junk_normal.stl": (STL.replace("normal 0 0 -1", "normal -1.#IND00 -1.#IND00 nan"), 2.25),
     "named.stl": (STL.replace("solid corner", "solid a vertex and its facet"), 2.25),

@@ -24,12 +24,6 @@ enum { FIELD_ROOM = 4 * FIELD_QUADS(ORDER), MOMENT_ROOM = FIRST_STORED_MOMENT + 
 #define UNROLL_TERMS _Pragma("GCC unroll 128")
 #endif
 
-PORTABLE void clear_terms(real *terms, u32 count) {
-    UNROLL_TERMS
-    for (u32 i = 0; i < count; i++)
-        terms[i] = 0;
-}
-
 PORTABLE void load_quads(real *terms, GLOBAL const real4 *quads, u32 count) {
     UNROLL_TERMS
     for (size_t i = 0; i < count; i++) {

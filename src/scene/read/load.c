@@ -72,7 +72,7 @@ static tumble_status read_sections(tumble_scene *scene) {
     TRY(take_count(root, "seed", "0", 0, UINT64_MAX, &scene->seed));
     TRY(take_choice(root, "precision", "mixed", "mixed double", &precision));
     scene->precision = (tumble_precision)precision;
-    TRY(take_count(root, "worlds", "1", 1, SCENE_MAX_WORLDS, &worlds));
+    TRY(take_count(root, "worlds", "1", 1, TUMBLE_MAX_WORLDS, &worlds));
     scene->worlds = (uint32_t)worlds;
     TRY(read_contents(scene));
     TRY(read_schedule(scene, time));
