@@ -13,6 +13,8 @@ SHARED = Path(os.environ.get("TUMBLE_SHARED", ROOT.parent / "shared")).resolve()
 
 # Spinning OpenMP threads starve each other when tests share few cores.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+if int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "0")) >= (os.cpu_count() or 1):
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 # Hundreds of runs would each draw three; test_report.py asks for them.
 os.environ["TUMBLE_REPORT_PICTURES"] = "0"
 # The sanitizers exit with 1 by default, which would pass for a failure that a test expects.

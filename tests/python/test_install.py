@@ -43,6 +43,11 @@ def assert_cluster_is_in_balance(output):
         assert kinetic + potential == pytest.approx(-1 / 4, rel=0.02)
 
 
+def assert_stack_bears_its_weight(output):
+    forces = [[float(word) for word in line.split(":")[1].split()] for line in output.splitlines()]
+    assert forces == [[50, 40, 30, 20, 10]] * 4
+
+
 def test_the_command_finds_its_own_library(prefix):
     assert re.search(rf"libtumble\.so\.1 => {re.escape(str(prefix))}/", run("ldd", prefix / "bin/tumble"))
     assert "cpu" in run(prefix / "bin/tumble", "devices")
@@ -52,13 +57,12 @@ def test_a_program_builds_with_cmake(prefix, tmp_path):
     run("cmake", "-S", ROOT / "examples", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", tmp_path)
     assert_cluster_is_in_balance(run(tmp_path / "cluster"))
-    forces = [[float(word) for word in line.split(":")[1].split()] for line in run(tmp_path / "stack").splitlines()]
-    assert forces == [[50, 40, 30, 20, 10]] * 4
+    assert_stack_bears_its_weight(run(tmp_path / "stack"))
 
 
 def test_a_program_builds_with_pkg_config(library, flags, tmp_path):
-    run("cc", "-std=c11", "-Wall", "-Werror", ROOT / "examples/cluster.c", *flags, "-o", tmp_path / "cluster")
-    assert_cluster_is_in_balance(run(tmp_path / "cluster", LD_LIBRARY_PATH=library.parent))
+    run("cc", "-std=c11", "-Wall", "-Werror", ROOT / "examples/stack.c", *flags, "-o", tmp_path / "stack")
+    assert_stack_bears_its_weight(run(tmp_path / "stack", LD_LIBRARY_PATH=library.parent))
 
 
 @pytest.mark.parametrize("language", [("cc", "-xc", "-std=c11"), ("c++", "-xc++", "-std=c++11")], ids=["c", "c++"])
