@@ -77,6 +77,7 @@ typedef struct grain_solver {
     u64 lists_built;
     bool keeps_lists; // even where it could step without, and with the given skin
     double given_skin;
+    bool steps_in_turns; // so that work which needs no ghosts goes before they arrive
     bool has_new_members;
     bool lies_by_bucket; // as the step with no lists wants, and not along a curve
     bool is_sorted;      // by a purge, so that the next lists need no sort
@@ -134,7 +135,7 @@ tumble_status grains_queue_listless_step(grain_solver *held);
 u64 grains_steps_ahead(const grain_solver *solver); // how many to queue before preparing again
 
 // step.c. A pass starts with grains_queue_step, which halts it with HALT_STALE when the lists need refreshing.
-// If there are ghosts, `ghosts_arrive` comes after the work that needs none of them.
+// If there are ghosts, `ghosts_arrive` comes before the work that needs them.
 tumble_status grains_queue_step(grain_solver *held, stage ghosts_arrive);
 tumble_status grains_queue_collider_watch(grain_solver *held);
 // Positions into the table and, if asked, velocities as they are stored before this pass's step.

@@ -41,11 +41,10 @@ tumble_status grains_queue_step(grain_solver *held, stage ghosts_arrive) {
     if (grains_go_listless(held))
         return grains_queue_listless_step(held);
     TRY(queue_walls(held, (contact_totals_buffer){0}, 0));
-    if (held->ghost_count) {
-        TRY(queue_turn(held, TURN_EARLY));
-        TRY(ghosts_arrive.queue(ghosts_arrive.context));
-    }
-    TRY(queue_turn(held, held->ghost_count ? TURN_LATE : TURN_ALL));
+    bool takes_turns = held->ghost_count && held->steps_in_turns;
+    TRY(takes_turns ? queue_turn(held, TURN_EARLY) : TUMBLE_OK);
+    TRY(held->ghost_count ? ghosts_arrive.queue(ghosts_arrive.context) : TUMBLE_OK);
+    TRY(queue_turn(held, takes_turns ? TURN_LATE : TURN_ALL));
     if (held->host_settings.level_count > 1)
         TRY(launch_grains_step_larger(held->device, held->count HELD_SPHERES));
     return launch_grains_step_clumps(

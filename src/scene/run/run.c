@@ -6,6 +6,7 @@
 #include "scene/run/crew/outputs.h"
 
 static const double batch_seconds = 0.15;
+static const double parts_batch_seconds = 0.6; // as all their ghosts are brought up to date after each
 static const double series_seconds = 2; // the index is rewritten whole, so not after each of many quick snapshots
 
 typedef struct pacing {
@@ -87,7 +88,8 @@ static tumble_status take_batch(scene_run *run, pacing *pace) {
     steps = MIN(steps, scene_steady_steps(scene, step));
     double before = report_enter(run, STAGE_STEPS);
     TRY(run_take_steps(run, &steps));
-    double fitting = (double)steps * batch_seconds / fmax(wall_time() - before, 1e-9);
+    double fitting =
+        (double)steps * (run->world->part ? parts_batch_seconds : batch_seconds) / fmax(wall_time() - before, 1e-9);
     pace->batch = (uint64_t)fmax(1, fmin(fitting, 8 * (double)steps));
     return TUMBLE_OK;
 }

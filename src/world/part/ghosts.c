@@ -53,6 +53,14 @@ static tumble_status plan_listed(part *own, u32_buffer marks, u32 *bounds) {
     return traffic_plan(own->team, bounds, &own->listed_ghosts.traffic);
 }
 
+// Within a machine the host's news comes at once, and two turns through more than its cache holds cost a twentieth.
+static bool should_take_turns(const tumble_world *world) {
+    enum { SPHERES_IN_CACHE = 8192 };
+    const tumble_team *link = &world->part->team->link;
+    return world->device->info.backend != TUMBLE_BACKEND_CPU || link->local_ranks < link->ranks ||
+           world->granular.solver.count <= SPHERES_IN_CACHE;
+}
+
 // Each rank tells the owners which ghosts are on its lists.
 tumble_status part_route_news(tumble_world *world) {
     part *own = world->part;
@@ -60,6 +68,7 @@ tumble_status part_route_news(tumble_world *world) {
     const news_routes *all = &own->all_ghosts;
     const traffic back = traffic_reversed(&all->traffic);
     u32_buffer marks = world->granular.solver.listed_ghosts;
+    world->granular.solver.steps_in_turns = should_take_turns(world);
     TRY(part_index_spheres(world));
     TRY(device_pick(all->senders.buffer, 0, scratch->spheres_by_slot.buffer, 0, own->ghosted_slots, (u32)back.received,
                     sizeof(u32)));
