@@ -30,7 +30,7 @@ function(add_kernel_builds target suffix extension)
       list(APPEND flags -O2 -fno-tree-vectorize)
     endif()
     if(TUMBLE_QUICK_AVX512 AND suffix MATCHES "^_avx512")
-      list(APPEND flags -Og -Wno-maybe-uninitialized)
+      list(APPEND flags -Og -w)
     endif()
     # These checks double a kernel's compile time, and the Address sanitizer sees any access through such pointers.
     if(extension STREQUAL "c" AND TUMBLE_SANITIZE)
