@@ -205,12 +205,16 @@ def test_the_camera_keeps_what_moves_in_view_and_tracks_what_is_pointed_at(tumbl
         assert len(covered) > 20 and covered.mean(axis=0)[::-1] == pytest.approx(place, abs=tolerance)
         return covered
 
+    def goes_to_the_end():
+        """On a busy machine a window's first key may be lost, and this one is safe to repeat."""
+        desktop.type("End")
+        assert re.search("paused .* step 20,", desktop.title())
+
     write_scene(tmp_path, BALL, time={"step": 1, "steps": 20})
     options = ("--set", "output.pictures.camera=null", "--azimuth", -np.pi / 2, "--elevation", 0, "--orthographic")
     with Window(tumble, desktop, "s.yaml", *options) as window:
         eventually(lambda: ball_near(MIDDLE, 2), window.process)
-        desktop.type("End")
-        window.says("paused .* step 20,")
+        eventually(goes_to_the_end, window.process)
         covered = eventually(lambda: ball_near(MIDDLE + (0.375 * WIDTH, 0), 0.125 * WIDTH), window.process)
         assert covered[:, 1].max() < WIDTH - 1
         desktop.move(covered.mean(axis=0)[::-1])
