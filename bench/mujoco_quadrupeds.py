@@ -148,10 +148,14 @@ def main() -> None:
     parser.add_argument("--all-shapes", action="store_true", help="let every shape meet the ground, as Tumble does")
     parser.add_argument("--stiff", action="store_true", help="contacts that neither sink nor creep much, as Tumble's")
     parser.add_argument("--contacts", type=int, default=4, help="that Warp has room for in a world")
+    parser.add_argument("--wait", action="store_true", help="once compiled, print `ready` and wait for a line")
     arguments = parser.parse_args()
     stride = ENGINES[arguments.engine](model_of(arguments), trot_targets(arguments.worlds), arguments)
     seconds, steps = [], STEPS_A_TARGET * TARGETS_A_STRIDE
-    for _ in range(WARM_STRIDES + RUNS):
+    for number in range(WARM_STRIDES + RUNS):
+        if arguments.wait and number == WARM_STRIDES - 1:  # The last warm stride wakes the device again.
+            print("ready", flush=True)
+            input()
         start = time.perf_counter()
         trunks = stride()
         seconds.append(time.perf_counter() - start)
