@@ -1,5 +1,5 @@
 # The back ends, and the rule that compiles each kernel file for every one of them in both precisions:
-#   NAME.kernels.h  portable    NAME.cuh  CUDA twins    NAME.simd.h  AVX2 and AVX-512 twins
+#   NAME.kernels.h  portable    NAME.cuh  CUDA twins    NAME.warp.h  CUDA and OpenCL twins    NAME.simd.h  AVX2 and AVX-512 twins
 set(TUMBLE_CMAKE_DIR ${CMAKE_CURRENT_LIST_DIR})
 
 # Adds to `target` the sources that compile FILES with the given suffix and FLAGS: one for each file, or with
@@ -72,6 +72,7 @@ function(add_kernels target folder)
   file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/${target}.objects CONTENT "$<TARGET_OBJECTS:${target}>")
   file(GLOB_RECURSE portable CONFIGURE_DEPENDS ${folder}/*.kernels.h)
   file(GLOB_RECURSE cuda_twins CONFIGURE_DEPENDS ${folder}/*.cuh)
+  file(GLOB_RECURSE warp_twins CONFIGURE_DEPENDS ${folder}/*.warp.h)
   file(GLOB_RECURSE simd_twins CONFIGURE_DEPENDS ${folder}/*.simd.h)
   # nvcc spends longer on its own headers than on most kernel files.
   if(TUMBLE_QUICK_CUDA)
@@ -83,13 +84,13 @@ function(add_kernels target folder)
     endif()
     add_kernel_builds(${target} _cpu_${precision} c FILES ${portable})
     if(TUMBLE_OPENCL)
-      foreach(file ${portable})
+      foreach(file ${portable} ${warp_twins})
         add_opencl_build(${target} ${file} ${precision})
       endforeach()
     endif()
     if(TUMBLE_CUDA)
       # 177: a kernel file need not use every helper it includes.
-      add_kernel_builds(${target} _cuda_${precision} cu ${cuda_grouping} FILES ${portable} ${cuda_twins}
+      add_kernel_builds(${target} _cuda_${precision} cu ${cuda_grouping} FILES ${portable} ${cuda_twins} ${warp_twins}
                         FLAGS -ftz=true -diag-suppress=177)
     endif()
     if(TUMBLE_X86)

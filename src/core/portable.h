@@ -45,9 +45,22 @@ typedef uint64_t u64;
 #endif
 #endif
 
+enum { GPU_BLOCK_SIZE = 128, WARP = 32 }; // items
+
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define DIVIDE_UP(count, size) (((count) + (size)-1) / (size))
+
+// The place of the lowest bit that is set; there must be one.
+PORTABLE u32 lowest_bit(u64 word) {
+#if defined(TUMBLE_OPENCL_C)
+    return 63 - (u32)clz(word & (0 - word));
+#elif defined(__CUDACC__)
+    return (u32)__ffsll((long long)word) - 1;
+#else
+    return (u32)__builtin_ctzll(word);
+#endif
+}
 
 PORTABLE u32 count_bits(u32 word) {
 #if defined(TUMBLE_OPENCL_C)

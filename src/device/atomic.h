@@ -14,6 +14,17 @@ PORTABLE u32 atomic_add_u32(GLOBAL u32 *word, u32 value) {
 #endif
 }
 
+// As atomic_add_u32, for a count that very many items add to. All that name one word must add the same.
+PORTABLE u32 atomic_take_places(GLOBAL u32 *count, u32 each) {
+#if defined(__CUDACC__)
+    u32 lane = threadIdx.x % WARP, peers = __match_any_sync(__activemask(), (unsigned long long)count);
+    u32 before = __popc(peers & ((1U << lane) - 1)), first = before ? 0 : atomicAdd(count, each * __popc(peers));
+    return __shfl_sync(peers, first, __ffs(peers) - 1) + each * before;
+#else
+    return atomic_add_u32(count, each);
+#endif
+}
+
 PORTABLE u32 atomic_max_u32(GLOBAL u32 *word, u32 value) {
 #if defined(TUMBLE_OPENCL_C)
     return atomic_max(word, value);

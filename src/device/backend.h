@@ -35,10 +35,7 @@ typedef struct backend {
     tumble_status (*launch)(device *device, launch *launch);
     tumble_status (*finish)(device *device);
 
-    // The rest are optional: without them the device layer uses the host's clock, plain launches and portable kernels.
-    tumble_status (*start_timer)(device *device);
-    tumble_status (*stop_timer)(device *device, double *seconds);
-
+    // The rest are optional: without them the device layer uses plain launches and its own kernels.
     tumble_status (*record)(device *device, stage stage, void **recording);
     tumble_status (*play)(device *device, void *recording);
     void (*discard)(device *device, void *recording);

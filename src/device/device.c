@@ -1,5 +1,4 @@
 #include "core/memory.h"
-#include "core/wall_time.h"
 #include "device/backend.h"
 
 #include <string.h>
@@ -73,20 +72,4 @@ tumble_status device_launch(device *device, const kernel *kernel, u32 item_count
     tumble_status status = device->backend->launch(device, &launch);
     // It may leave a step half done, whereas a call that lacked memory can be repeated.
     return status == TUMBLE_NO_MEMORY && !device->is_recording ? TUMBLE_DEVICE_ERROR : status;
-}
-
-tumble_status device_start_timer(device *device) {
-    if (device->backend->start_timer)
-        return device->backend->start_timer(device);
-    TRY(device_finish(device));
-    device->timer_start = wall_time();
-    return TUMBLE_OK;
-}
-
-tumble_status device_stop_timer(device *device, double *seconds) {
-    if (device->backend->stop_timer)
-        return device->backend->stop_timer(device, seconds);
-    TRY(device_finish(device));
-    *seconds = wall_time() - device->timer_start;
-    return TUMBLE_OK;
 }

@@ -20,7 +20,6 @@ typedef struct device {
     u32 last_launch;
     u64 generation; // changes when recorded launches stop being valid
     bool is_recording;
-    double timer_start;
 } device;
 
 tumble_status device_open(const tumble_device_def *def, tumble_precision precision, device **opened);
@@ -28,7 +27,3 @@ void device_close(device *device); // frees its buffers too; NULL is allowed
 
 // Waits for everything queued.
 tumble_status device_finish(device *device);
-
-// Seconds the device spent on the work queued between the two calls. Stopping waits for that work.
-tumble_status device_start_timer(device *device);
-tumble_status device_stop_timer(device *device, double *seconds);

@@ -11,7 +11,7 @@
 // COSTLY_KERNEL says how few items are worth a CPU thread's while.
 //
 // A tuned twin is declared beside the portable kernel with CUDA_TWIN or SIMD_TWIN, and defined with TWIN in a *.cuh or
-// *.simd.h file. Launch it only if device_runs(device, &NAME_kernel).
+// *.simd.h file; for WARP_TWIN see warp.h. Launch it only if device_runs(device, &NAME_kernel).
 #pragma once
 
 #include "device/halt.h"
@@ -164,6 +164,7 @@ PORTABLE void await_earlier_kernels(void) {
 
 #if !defined(KERNEL_HOST)
 #define CUDA_TWIN(name, block_size, ...)
+#define WARP_TWIN(name, ...)
 #define SIMD_TWIN(name, items_per_task, ...)
 #define BUFFER_ELEMENT(type)
 #define BUFFER_OF_REALS(type, reals)

@@ -4,7 +4,7 @@
 #include "device/device.h"
 #include "device/halt.h"
 
-enum { GPU_BLOCK_SIZE = 128, MOST_KERNEL_ARGUMENTS = 28 };
+enum { MOST_KERNEL_ARGUMENTS = 28 };
 
 typedef union kernel_value {
     struct buffer *buffer;

@@ -113,6 +113,11 @@ PORTABLE real3 real3_cross(real3 a, real3 b) {
     return real3_of(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
+// sum + a x b, in the order that makes six fused multiply-adds.
+PORTABLE real3 real3_add_cross(real3 sum, real3 a, real3 b) {
+    return real3_of(sum.x + a.y * b.z - a.z * b.y, sum.y + a.z * b.x - a.x * b.z, sum.z + a.x * b.y - a.y * b.x);
+}
+
 PORTABLE real3 real3_load(GLOBAL const real *xyz) {
     return real3_of(xyz[0], xyz[1], xyz[2]);
 }

@@ -20,16 +20,20 @@ tumble_status device_scan(device *device, const scan_space *space, u32_buffer va
         return device->backend->scan(device, space->scratch.buffer->memory.handle, &bytes, values.buffer->memory.handle,
                                      count);
     }
-    u32 starts[MOST_LEVELS + 1] = {SCAN_VALUES, 0}, counts[MOST_LEVELS + 1] = {count, DIVIDE_UP(count, SCAN_CHUNK)};
+    bool goes_by_warp = device_runs(device, &scan_spread_by_warp_kernel);
+    __typeof__(launch_scan_total) *total = goes_by_warp ? launch_scan_total_by_warp : launch_scan_total;
+    __typeof__(launch_scan_spread) *spread = goes_by_warp ? launch_scan_spread_by_warp : launch_scan_spread;
+    u32 chunk = goes_by_warp ? WARP_SCAN_CHUNK : SCAN_CHUNK, each = goes_by_warp ? WARP : 1;
+    u32 starts[MOST_LEVELS + 1] = {SCAN_VALUES, 0}, counts[MOST_LEVELS + 1] = {count, DIVIDE_UP(count, chunk)};
     int level = 0;
     for (; counts[level + 1] > 1; level++) {
-        TRY(launch_scan_total(device, counts[level + 1], values, space->scratch, starts[level], counts[level],
-                              starts[level + 1]));
+        TRY(total(device, counts[level + 1] * each, values, space->scratch, starts[level], counts[level],
+                  starts[level + 1]));
         starts[level + 2] = starts[level + 1] + counts[level + 1];
-        counts[level + 2] = DIVIDE_UP(counts[level + 1], SCAN_CHUNK);
+        counts[level + 2] = DIVIDE_UP(counts[level + 1], chunk);
     }
     for (; level >= 0; level--)
-        TRY(launch_scan_spread(device, counts[level + 1], values, space->scratch, starts[level], counts[level],
-                               starts[level + 1]));
+        TRY(spread(device, counts[level + 1] * each, values, space->scratch, starts[level], counts[level],
+                   starts[level + 1]));
     return TUMBLE_OK;
 }

@@ -1,13 +1,7 @@
-// A scan without barriers: total each chunk, scan the totals, then scan each chunk from its total. Level 0 is `values`;
-// the levels of totals lie one after another in `totals`.
+// A scan without barriers: total each chunk, scan the totals, then scan each chunk from its total.
 #pragma once
 
-#include "device/kernel.h"
-
-enum { SCAN_CHUNK = 64 };
-#define SCAN_VALUES 0xffffffffU
-
-#define SCAN_PARAMETERS OUT(u32, values), OUT(u32, totals), VALUE(u32, level), VALUE(u32, count), VALUE(u32, next_level)
+#include "device/scan_twins.h"
 
 COSTLY_KERNEL(scan_total, 256, SCAN_PARAMETERS) {
     GLOBAL u32 *row = level == SCAN_VALUES ? values : totals + level;

@@ -3,13 +3,17 @@
 #include "device/backend.h"
 #include "device/sort.kernels.h"
 
+static bool goes_by_warp(const device *device) {
+    return device_runs(device, &sort_place_by_warp_kernel);
+}
+
 static u32 digit_bits(const device *device) {
-    return device->info.backend == TUMBLE_BACKEND_CPU ? CPU_DIGIT_BITS : OTHER_DIGIT_BITS;
+    return device->info.backend == TUMBLE_BACKEND_CPU || goes_by_warp(device) ? WIDE_DIGIT_BITS : NARROW_DIGIT_BITS;
 }
 
 // A GPU wants many items, and a CPU wants few tallies.
 static u32 chunk_size(const device *device) {
-    return (device->info.is_gpu ? 1U : 32U) << digit_bits(device);
+    return (goes_by_warp(device) ? 4U : device->info.is_gpu ? 1U : 32U) << digit_bits(device);
 }
 
 static u32 tally_count(const device *device, u32 count) {
@@ -31,12 +35,16 @@ static tumble_status sort_portably(device *device, const sort_space *space, u64_
                                    u32 count, u32 key_bits) {
     const u64_buffer key_sides[] = {keys, space->spare_keys};
     const u32_buffer value_sides[] = {values, space->spare_values};
-    u32 chunk = chunk_size(device), chunks = DIVIDE_UP(count, chunk), side = 0;
+    u32 chunk = chunk_size(device), items = DIVIDE_UP(count, chunk), side = 0;
+    __typeof__(launch_sort_count) *count_digits = launch_sort_count;
+    __typeof__(launch_sort_place) *place_keys = launch_sort_place;
+    if (goes_by_warp(device))
+        count_digits = launch_sort_count_by_warp, place_keys = launch_sort_place_by_warp, items *= WARP;
     for (u32 shift = 0; shift < key_bits; shift += digit_bits(device), side = !side) {
-        TRY(launch_sort_count(device, chunks, key_sides[side], space->scratch, count, chunk, shift));
+        TRY(count_digits(device, items, key_sides[side], space->scratch, count, chunk, shift));
         TRY(device_scan(device, &space->scan, space->scratch, tally_count(device, count)));
-        TRY(launch_sort_place(device, chunks, key_sides[side], value_sides[side], space->scratch, key_sides[!side],
-                              value_sides[!side], count, chunk, shift));
+        TRY(place_keys(device, items, key_sides[side], value_sides[side], space->scratch, key_sides[!side],
+                       value_sides[!side], count, chunk, shift));
     }
     if (side == 0)
         return TUMBLE_OK;

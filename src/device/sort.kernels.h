@@ -1,19 +1,15 @@
 // A least-significant-digit radix sort without barriers: an item counts, and later places, one chunk of keys.
 #pragma once
 
-#include "device/kernel.h"
+#include "device/sort_twins.h"
 
-// A GPU thread has room for few tallies.
-enum { CPU_DIGIT_BITS = 8, OTHER_DIGIT_BITS = 4 };
 #if defined(TUMBLE_OPENCL_C) || defined(__CUDACC__)
-enum { SORT_DIGITS = 1 << OTHER_DIGIT_BITS };
+enum { SORT_DIGITS = 1 << NARROW_DIGIT_BITS };
 #else
-enum { SORT_DIGITS = 1 << CPU_DIGIT_BITS };
+enum { SORT_DIGITS = 1 << WIDE_DIGIT_BITS };
 #endif
 
-#define SORT_PASS VALUE(u32, count), VALUE(u32, chunk), VALUE(u32, shift)
-
-COSTLY_KERNEL(sort_count, 1, IN(u64, keys), OUT(u32, tallies), SORT_PASS) {
+COSTLY_KERNEL(sort_count, 1, SORT_COUNT_PARAMETERS) {
     u32 tally[SORT_DIGITS] = {0}, chunks = DIVIDE_UP(count, chunk);
     for (u32 i = item * chunk; i < MIN(count, (item + 1) * chunk); i++)
         tally[(keys[i] >> shift) % SORT_DIGITS]++;
@@ -21,8 +17,7 @@ COSTLY_KERNEL(sort_count, 1, IN(u64, keys), OUT(u32, tallies), SORT_PASS) {
         tallies[digit * chunks + item] = tally[digit];
 }
 
-COSTLY_KERNEL(sort_place, 1, IN(u64, keys), IN(u32, values), IN(u32, starts), OUT(u64, placed_keys),
-              OUT(u32, placed_values), SORT_PASS) {
+COSTLY_KERNEL(sort_place, 1, SORT_PLACE_PARAMETERS) {
     u32 next[SORT_DIGITS], chunks = DIVIDE_UP(count, chunk);
     for (u32 digit = 0; digit < SORT_DIGITS; digit++)
         next[digit] = starts[digit * chunks + item];

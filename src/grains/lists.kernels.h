@@ -4,7 +4,7 @@
 #include "grains/search.h"
 #include "space/hilbert.h"
 
-enum { SORT_BITS_PER_AXIS = 10, SORT_CELL_BITS = 3 * SORT_BITS_PER_AXIS, SORT_LEVEL_BITS = 4 };
+enum { SORT_BITS_PER_AXIS = 10, SORT_CELL_BITS = 3 * SORT_BITS_PER_AXIS };
 
 // The curve repeats every 1,024 cells, which costs a wider scene only a little locality. Spheres that are gone get
 // `last_key`.

@@ -10,7 +10,8 @@ typedef struct cost_model {
     double double_pairs, double_forces; // how much longer they take in double
 } cost_model;
 
-static const cost_model TUNED_GPU = {3.7e-13, 9e-13, 7e-4, 4e-10, 2e-9, 3, 2.5};
+static const cost_model TUNED_CUDA = {3.7e-13, 9e-13, 7e-4, 4e-10, 2e-9, 3, 2.5};
+static const cost_model TUNED_OPENCL = {6e-13, 9e-13, 2e-3, 8e-10, 2e-9, 2.5, 2.5};
 static const cost_model PORTABLE_GPU = {6e-13, 9e-13, 1.3e-2, 3e-9, 5e-9, 2.5, 2.5};
 static const cost_model TUNED_CPU = {1.8e-10, 8e-10, 3e-3, 2e-7, 2.2e-6, 2.5, 1.5};
 static const cost_model PORTABLE_CPU = {1.5e-9, 3e-9, 1e-4, 2e-7, 3.5e-6, 1.5, 1.3};
@@ -21,7 +22,7 @@ static const double PRICE_OF_EXACTNESS = 1.5;
 static const cost_model *model_for(const tumble_device_info *device) {
     bool is_portable = strcmp(device->kernels, "portable") == 0;
     if (device->is_gpu)
-        return is_portable ? &PORTABLE_GPU : &TUNED_GPU;
+        return is_portable ? &PORTABLE_GPU : device->backend == TUMBLE_BACKEND_CUDA ? &TUNED_CUDA : &TUNED_OPENCL;
     return is_portable ? &PORTABLE_CPU : &TUNED_CPU;
 }
 

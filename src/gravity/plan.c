@@ -29,7 +29,7 @@ gravity_shape gravity_choose_shape(const tumble_device_info *device, tumble_prec
         shape.key_bits = sources <= 1 << 17 ? 8 : 13;
     u64 wanted = DIVIDE_UP(device->is_gpu ? GPU_ITEMS : CPU_ITEMS, target_tiles);
     shape.shares = (u32)MAX(MIN(wanted, source_tiles / 2), 1);
-    bool has_twins = strcmp(device->kernels, "portable") != 0;
+    bool has_twins = device->backend != TUMBLE_BACKEND_OPENCL && strcmp(device->kernels, "portable") != 0;
     if (has_twins && device->is_gpu && !shape.key_bits && sources >= ONE_WAY_TWIN_FROM)
         shape.block_shares = (u32)MAX(MIN(ONE_WAY_BLOCKS / target_tiles, source_tiles / 4), 1);
     if (has_twins && shape.key_bits) {

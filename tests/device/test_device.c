@@ -1,4 +1,4 @@
-// Buffers, launches, timers and replay.
+// Buffers, launches and replay.
 #include "core/memory.h"
 #include "device/replay.h"
 #include "device/samples.kernels.h"
@@ -38,12 +38,9 @@ static void arguments_reach_the_kernel_in_each_precision(void **state) {
         real_buffer thirds = {0};
         assert_ok(RESERVE(device, results, COUNT + 1, "a test"));
         assert_ok(RESERVE(device, thirds, COUNT, "a test"));
-        double seconds = -1, last[2], wide;
+        double last[2], wide;
         float narrow;
-        assert_ok(device_start_timer(device));
         assert_ok(launch_sample_values(device, COUNT, results, thirds, 7, 0.5, 3, 1ULL << 40));
-        assert_ok(device_stop_timer(device, &seconds));
-        assert_true(seconds > 0);
         assert_ok(buffer_read(results.buffer, COUNT - 1, 2, last));
         assert_true(last[0] == 10010.5 + 0x1p40 && last[1] == 0);
         assert_ok(buffer_read(thirds.buffer, 1, 1, precision ? (void *)&wide : (void *)&narrow));

@@ -6,7 +6,7 @@
 #include "support/backend.h"
 
 enum { LONGEST = 300007, SEGMENTS = 6 };
-static const u32 COUNTS[] = {0, 1, 2, 63, 64, 65, 4096, 4097, 20000, LONGEST};
+static const u32 COUNTS[] = {0, 1, 2, 63, 64, 65, 512, 513, 1024, 1025, 4096, 4097, 20000, LONGEST};
 static const u32 OFFSETS[SEGMENTS + 1] = {0, 0, 1, 34, 34, 40000, 41025};
 
 static device *tested;
@@ -17,6 +17,14 @@ static int open_device(void **state) {
     (void)state;
     tumble_device_def def = test_world_def().device;
     return device_open(&def, TUMBLE_PRECISION_MIXED, &tested);
+}
+
+// OpenCL takes the kernels for warps only on a GPU, unless it is made to. There it is the others that need asking for.
+static int open_with_other_kernels(void **state) {
+    int status = open_device(state);
+    if (!status && tested->info.backend == TUMBLE_BACKEND_OPENCL)
+        tested->twin_target = tested->info.is_gpu ? TARGET_COUNT : TARGET_OPENCL;
+    return status;
 }
 
 static int close_device(void **state) {
@@ -125,6 +133,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(scan_gives_running_totals, open_device, close_device),
         cmocka_unit_test_setup_teardown(sort_is_stable_at_any_key_width, open_device, close_device),
+        cmocka_unit_test_setup_teardown(scan_gives_running_totals, open_with_other_kernels, close_device),
+        cmocka_unit_test_setup_teardown(sort_is_stable_at_any_key_width, open_with_other_kernels, close_device),
         cmocka_unit_test_setup_teardown(segments_sort_apart, open_device, close_device),
         cmocka_unit_test_setup_teardown(a_segment_reduces_as_if_alone, open_device, close_device),
     };

@@ -61,7 +61,7 @@ static void every_kernel_keeps_every_tolerance(void **state) {
             tumble_device_info info = {.size = sizeof info};
             chosen.def.device.kernels = kernels, chosen.def.precision = precision;
             if (tumble_choose_device(&chosen.def.device, &info) != TUMBLE_OK ||
-                (kernels == TUMBLE_KERNELS_FASTEST && info.backend != TUMBLE_BACKEND_CUDA))
+                (kernels == TUMBLE_KERNELS_FASTEST && !info.is_gpu))
                 continue;
             bool is_sparing = info.backend == TUMBLE_BACKEND_OPENCL && !info.is_gpu;
             for (size_t i = 0; i < COUNT_OF(tolerances); i++) {

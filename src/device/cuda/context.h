@@ -7,7 +7,6 @@
 
 typedef struct cuda_context {
     cudaStream_t stream;
-    cudaEvent_t timer_start, timer_stop;
     bool launches_early; // see await_earlier_kernels
 } cuda_context;
 

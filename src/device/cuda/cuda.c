@@ -57,19 +57,13 @@ static tumble_status open_device(device *device) {
     int built_for;
     TRY(cuda_check(cuda_built_capability(&built_for), "loading kernels"));
     context->launches_early = built_for >= 90;
-    TRY(cuda_check(cudaStreamCreateWithFlags(&context->stream, cudaStreamNonBlocking), "making a stream"));
-    TRY(cuda_check(cudaEventCreate(&context->timer_start), "making a timer"));
-    return cuda_check(cudaEventCreate(&context->timer_stop), "making a timer");
+    return cuda_check(cudaStreamCreateWithFlags(&context->stream, cudaStreamNonBlocking), "making a stream");
 }
 
 static void close_device(device *device) {
     cuda_context *context = cuda_use(device);
     if (!context)
         return;
-    if (context->timer_start)
-        cudaEventDestroy(context->timer_start);
-    if (context->timer_stop)
-        cudaEventDestroy(context->timer_stop);
     if (context->stream)
         cudaStreamDestroy(context->stream);
     free(context);
@@ -140,21 +134,6 @@ static tumble_status finish(device *device) {
     return cuda_check(cudaStreamSynchronize(cuda_use(device)->stream), "running");
 }
 
-static tumble_status start_timer(device *device) {
-    const cuda_context *context = cuda_use(device);
-    return cuda_check(cudaEventRecord(context->timer_start, context->stream), "timing");
-}
-
-static tumble_status stop_timer(device *device, double *seconds) {
-    const cuda_context *context = cuda_use(device);
-    float milliseconds;
-    TRY(cuda_check(cudaEventRecord(context->timer_stop, context->stream), "timing"));
-    TRY(finish(device));
-    TRY(cuda_check(cudaEventElapsedTime(&milliseconds, context->timer_start, context->timer_stop), "timing"));
-    *seconds = 1e-3 * milliseconds;
-    return TUMBLE_OK;
-}
-
 static tumble_status sort(device *device, void *scratch, size_t *scratch_bytes, u64 *keys, u64 *spare_keys, u32 *values,
                           u32 *spare_values, u32 count, u32 key_bits) {
     cudaStream_t stream = cuda_use(device)->stream;
@@ -203,8 +182,6 @@ const backend cuda_backend = {
     .zero = zero,
     .launch = run,
     .finish = finish,
-    .start_timer = start_timer,
-    .stop_timer = stop_timer,
     .record = cuda_record,
     .play = cuda_play,
     .discard = cuda_discard,

@@ -45,6 +45,8 @@ static tumble_status describe(int32_t index, tumble_device_info *info) {
     QUERY(id, CL_DEVICE_ENDIAN_LITTLE, is_little_endian);
     (void)snprintf(info->name, sizeof info->name, "%.127s", name);
     info->is_gpu = (type & CL_DEVICE_TYPE_CPU) == 0;
+    if (info->is_gpu) // a CPU's barriers cost more than warps gain
+        (void)snprintf(info->kernels, sizeof info->kernels, "tuned");
     info->compute_units = (int32_t)units;
     info->clock_mhz = (int32_t)megahertz;
     const char *unusable = !is_available                          ? "it is not available"
@@ -143,7 +145,8 @@ static tumble_status find_or_make(device *device, const launch *launch, made_ker
     char name[128];
     (void)snprintf(name, sizeof name, "%s_opencl", launch->kernel->name);
     cl_int error;
-    *found = (made_kernel){launch->entry, cl.CreateKernel(program, name, &error), launch->kernel->block_size};
+    *found = (made_kernel){launch->entry, cl.CreateKernel(program, name, &error),
+                           launch->kernel->is_twin ? WARP : launch->kernel->block_size};
     TRY(opencl_check(error, "finding it"));
     cl_device_id id = opencl_device_id(device->info.index);
     size_t largest, by_dimension[16];

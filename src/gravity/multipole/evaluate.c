@@ -106,27 +106,29 @@ static tumble_status queue_rise(const evaluation *run) {
 }
 
 // The branches' fields are not yet in use, and have room for the parts.
-static tumble_status queue_lists_by_crews(const evaluation *run, u32 level) {
+static tumble_status queue_lists_by_crews(const evaluation *run, u32 level, bool goes_by_warp) {
     const multipole_scratch *held = &run->held;
+    __typeof__(launch_multipole_list_part) *launch =
+        goes_by_warp ? launch_multipole_list_part_by_warp : launch_multipole_list_part;
     u32_buffer parts = {held->fields.buffer};
-    u32 room = room_of(run->tree, level);
-    TRY(launch_multipole_list_part(run->device, room * LIST_CREW EACH(FROM_HELD, TREE_PARAMETERS), held->marks, level,
-                                   held->lists, parts, false));
+    u32 room = room_of(run->tree, level), items = room * LIST_CREW * (goes_by_warp ? WARP : 1);
+    TRY(launch(run->device, items EACH(FROM_HELD, TREE_PARAMETERS), held->marks, level, held->lists, parts, false));
     TRY(launch_multipole_place_parts(run->device, room, held->trees, held->world, held->marks, level, held->lists,
                                      parts));
-    return launch_multipole_list_part(run->device, room * LIST_CREW EACH(FROM_HELD, TREE_PARAMETERS), held->marks,
-                                      level, held->lists, parts, true);
+    return launch(run->device, items EACH(FROM_HELD, TREE_PARAMETERS), held->marks, level, held->lists, parts, true);
 }
 
 static tumble_status queue_level_lists(const evaluation *run, u32 level) {
-    enum { BRANCHES_TO_FILL_A_GPU = 65536 };
+    enum { ITEMS_TO_FILL_A_GPU = 65536, WARPS_TO_FILL_A_GPU = 1100 };
     const multipole_scratch *held = &run->held;
     u32 room = room_of(run->tree, level);
-    if (device_runs(run->device, &multipole_list_by_warp_kernel))
-        return launch_multipole_list_by_warp(run->device, warp_items(room) EACH(FROM_HELD, TREE_PARAMETERS),
-                                             held->marks, level, held->lists);
-    if (run->device->info.backend != TUMBLE_BACKEND_CPU && room < BRANCHES_TO_FILL_A_GPU)
-        return queue_lists_by_crews(run, level);
+    bool goes_by_warp = device_runs(run->device, &multipole_list_by_warp_kernel);
+    if (run->device->info.backend != TUMBLE_BACKEND_CPU &&
+        (goes_by_warp ? room > 1 && room < WARPS_TO_FILL_A_GPU : room < ITEMS_TO_FILL_A_GPU))
+        return queue_lists_by_crews(run, level, goes_by_warp);
+    if (goes_by_warp)
+        return launch_multipole_list_by_warp(run->device, room * WARP EACH(FROM_HELD, TREE_PARAMETERS), held->marks,
+                                             level, held->lists);
     return launch_multipole_list(run->device, room EACH(FROM_HELD, TREE_PARAMETERS), held->marks, level, held->lists);
 }
 
@@ -144,7 +146,7 @@ static tumble_status queue_near_field(const evaluation *run) {
     u32 items = room_of(run->tree, 0);
     if (device_runs(run->device, &multipole_near_by_warp_kernel)) {
         launch = held->wants_depth ? launch_multipole_near_depth_by_warp : launch_multipole_near_by_warp;
-        items = warp_items(items);
+        items *= WARP;
     } else if (device_runs(run->device, &multipole_near_simd_kernel)) {
         launch = launch_multipole_near_simd;
     } else if (run->device->info.backend != TUMBLE_BACKEND_CPU) {

@@ -18,7 +18,7 @@ static tumble_status queue_rise(device *device, const multipole_scratch *held, u
 
 static tumble_status queue_far(device *device, const multipole_scratch *held, u32 room, bool is_of_leaves) {
     if (RUNS_ORDERED(device, multipole_far_by_warp))
-        return LAUNCH_ORDERED(multipole_far_by_warp)(device, warp_items(room) HELD_FAR(is_of_leaves));
+        return LAUNCH_ORDERED(multipole_far_by_warp)(device, room * WARP HELD_FAR(is_of_leaves));
     if (RUNS_ORDERED(device, multipole_far_simd))
         return LAUNCH_ORDERED(multipole_far_simd)(device, room HELD_FAR(is_of_leaves));
     return LAUNCH_ORDERED(multipole_far)(device, room HELD_FAR(is_of_leaves));
@@ -32,7 +32,7 @@ static tumble_status queue_far_field(device *device, const multipole_scratch *he
     }
     TRY(queue_far(device, held, own->first[1], true));
     if (RUNS_ORDERED(device, multipole_stray_by_warp))
-        return LAUNCH_ORDERED(multipole_stray_by_warp)(device, warp_items(STRAY_WARPS) HELD_FAR(true));
+        return LAUNCH_ORDERED(multipole_stray_by_warp)(device, STRAY_WARPS * WARP HELD_FAR(true));
     return LAUNCH_ORDERED(multipole_stray)(device, own->span.count HELD_FAR(true));
 }
 

@@ -12,7 +12,7 @@
 #define OF_ORDER(declare, name, ...) DECLARE_EXPANDED(declare, ORDERED(name), __VA_ARGS__)
 #define DECLARE_EXPANDED(declare, ...) declare(__VA_ARGS__)
 
-OF_ORDER(CUDA_TWIN, multipole_far_by_warp, WARP_BLOCK, FAR_PARAMETERS)
+OF_ORDER(WARP_TWIN, multipole_far_by_warp, FAR_PARAMETERS)
 enum { STRAY_WARPS = 4096 }; // which share the strays among them
-OF_ORDER(CUDA_TWIN, multipole_stray_by_warp, WARP_BLOCK, FAR_PARAMETERS)
+OF_ORDER(WARP_TWIN, multipole_stray_by_warp, FAR_PARAMETERS)
 OF_ORDER(SIMD_TWIN, multipole_far_simd, 16, FAR_PARAMETERS)

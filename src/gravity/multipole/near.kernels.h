@@ -3,9 +3,7 @@
 
 #include "gravity/multipole/near_sum.h"
 
-enum { LIST_IN_HAND = 512 };
-
-// An item is the room for a branch of this level. A list too long to hold until its length is known is walked again.
+// An item is the room for a branch of this level.
 COSTLY_KERNEL(multipole_list, 16, LIST_PARAMETERS) {
     tree_view view = VIEW_OF_TREE;
     GLOBAL const tree *whole = tree_of(&view);
@@ -28,11 +26,8 @@ COSTLY_KERNEL(multipole_list, 16, LIST_PARAMETERS) {
         lists[start + i] = in_hand[i];
 }
 
-// The higher levels have few branches and long walks, which would leave a GPU idle. There a crew of items shares each
-// branch's opening, and walks twice: `parts` first gets their lengths, and then gives them their places.
-enum { LIST_CREW = 32 };
-
-COSTLY_KERNEL(multipole_list_part, 16, LIST_PARAMETERS, OUT(u32, parts), VALUE(u32, writes)) {
+// An item is a member of a crew, and takes a share of the opening.
+COSTLY_KERNEL(multipole_list_part, 16, LIST_PART_PARAMETERS) {
     tree_view view = VIEW_OF_TREE;
     u32 number = tree_of(&view)->first[level] + item / LIST_CREW, length = 0;
     if (number >= tree_of(&view)->ends[level] || !(marks[number] & MARK_WANTED) || (writes && !parts[item]))

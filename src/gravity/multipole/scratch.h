@@ -39,7 +39,3 @@ tumble_status multipole_queue_sums(const multipole_gravity *multipole, device *d
                                    const multipole_scratch *held, gravity_results results);
 tumble_status multipole_count_work_in(const multipole_gravity *multipole, device *device, const tree *layout,
                                       const multipole_scratch *held, u64 *work);
-
-static inline u32 warp_items(u32 cells) {
-    return DIVIDE_UP(cells, WARP_BLOCK / WARP) * WARP_BLOCK;
-}

@@ -3,13 +3,10 @@
 
 #include "gravity/multipole/walk.h"
 
-enum {
-    GPU_NEAR_CREW = 8, // items to a leaf in the portable kernel
-    WARP = 32,         // items to a cell in the CUDA twins
-    WARP_BLOCK = 128,
-};
+enum { GPU_NEAR_CREW = 8 }; // items to a leaf in the portable kernel
 
-CUDA_TWIN(multipole_list_by_warp, WARP_BLOCK, LIST_PARAMETERS)
-CUDA_TWIN(multipole_near_by_warp, WARP_BLOCK, NEAR_PARAMETERS)
-CUDA_TWIN(multipole_near_depth_by_warp, WARP_BLOCK, NEAR_PARAMETERS)
+WARP_TWIN(multipole_list_by_warp, LIST_PARAMETERS)
+WARP_TWIN(multipole_list_part_by_warp, LIST_PART_PARAMETERS)
+WARP_TWIN(multipole_near_by_warp, NEAR_PARAMETERS)
+WARP_TWIN(multipole_near_depth_by_warp, NEAR_PARAMETERS)
 SIMD_TWIN(multipole_near_simd, 16, NEAR_PARAMETERS)

@@ -141,5 +141,13 @@ PORTABLE bool walk_to(const tree_view *view, GLOBAL const u32 *lists, walk *walk
     }
 }
 
+enum { LIST_IN_HAND = 512 }; // a list too long to hold until its length is known is walked again
+
 #define LIST_PARAMETERS TREE_PARAMETERS, IN(u32, marks), VALUE(u32, level), OUT(u32, lists)
+
+// The higher levels have few branches and long walks, which would leave a GPU idle. There a crew shares each walk, and
+// takes it twice: `parts` first gets their lengths, and then gives them their places.
+enum { LIST_CREW = 32 };
+#define LIST_PART_PARAMETERS LIST_PARAMETERS, OUT(u32, parts), VALUE(u32, writes)
+
 #define NEAR_PARAMETERS TREE_PARAMETERS, IN(u32, marks), IN(u32, lists), RESULT_PARAMETERS

@@ -1,95 +1,77 @@
-// A walk by a CUDA warp: each round, every lane meets one source.
+// A walk by a warp: each round, every lane meets one source.
 #pragma once
 
+#include "device/warp.h"
 #include "gravity/multipole/twins.h"
 
-namespace {
-
-constexpr u32 ALL_LANES = 0xffffffffU, BLOCK_WARPS = WARP_BLOCK / WARP;
-
 // A stack that is nearly full is taken fewer entries at a time. One at a time can deepen it only by WALK_DEPTH.
-constexpr u32 WARP_STACK = 8 * WARP + WALK_DEPTH;
+enum { WARP_STACK = 8 * WARP + WALK_DEPTH };
 
-__device__ __forceinline__ u32 lane_number() {
-    return threadIdx.x % WARP;
-}
+typedef struct walk_room {
+    warp_board board;
+    pending stack[WARP_STACK];
+} walk_room;
 
-// How many lower lanes are in the set.
-__device__ __forceinline__ u32 rank_in(u32 lanes) {
-    return __popc(lanes & ((1U << lane_number()) - 1));
-}
-
-__device__ __forceinline__ u32 sum_through_lane(u32 value) {
-#pragma unroll
-    for (u32 distance = 1; distance < WARP; distance *= 2) {
-        u32 lower = __shfl_up_sync(ALL_LANES, value, distance);
-        value += lane_number() >= distance ? lower : 0;
-    }
-    return value;
-}
-
-__device__ __forceinline__ u32 bits_of_all_lanes(u32 bits) {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_or_sync(ALL_LANES, bits);
-#else
-    for (u32 distance = 1; distance < WARP; distance *= 2)
-        bits |= __shfl_xor_sync(ALL_LANES, bits, distance);
-    return bits;
-#endif
-}
-
-// Sums each of COUNT values over the warp, by halves. They are PARTS runs, of which lane i is left with run
-// i * PARTS / WARP, at the start.
-template <u32 COUNT, u32 PARTS, u32 DISTANCE = WARP / 2, typename number>
-__device__ __forceinline__ void fold_over_warp(number *values) {
-    constexpr u32 KEPT = PARTS > 1 ? COUNT / 2 : COUNT;
-    bool is_upper = lane_number() & DISTANCE;
-#pragma unroll
-    for (u32 i = 0; i < KEPT; i++) {
-        number lower = values[i], upper = values[COUNT - KEPT + i];
-        values[i] = (is_upper ? upper : lower) + __shfl_xor_sync(ALL_LANES, is_upper ? lower : upper, DISTANCE);
-    }
-    if constexpr (DISTANCE > 1)
-        fold_over_warp<KEPT, PARTS / 2, DISTANCE / 2>(values);
-}
-
-__device__ __forceinline__ bool is_walking(const walk &walk) {
-    return walk.depth || walk.place < walk.opening.length;
+PORTABLE bool is_walking(const walk *walk) {
+    return walk->depth || walk->place < walk->opening.length;
 }
 
 // Gives the lanes below `width` an entry each from the top of the stack, and says how many got one.
-__device__ __forceinline__ u32 deal_from_stack(walk &walk, pending *stack, u32 width, u32 &entry, i32 &level) {
+PORTABLE u32 deal_from_stack(walk *walk, LOCAL walk_room *room, u32 width, u32 *entry, i32 *level) {
+    LOCAL warp_board *board = &room->board;
     u32 lane = lane_number();
-    pending own = lane < walk.depth ? stack[walk.depth - 1 - lane] : pending{0, 0, 0};
-    u32 count = own.end - own.next, through = sum_through_lane(count);
-    u32 ends = bits_of_all_lanes(count && through < WARP ? 1U << through : 0);
-    u32 giver = __popc(ends & ((2U << lane) - 1));
-    entry = __shfl_sync(ALL_LANES, own.end - through, giver) + lane;
-    level = __shfl_sync(ALL_LANES, own.level, giver);
+    pending own = {0, 0, 0};
+    if (lane < walk->depth)
+        own = room->stack[walk->depth - 1 - lane];
+    u32 count = own.end - own.next, through = sum_through_lane(board, count);
+    u32 ends = bits_of_all_lanes(board, count && through < WARP ? 1U << through : 0);
+    u32 giver = count_bits(ends & ((2U << lane) - 1));
+    *entry = from_lane(board, own.end - through, giver) + lane;
+    *level = (i32)from_lane(board, (u32)own.level, giver);
     if (through > width && through - count < width)
-        stack[walk.depth - 1 - lane].next = own.end - (through - width);
-    walk.depth -= __popc(__ballot_sync(ALL_LANES, count && through <= width));
-    return min(__shfl_sync(ALL_LANES, through, WARP - 1), width);
+        room->stack[walk->depth - 1 - lane].next = own.end - (through - width);
+    walk->depth -= count_bits(lanes_where(board, count && through <= width));
+    return min(from_lane(board, through, WARP - 1), width);
 }
 
-__device__ __forceinline__ meeting walk_round(const tree_view &view, const u32 *lists, walk &walk, pending *stack) {
-    u32 lane = lane_number(), width = min(max((i32)(WARP_STACK - WALK_DEPTH - walk.depth), 1), WARP), entry = 0;
+// A member's share of the children, which starts at another member for each source.
+PORTABLE pending share_of_children(pending children, u32 member, u32 crew) {
+    u32 each = DIVIDE_UP(children.end - children.next, crew);
+    children.next = min(children.next + (member + children.end) % crew * each, children.end);
+    children.end = min(children.next + each, children.end);
+    return children;
+}
+
+// A `crew` of warps may share a walk. Each meets the whole opening, but goes on with only its share of what that opens,
+// and only the first is told of those meetings.
+PORTABLE meeting crew_round(const tree_view *view, GLOBAL const u32 *lists, walk *walk, LOCAL walk_room *room,
+                            u32 member, u32 crew) {
+    u32 lane = lane_number(), entry = 0;
+    u32 width = (u32)min(max((i32)(WARP_STACK - WALK_DEPTH - walk->depth), 1), (i32)WARP);
     i32 level = 0;
-    u32 dealt = walk.depth ? deal_from_stack(walk, stack, width, entry, level) : 0;
-    u32 listed = min(width - dealt, walk.opening.length - walk.place);
+    u32 dealt = walk->depth ? deal_from_stack(walk, room, width, &entry, &level) : 0;
+    u32 listed = min(width - dealt, walk->opening.length - walk->place);
     if (lane - dealt < listed)
-        entry = opening_entry(&view, lists, walk.opening, walk.place + lane - dealt), level = walk.opening.level;
-    walk.place += listed;
-    meeting met = {};
+        entry = opening_entry(view, lists, walk->opening, walk->place + lane - dealt), level = walk->opening.level;
+    walk->place += listed;
+    meeting met = {0};
     if (lane < dealt + listed)
-        met = meet(&view, walk.rules, &walk.own, walk.level, entry, level);
-    __syncwarp();
-    u32 openers = __ballot_sync(ALL_LANES, met.verdict == VERDICT_OPEN_SOURCE);
+        met = meet(view, walk->rules, &walk->own, walk->level, entry, level);
+    pending children = {0, 0, 0};
     if (met.verdict == VERDICT_OPEN_SOURCE)
-        stack[walk.depth + rank_in(openers)] = children_of(&view, walk.rules, &met);
-    walk.depth += __popc(openers);
-    __syncwarp();
+        children = children_of(view, walk->rules, &met);
+    if (crew > 1 && lane >= dealt)
+        children = share_of_children(children, member, crew), met.verdict = member ? VERDICT_NONE : met.verdict;
+    await_warp();
+    bool opens = crew > 1 ? children.next != children.end : met.verdict == VERDICT_OPEN_SOURCE;
+    u32 openers = lanes_where(&room->board, opens);
+    if (opens)
+        room->stack[walk->depth + rank_in(openers)] = children;
+    walk->depth += count_bits(openers);
+    await_warp();
     return met;
 }
 
-} // namespace
+PORTABLE meeting walk_round(const tree_view *view, GLOBAL const u32 *lists, walk *walk, LOCAL walk_room *room) {
+    return crew_round(view, lists, walk, room, 0, 1);
+}

@@ -1,4 +1,4 @@
-// Expansions of order 6, for CUDA.
+// Expansions of order 6, for warps.
 #pragma once
 
 #define ORDER 6

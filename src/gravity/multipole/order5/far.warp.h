@@ -1,4 +1,4 @@
-// Expansions of order 5, for CUDA.
+// Expansions of order 5, for warps.
 #pragma once
 
 #define ORDER 5
