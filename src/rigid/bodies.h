@@ -95,16 +95,17 @@ PORTABLE vec3 spin_from_momentum(vec3 moments, quaternion orientation, vec3 mome
     return angular_momentum_of(vec3_of(1 / moments.x, 1 / moments.y, 1 / moments.z), orientation, momentum);
 }
 
-PORTABLE vec3 acceleration_of_body(GLOBAL const rigid_body *body, GLOBAL const outside_pull *pull) {
+PORTABLE vec3 acceleration_of_body(GLOBAL const rigid_body *body, vec3 pull) {
     if (!(body->traits & BODY_IS_DYNAMIC))
         return vec3_of(0, 0, 0);
-    return vec3_add_scaled(pull->acceleration, body->force, 1 / body->mass);
+    return vec3_add_scaled(pull, body->force, 1 / body->mass);
 }
 
-PORTABLE mobility mobility_of(real inverse_mass, real3 inverse_moments, real4 axes) {
-    real3 x = tensor_times(axes, inverse_moments, real3_of(1, 0, 0));
-    real3 y = tensor_times(axes, inverse_moments, real3_of(0, 1, 0));
-    real3 z = tensor_times(axes, inverse_moments, real3_of(0, 0, 1));
+PORTABLE mobility mobility_of(real inverse_mass, real3 inverse_moments, real4 orientation) {
+    turned_axes axes = rotation_axes(orientation);
+    real3 x = sum_along(axes, real3_times(inverse_moments, real3_of(axes.x.x, axes.y.x, axes.z.x)));
+    real3 y = sum_along(axes, real3_times(inverse_moments, real3_of(axes.x.y, axes.y.y, axes.z.y)));
+    real3 z = sum_along(axes, real3_times(inverse_moments, real3_of(axes.x.z, axes.y.z, axes.z.z)));
     mobility body = {real4_of(real3_of(x.x, y.y, z.z), inverse_mass),
                      real4_of(real3_of(x.y, x.z, y.z), inverse_mass > 0 ? 1 : 0)};
     return body;

@@ -12,7 +12,7 @@ typedef struct tree_plan {
     double least_reach;
     u32 level_starts[MOST_TREE_LEVELS];
     u32 top_level;
-    u32 cell_bits; // none if there is no curve, and the leaves keep one order
+    u32 cell_bits;
 } tree_plan;
 
 BUFFER_ELEMENT(tree_plan)

@@ -24,7 +24,11 @@ TWIN(rigid_file_lanes_cuda, __launch_bounds__(BUNDLE_WIDTH), FILING_PARAMETERS) 
 }
 
 // A bundle's first contacts are solved in the block's memory, and any more where they lie.
-enum { SLOTS = BUNDLE_SLOTS(REAL_IS_DOUBLE), HELD_LANES = (REAL_IS_DOUBLE ? 1 : 3) * TILE };
+enum { SLOTS = BUNDLE_SLOTS(REAL_IS_DOUBLE), MOST_HELD_LANES = (REAL_IS_DOUBLE ? 1 : 4) * TILE };
+
+// A *lean* bundle has hinges alone, in float. Three fit a multiprocessor in place of two, since its joints' threads
+// shelve what they need only once in a sub-step. That takes the room of half the contacts.
+enum { LEAN_LANES = MOST_HELD_LANES / 2, SHELVES = REAL_IS_DOUBLE ? 1 : 8 };
 
 typedef struct lane_label {
     u32 lane, features, slots[2];
@@ -40,22 +44,40 @@ typedef struct held_body {
 
 typedef struct bundle_memory {
     held_body bodies[SLOTS];
-    real words[HELD_LANES * LANE_WORDS];
-    lane_label labels[HELD_LANES];
+    union {
+        real words[MOST_HELD_LANES * LANE_WORDS];
+        struct {
+            real lean_words[LEAN_LANES * LANE_WORDS];
+            real4 shelves[SHELVES][BUNDLE_JOINTS];
+        };
+    };
+    lane_label labels[MOST_HELD_LANES];
     u32 starts[BUNDLE_BATCHES + 1];
 } bundle_memory;
 
 typedef struct bundle {
     EACH(MEMBER, BUNDLE_PARAMETERS_OF_BODIES)
     bundle_memory *held;
+    bool is_lean;
     u32 body;    // this thread's, if it has one
     u32 batches; // of contacts, a bit for each that has any
     bool has_prescribed;
 } bundle;
 
-// Unlike __syncthreads, it may be reached from several places.
+// Unlike __syncthreads, each warp may reach it from a place of its own.
 PORTABLE void await_bundle(void) {
-    __barrier_sync(0);
+    __syncwarp();
+    asm volatile("bar.sync 0;" ::: "memory");
+}
+
+PORTABLE bool await_any_in_bundle(bool holds) {
+    u32 any;
+    __syncwarp();
+    asm volatile("{ .reg .pred own, any; setp.ne.u32 own, %1, 0; bar.red.or.pred any, 0, own; selp.u32 %0, 1, 0, any; }"
+                 : "=r"(any)
+                 : "r"((u32)holds)
+                 : "memory");
+    return any;
 }
 
 PORTABLE u32 body_in_slot(const bundle *own, u32 slot) {
@@ -66,17 +88,41 @@ PORTABLE u32 slot_of_body(const bundle *own, u32 body) {
     return own->places[body] % BUNDLE_WIDTH;
 }
 
-PORTABLE lane_label label_lane(const bundle *own, u32 number) {
-    u32 lane = own->lanes[own->held->starts[0] + number];
+PORTABLE void take_up_bodies(bundle *own) {
+    bundle_memory *held = own->held;
+    u32 slot = threadIdx.x, body = own->body;
+    if (slot <= BUNDLE_BATCHES)
+        held->starts[slot] = own->lane_starts[blockIdx.x * BUNDLE_BATCHES + slot];
+    if (body != EMPTY_SLOT)
+        held->bodies[slot] = {own->strides[body], own->attitudes[body], own->turns[body], own->bases[body]};
+    own->has_prescribed = await_any_in_bundle(body != EMPTY_SLOT && own->bodies[body].traits & BODY_IS_PRESCRIBED);
+    u32 batch = MIN(threadIdx.x % WARP, (u32)SHARED_BATCH);
+    own->batches = __ballot_sync(~0U, held->starts[batch + 1] > held->starts[batch]) % (1U << BUNDLE_BATCHES);
+}
+
+PORTABLE void put_down_body(const bundle *own) {
+    const held_body *held = own->held->bodies + threadIdx.x;
+    u32 body = own->body;
+    if (body == EMPTY_SLOT || !(held->stride.velocity.w > 0))
+        return;
+    own->strides[body] = held->stride, own->turns[body] = held->turn;
+    own->attitudes[body].momentum = held->attitude.momentum, own->attitudes[body].free_spin = held->attitude.free_spin;
+}
+
+// `place` is among the lanes that are filed by bundle and batch.
+PORTABLE lane_label label_lane(const bundle *own, u32 place) {
+    u32 lane = own->lanes[place];
     const u32 *ends = own->lane_ends + lane_end_place(lane, 0);
-    lane_label label = {
-        lane, own->tile_features[lane / TILE], {slot_of_body(own, ends[0]), slot_of_body(own, ends[TILE])}};
-    return label;
+    return {lane, own->tile_features[lane / TILE], {slot_of_body(own, ends[0]), slot_of_body(own, ends[TILE])}};
 }
 
 PORTABLE u32 held_lane_count(const bundle *own) {
-    return MIN(own->held->starts[BUNDLE_BATCHES] - own->held->starts[0], (u32)HELD_LANES);
+    return own->is_lean ? LEAN_LANES : MOST_HELD_LANES;
 }
+
+#define FOR_CONTACT_THREADS(own, number, first, end)                                \
+    for (u32 number = (first) + threadIdx.x - (own)->joint_threads; number < (end); \
+         number += BUNDLE_WIDTH - (own)->joint_threads)
 
 PORTABLE bool is_word_in_use(u32 word, u32 features) {
     if (word < WORD_LEVERS)
@@ -89,81 +135,70 @@ PORTABLE bool is_word_solved_for(u32 word) {
            (word >= WORD_TWIST && word < WORD_MASSES) || word >= WORD_ROLL;
 }
 
-PORTABLE void move_held_words(const bundle *own, bool is_leaving) {
-    enum { WORDS_AT_ONCE = BUNDLE_WIDTH / TILE };
-    for (u32 number = threadIdx.x % TILE; number < held_lane_count(own); number += TILE) {
-        lane_label label = own->held->labels[number];
-        real *outside = own->words + first_word_of(label.lane), *inside = own->held->words + first_word_of(number);
-        real values[DIVIDE_UP(LANE_WORDS, WORDS_AT_ONCE)]; // so that all the loads are under way together
+PORTABLE void take_up_contacts(const bundle *own) {
+    const u32 *starts = own->lane_starts + blockIdx.x * BUNDLE_BATCHES;
+    FOR_CONTACT_THREADS(own, number, 0, MIN(starts[BUNDLE_BATCHES] - starts[0], held_lane_count(own))) {
+        lane_label label = own->held->labels[number] = label_lane(own, starts[0] + number);
+        real values[LANE_WORDS]; // so that all the loads are under way together
         UNROLL
-        for (u32 stage = 0; stage < 2; stage++) {
-            UNROLL
-            for (u32 i = 0; i * WORDS_AT_ONCE < LANE_WORDS; i++) {
-                u32 word = i * WORDS_AT_ONCE + threadIdx.x / TILE;
-                if (word >= LANE_WORDS || !is_word_in_use(word, label.features) ||
-                    (is_leaving && !is_word_solved_for(word)))
-                    continue;
-                if (stage == 0)
-                    values[i] = word_of(is_leaving ? inside : outside, word);
-                else
-                    set_word(is_leaving ? outside : inside, word, values[i]);
-            }
-        }
+        for (u32 word = 0; word < LANE_WORDS; word++)
+            values[word] =
+                is_word_in_use(word, label.features) ? word_of(own->words + first_word_of(label.lane), word) : 0;
+        UNROLL
+        for (u32 word = 0; word < LANE_WORDS; word++)
+            set_word(own->held->words + first_word_of(number), word, values[word]);
     }
 }
 
-PORTABLE void take_up_bundle(bundle *own) {
-    bundle_memory *held = own->held;
-    u32 slot = threadIdx.x, body = own->body = body_in_slot(own, slot);
-    if (slot <= BUNDLE_BATCHES)
-        held->starts[slot] = own->lane_starts[blockIdx.x * BUNDLE_BATCHES + slot];
-    if (body != EMPTY_SLOT)
-        held->bodies[slot] = {own->strides[body], own->attitudes[body], own->turns[body], own->bases[body]};
-    own->has_prescribed = __syncthreads_or(body != EMPTY_SLOT && own->bodies[body].traits & BODY_IS_PRESCRIBED);
-    u32 batch = MIN(threadIdx.x % WARP_WIDTH, (u32)SHARED_BATCH);
-    own->batches = __ballot_sync(~0U, held->starts[batch + 1] > held->starts[batch]) % (1U << BUNDLE_BATCHES);
-    if (threadIdx.x < held_lane_count(own))
-        held->labels[threadIdx.x] = label_lane(own, threadIdx.x);
-    __syncthreads();
-    move_held_words(own, false);
+PORTABLE void put_down_contacts(const bundle *own) {
+    const bundle_memory *held = own->held;
+    FOR_CONTACT_THREADS(own, number, 0, MIN(held->starts[BUNDLE_BATCHES] - held->starts[0], held_lane_count(own))) {
+        lane_label label = held->labels[number];
+        UNROLL
+        for (u32 word = 0; word < LANE_WORDS; word++)
+            if (is_word_solved_for(word) && is_word_in_use(word, label.features))
+                set_word(own->words + first_word_of(label.lane), word,
+                         word_of(held->words + first_word_of(number), word));
+    }
 }
 
-PORTABLE void put_down_bundle(const bundle *own) {
-    const held_body *held = own->held->bodies + threadIdx.x;
-    u32 body = own->body;
-    if (body != EMPTY_SLOT && held->stride.velocity.w > 0)
-        own->strides[body] = held->stride, own->attitudes[body] = held->attitude, own->turns[body] = held->turn;
-    move_held_words(own, true);
+PORTABLE void solve_lane(const bundle *own, lane_label label, real *words, u32 batch, u32 pass, double rate) {
+    contact_work work;
+    work.lane = words, work.features = label.features, work.pass = pass, work.rate = (real)rate;
+    stride *strides[] = {&own->held->bodies[label.slots[0]].stride, &own->held->bodies[label.slots[1]].stride};
+    const u32 itself = 0;
+    work.first = end_load(strides[0], &itself), work.second = end_load(strides[1], &itself);
+    solve_contact(&work);
+    UNROLL
+    for (u32 side = 0; side < 2; side++) {
+        const contact_end *end = side ? &work.second : &work.first;
+        if (batch != SHARED_BATCH) {
+            end_store(end, strides[side], &itself);
+            continue;
+        }
+        u32 body = body_in_slot(own, label.slots[side]);
+        if (own->shares[body])
+            offer_share(end->body, strides[side], own->shares[body], own->bodies[body].reach, rate,
+                        own->sums + 6 * body);
+    }
 }
 
-#define FOR_CONTACT_THREADS(own, number, first, end)                                \
-    for (u32 number = (first) + threadIdx.x - (own)->joint_threads; number < (end); \
-         number += BUNDLE_WIDTH - (own)->joint_threads)
+// A call, so that one copy serves every pass.
+static __device__ __noinline__ void solve_unheld_lanes(bundle own, u32 first, u32 batch, u32 pass, double rate) {
+    FOR_CONTACT_THREADS(&own, place, first, own.held->starts[batch + 1]) {
+        lane_label label = label_lane(&own, place);
+        solve_lane(&own, label, own.words + first_word_of(label.lane), batch, pass, rate);
+    }
+}
 
 PORTABLE void solve_batch(const bundle *own, u32 batch, u32 pass, double rate) {
     bundle_memory *held = own->held;
-    FOR_CONTACT_THREADS(own, number, held->starts[batch] - held->starts[0], held->starts[batch + 1] - held->starts[0]) {
-        lane_label label = number < HELD_LANES ? held->labels[number] : label_lane(own, number);
-        contact_work work;
-        work.lane = number < HELD_LANES ? held->words + first_word_of(number) : own->words + first_word_of(label.lane);
-        work.features = label.features, work.pass = pass, work.rate = (real)rate;
-        stride *strides[] = {&held->bodies[label.slots[0]].stride, &held->bodies[label.slots[1]].stride};
-        const u32 itself = 0;
-        work.first = end_load(strides[0], &itself), work.second = end_load(strides[1], &itself);
-        solve_contact(&work);
-        UNROLL
-        for (u32 side = 0; side < 2; side++) {
-            const contact_end *end = side ? &work.second : &work.first;
-            if (batch != SHARED_BATCH) {
-                end_store(end, strides[side], &itself);
-                continue;
-            }
-            u32 body = body_in_slot(own, label.slots[side]);
-            if (own->shares[body])
-                offer_share(end->body, strides[side], own->shares[body], own->bodies[body].reach, rate,
-                            own->sums + 6 * body);
-        }
-    }
+    u32 first = held->starts[batch] - held->starts[0], end = held->starts[batch + 1] - held->starts[0];
+    NO_UNROLL
+    FOR_CONTACT_THREADS(own, number, first, MIN(end, held_lane_count(own)))
+    solve_lane(own, held->labels[number], held->words + first_word_of(number), batch, pass, rate);
+    if (end > held_lane_count(own))
+        solve_unheld_lanes(*own, held->starts[0] + MAX(first, held_lane_count(own)), batch, pass, rate);
 }
 
 PORTABLE void join_bundle_shares(const bundle *own, double rate) {
@@ -207,109 +242,205 @@ PORTABLE void pass_over_contacts(const bundle *own, bool takes_part, u32 pass, d
 // A joint, in its thread's registers for the whole step.
 typedef struct held_joint {
     u32 joint, batch, type, slots[2];
-    real3 span;
+    real4 span;
     joint_terms terms;
     joint_state state;
     joint_system system;
 } held_joint;
 
-// One that is missing, or whose bodies cannot move, is given a batch that never comes.
+// One that is missing is given a batch that never comes.
 PORTABLE void take_up_joint(const bundle *own, held_joint *made) {
     bundled_joint named = own->bundled_joints[blockIdx.x * own->joint_threads + threadIdx.x];
-    made->joint = named.joint, made->batch = NO_JOINT, made->slots[0] = made->slots[1] = 0;
+    made->joint = named.joint, made->batch = NO_JOINT;
     if (named.joint == NO_JOINT)
         return;
     joint_link link = own->links[named.joint];
-    u32 *slots = made->slots;
-    slots[0] = slot_of_body(own, body_of_link(link, 0)), slots[1] = slot_of_body(own, body_of_link(link, 1));
-    made->type = link.type, made->span = span_of_link(own->states, link);
+    made->slots[0] = slot_of_body(own, body_of_link(link, 0)),
+    made->slots[1] = slot_of_body(own, body_of_link(link, 1));
+    made->batch = named.batch, made->type = link.type, made->span = real4_of(span_of_link(own->states, link), 0);
     made->terms = own->terms[named.joint], made->state = own->joint_states[named.joint];
-    if (own->held->bodies[slots[0]].stride.velocity.w + own->held->bodies[slots[1]].stride.velocity.w > 0)
-        made->batch = named.batch;
 }
 
-#define IN_TURN(own, joint, takes_part, statement)            \
-    for (u32 turn = 0; turn < (own)->joint_batches; turn++) { \
-        if ((takes_part) && (joint)->batch == turn)           \
-            statement;                                        \
-        await_bundle();                                       \
-    }
+PORTABLE bool can_joint_move(const bundle *own, const held_joint *joint) {
+    const held_body *bodies = own->held->bodies;
+    return bodies[joint->slots[0]].stride.velocity.w + bodies[joint->slots[1]].stride.velocity.w > 0;
+}
 
-// A joint's system holds until its bodies next move.
-PORTABLE void pass_over_joints(const bundle *own, const joint_room *room, bool has_joints, held_joint *joint) {
-    bool takes_part = has_joints && joint->batch != NO_JOINT;
+PORTABLE void move_shelved(const bundle *own, u32 shelf, real4 *value, bool is_leaving) {
+    if (own->is_lean && is_leaving)
+        own->held->shelves[shelf][threadIdx.x] = *value;
+    else if (own->is_lean)
+        *value = own->held->shelves[shelf][threadIdx.x];
+}
+
+PORTABLE void move_geometry(const bundle *own, held_joint *joint, bool is_leaving) {
+    real4 *const parts[] = {joint->terms.anchors, joint->terms.anchors + 1, joint->terms.frames,
+                            joint->terms.frames + 1, &joint->span};
+    UNROLL
+    for (u32 i = 0; i < 5; i++)
+        move_shelved(own, i, parts[i], is_leaving);
+}
+
+PORTABLE void move_means(const bundle *own, joint_state *state, bool is_leaving) {
+    move_shelved(own, 5, &state->efforts, is_leaving), move_shelved(own, 6, &state->force, is_leaving);
+    move_shelved(own, 7, &state->torque, is_leaving);
+}
+
+// Its system then holds until its bodies next move. Threads with no joint work on the ground, which spares branches.
+PORTABLE void place_held_joint(const bundle *own, held_joint *joint) {
     joint_system *system = &joint->system;
     UNROLL
-    for (u32 side = 0; side < 2 && has_joints; side++) {
+    for (u32 side = 0; side < 2; side++) {
         held_body *body = own->held->bodies + joint->slots[side];
         system->ends[side] = {&body->stride, &body->attitude, &body->turn, &body->base};
     }
-    joint_work work = {};
-    joint_row whole = angular_row(real3_all(0), 0);
-    if (takes_part && room->pass != PASS_PUSH) {
-        place_joint(joint->type, &joint->terms, joint->span, system);
-        eliminate_locked_rows(system);
-    }
-    if (takes_part)
-        begin_joint(room, system, joint->type, &joint->terms, &joint->state, &work);
-    if (room->pass == PASS_RELAX) {
-        whole = takes_part ? sum_of_rows(&system->all, work.impulses) : whole;
-        IN_TURN(own, joint, has_joints, rebase_ends(room, system, whole))
-    } else if (room->pass == PASS_WARM) {
-        await_bundle();
-    }
-    IN_TURN(own, joint, has_joints, solve_joint(room, system, &joint->state, &work))
-    if (takes_part) {
-        whole = sum_of_rows(&system->all, work.impulses);
-        end_joint(room, system, &joint->state, &work, whole);
-    }
-    if (room->is_last_push)
-        IN_TURN(own, joint, has_joints, rebase_ends(room, system, whole))
+    move_geometry(own, joint, false);
+    place_joint(joint->type, &joint->terms, real4_xyz(joint->span), system);
+    eliminate_locked_rows(system);
 }
 
-// The passes go as in step.c. Each sub-step has its pushes and then its relaxing, and the first is warmed before them.
-PORTABLE void take_substeps(const bundle *own, bool has_joints, bool are_hinges) {
+// What its impulses do to its bodies: to their spins, and to the second's momentum.
+typedef struct joint_effect {
+    real3 spins[2], momentum;
+} joint_effect;
+
+PORTABLE joint_effect effect_of(const joint_system *system, joint_row whole) {
+    return {{real3_scale(turn_by(system->masses[0], whole.first), -1), turn_by(system->masses[1], whole.second)},
+            whole.along};
+}
+
+// As the two calls of rebase_ends in a sub-step, in one turn.
+PORTABLE void rebase_by(const joint_system *system, joint_effect gone) {
+    UNROLL
+    for (u32 side = 0; side < 2; side++) {
+        real inverse_mass = system->masses[side].diagonal.w;
+        motion *base = system->ends[side].base;
+        if (inverse_mass > 0)
+            *base =
+                motion_of(real3_add_scaled(real4_xyz(base->linear), gone.momentum, side ? inverse_mass : -inverse_mass),
+                          real3_add(real4_xyz(base->angular), gone.spins[side]));
+    }
+}
+
+PORTABLE joint_room room_for(const bundle *own, u32 pass) {
+    joint_room room = {};
+    room.pass = pass, room.substep = own->substep, room.substeps = own->substeps;
+    return room;
+}
+
+// The part of a pass that waits for no other joint's or contact's. `effect` is that of the last push, and is left with
+// what relaxing takes away from it.
+PORTABLE joint_work begin_pass(const bundle *own, u32 pass, bool has_joints, held_joint *joint, joint_effect *effect) {
+    joint_room room = room_for(own, pass);
+    joint_work work = {};
+    if (!has_joints)
+        return work;
+    if (pass != PASS_PUSH)
+        place_held_joint(own, joint);
+    begin_joint(&room, &joint->system, joint->type, &joint->terms, &joint->state, &work);
+    if (pass == PASS_WARM)
+        move_means(own, &joint->state, true);
+    if (pass == PASS_RELAX) {
+        joint_effect now = effect_of(&joint->system, sum_of_rows(&joint->system.all, work.impulses));
+        *effect = {{real3_sub(effect->spins[0], now.spins[0]), real3_sub(effect->spins[1], now.spins[1])},
+                   real3_sub(effect->momentum, now.momentum)};
+    }
+    return work;
+}
+
+PORTABLE void pass_over_joints(const bundle *own, u32 pass, bool has_joints, held_joint *joint, joint_work work,
+                               joint_effect *effect) {
+    const joint_system *system = &joint->system;
+    joint_room room = room_for(own, pass);
+    await_bundle();
+    NO_UNROLL
+    for (u32 turn = 0; turn < own->joint_batches; turn++) {
+        if (has_joints && joint->batch == turn) {
+            solve_joint(&room, system, &joint->state, &work);
+            if (pass == PASS_RELAX)
+                rebase_by(system, *effect);
+        }
+        await_bundle();
+    }
+    if (!has_joints)
+        return;
+    joint_row whole = sum_of_rows(&system->all, work.impulses);
+    if (pass == PASS_RELAX)
+        move_means(own, &joint->state, false);
+    end_joint(&room, system, &joint->state, &work, whole);
+    if (pass == PASS_RELAX)
+        move_means(own, &joint->state, true);
+    if (pass == PASS_PUSH)
+        *effect = effect_of(system, whole);
+}
+
+// The passes go as in step.c. Where a push is next, joints begin it before they wait for the contacts' pass.
+PORTABLE void take_substeps(const bundle *own, bool has_joints, held_joint *joint) {
     held_body *held = own->held->bodies + threadIdx.x;
-    held_joint joint;
+    joint_effect effect = {};
+    double rate = 1 / own->substep;
+    pass_over_joints(own, PASS_WARM, has_joints, joint, begin_pass(own, PASS_WARM, has_joints, joint, &effect),
+                     &effect);
+    if (!has_joints)
+        pass_over_contacts(own, true, PASS_WARM, rate);
+    NO_UNROLL
+    for (u32 substep = 0; substep < own->substeps; substep++) {
+        u32 pushes = 0;
+        do {
+            joint_work work = begin_pass(own, PASS_PUSH, has_joints, joint, &effect);
+            motion gain = own->gains[own->body == EMPTY_SLOT ? 0 : own->body];
+            if (has_joints)
+                pass_over_contacts(own, false, PASS_PUSH, rate);
+            if (substep && pushes == 0 && own->body != EMPTY_SLOT)
+                accelerate_stride(&gain, &held->base, &held->stride);
+            pass_over_joints(own, PASS_PUSH, has_joints, joint, work, &effect);
+            if (++pushes == own->iterations || !has_joints)
+                pass_over_contacts(own, !has_joints, PASS_PUSH, rate);
+        } while (pushes < own->iterations);
+        if (own->body != EMPTY_SLOT)
+            advance_body(0, (real)own->substep, &held->stride, &held->attitude, &held->turn, &held->base);
+        await_bundle();
+        joint_work work = begin_pass(own, PASS_RELAX, has_joints, joint, &effect);
+        pass_over_joints(own, PASS_RELAX, has_joints, joint, work, &effect);
+        bool is_last = substep + 1 == own->substeps;
+        if (is_last || !has_joints)
+            pass_over_contacts(own, !has_joints, is_last && own->has_rebounds ? PASS_LAST_RELAX : PASS_RELAX, rate);
+    }
+    if (own->has_rebounds)
+        pass_over_contacts(own, !has_joints, PASS_REBOUND, rate);
+}
+
+PORTABLE void solve_bundle(bundle *own, bool has_joints, bool are_hinges) {
+    held_joint joint = {};
+    own->body = body_in_slot(own, threadIdx.x);
     if (has_joints)
-        take_up_joint(own, &joint);
+        take_up_joint(own, &joint), move_geometry(own, &joint, true);
+    else
+        take_up_contacts(own);
+    take_up_bodies(own);
+    if (has_joints && !can_joint_move(own, &joint))
+        joint.batch = NO_JOINT;
     if (are_hinges)
         joint.type = JOINT_HINGE;
-    joint_room room = {};
-    room.pass = PASS_WARM, room.substep = own->substep, room.substeps = own->substeps;
-    double rate = 1 / own->substep;
-    for (u32 substep = 0, pushes = 0;;) {
-        if (room.pass == PASS_RELAX && own->body != EMPTY_SLOT)
-            advance_body(0, (real)own->substep, &held->stride, &held->attitude, &held->turn, &held->base);
-        else if (room.pass == PASS_PUSH && substep && pushes == 0 && own->body != EMPTY_SLOT)
-            accelerate_stride(own->gains + own->body, &held->base, &held->stride);
-        await_bundle();
-        room.is_last_push = room.pass == PASS_PUSH && ++pushes == own->iterations;
-        if (room.pass != PASS_REBOUND)
-            pass_over_joints(own, &room, has_joints, &joint);
-        bool is_last = room.pass == PASS_RELAX && ++substep == own->substeps;
-        pass_over_contacts(own, !has_joints, is_last && own->has_rebounds ? PASS_LAST_RELAX : room.pass, rate);
-        if (room.pass == PASS_REBOUND || (is_last && !own->has_rebounds))
-            break;
-        pushes = room.pass == PASS_PUSH ? pushes : 0;
-        room.pass = is_last ? PASS_REBOUND : room.is_last_push ? PASS_RELAX : PASS_PUSH;
-    }
-    if (has_joints && joint.batch != NO_JOINT)
-        own->joint_states[joint.joint] = joint.state;
+    take_substeps(own, has_joints, &joint);
+    put_down_body(own);
+    if (!has_joints)
+        put_down_contacts(own);
+    else if (joint.batch != NO_JOINT)
+        move_means(own, &joint.state, false), own->joint_states[joint.joint] = joint.state;
 }
 
-#define BUNDLE_KERNEL(name, are_hinges)                                           \
-    TWIN(name, __launch_bounds__(BUNDLE_WIDTH, 2), BUNDLE_PARAMETERS_OF_BODIES) { \
-        __shared__ bundle_memory held;                                            \
-        bundle own = {EACH(LISTED, BUNDLE_PARAMETERS_OF_BODIES) & held};          \
-        take_up_bundle(&own);                                                     \
-        if (threadIdx.x < joint_threads)                                          \
-            take_substeps(&own, true, are_hinges);                                \
-        else                                                                      \
-            take_substeps(&own, false, false);                                    \
-        put_down_bundle(&own);                                                    \
+#define BUNDLE_KERNEL(name, are_hinges)                                                                   \
+    TWIN(name, __launch_bounds__(BUNDLE_WIDTH, (are_hinges) && !REAL_IS_DOUBLE ? 3 : 2),                  \
+         BUNDLE_PARAMETERS_OF_BODIES) {                                                                   \
+        __shared__ bundle_memory held;                                                                    \
+        bundle own = {EACH(LISTED, BUNDLE_PARAMETERS_OF_BODIES) & held, (are_hinges) && !REAL_IS_DOUBLE}; \
+        if (threadIdx.x < joint_threads)                                                                  \
+            solve_bundle(&own, true, are_hinges);                                                         \
+        else                                                                                              \
+            solve_bundle(&own, false, false);                                                             \
     }
 
 BUNDLE_KERNEL(rigid_solve_bundles_cuda, false)
-// With no other type of joint, as in most robots, all of one fits in registers.
+// With no other type of joint, as in most robots, far less of one takes registers.
 BUNDLE_KERNEL(rigid_solve_hinged_bundles_cuda, true)

@@ -6,7 +6,7 @@
 #include "rigid/joint.h"
 
 // The last warp at least is left for contacts. The ground has the first slot of every bundle.
-enum { BUNDLE_WIDTH = 128, WARP_WIDTH = 32, BUNDLE_JOINTS = BUNDLE_WIDTH - WARP_WIDTH, BUNDLE_SHAPES = 1024 };
+enum { BUNDLE_WIDTH = 128, BUNDLE_JOINTS = BUNDLE_WIDTH - WARP, BUNDLE_SHAPES = 1024 };
 enum { BUNDLE_BATCHES = SHARED_BATCH + 1 };
 
 #define BUNDLE_SLOTS(is_double) ((is_double) ? 104 : BUNDLE_WIDTH)

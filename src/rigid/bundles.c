@@ -43,7 +43,7 @@ static void pack_worlds(rigid_solver *solver, const rigid_model *model, world_pa
         worlds[i].bundle = bundle, most_joints = MAX(most_joints, held.joints);
     }
     solver->bundles.count = bundle + 1;
-    solver->bundles.joint_threads = DIVIDE_UP(most_joints, WARP_WIDTH) * WARP_WIDTH;
+    solver->bundles.joint_threads = DIVIDE_UP(most_joints, WARP) * WARP;
 }
 
 // Host arrays.
@@ -77,7 +77,7 @@ static tumble_status send_joints(rigid_solver *solver, const rigid_model *model,
         scratch->joints[i].joint = NO_JOINT;
     segments_from_labels(batches, model->joint_count, solver->joint_batch_count, scratch->joints_by_batch,
                          scratch->batch_starts);
-    own->are_hinged = true;
+    own->are_hinged = model->joint_count > 0;
     for (u32 i = 0; i < model->joint_count; i++) {
         u32 joint = scratch->joints_by_batch[i];
         own->are_hinged &= model->links[joint].type == JOINT_HINGE;

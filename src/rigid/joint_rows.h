@@ -12,8 +12,9 @@ typedef struct joint_row {
 
 typedef struct joint_rows {
     joint_row rows[JOINT_ROWS];
-    real3 second_arm;
+    real3 arms[2];              // to the second body's anchor
     u32 locked, driven, angles; // a bit for each row
+    bool is_hinge;              // whose rows are along three axes and then about them, which halves the work
 } joint_rows;
 
 PORTABLE u32 row_of_coordinate(u32 coordinate) {
@@ -53,17 +54,17 @@ PORTABLE real3 direction_or(real3 v, real3 fallback, real *length) {
 }
 
 PORTABLE void rows_of_joint(u32 type, const joint_pose *now, joint_rows *made) {
-    real3 x = rotation_turn(now->frames[0], real3_of(1, 0, 0)), y = rotation_turn(now->frames[0], real3_of(0, 1, 0));
-    real3 z = real3_cross(x, y), second_z = rotation_turn(now->frames[1], real3_of(0, 0, 1)),
-          swing = real3_cross(z, second_z);
+    turned_axes axes = rotation_axes(now->frames[0]), second_axes = rotation_axes(now->frames[1]);
+    real3 x = axes.x, y = axes.y, z = axes.z, second_x = second_axes.x, second_z = second_axes.z;
     real4 turn = rotation_product(rotation_inverse(now->frames[0]), now->frames[1]);
     real3 angles = real3_scale(real4_xyz(turn), turn.w < 0 ? -2 : 2);
     joint_row *rows = made->rows, absent = angular_row(real3_all(0), 0);
     real length, sine = angles.z, cosine = 2 * real_abs(turn.w), factor = 2;
     rows[0] = linear_row(now, x), rows[1] = linear_row(now, y), rows[2] = linear_row(now, z);
-    rows[3] = angular_row(x, real3_dot(swing, x)), rows[4] = angular_row(y, real3_dot(swing, y));
+    rows[3] = angular_row(x, -real3_dot(second_z, y)), rows[4] = angular_row(y, real3_dot(second_z, x));
     rows[5] = angular_row(z, angles.z);
-    made->second_arm = now->arms[1];
+    made->arms[0] = real3_add(now->arms[0], now->apart), made->arms[1] = now->arms[1];
+    made->is_hinge = type == JOINT_HINGE;
     made->locked = 0x1f, made->driven = made->angles = 0x20;
     if (type == JOINT_FIXED || type == JOINT_SLIDER) {
         rows[3].value = angles.x, rows[4].value = angles.y;
@@ -74,10 +75,9 @@ PORTABLE void rows_of_joint(u32 type, const joint_pose *now, joint_rows *made) {
             made->locked = 0x3f, made->driven = 0;
     } else if (type == JOINT_BALL) {
         rows[3] = rows[4] = absent;
-        rows[5] = angular_row(direction_or(swing, x, &sine), 0);
+        rows[5] = angular_row(direction_or(real3_cross(z, second_z), x, &sine), 0);
         cosine = real3_dot(z, second_z), factor = 1, made->locked = 0x7;
     } else if (type == JOINT_UNIVERSAL) {
-        real3 second_x = rotation_turn(now->frames[1], real3_of(1, 0, 0));
         rows[3] = angular_row(real3_cross(second_x, z), real3_dot(second_x, z));
         rows[4] = angular_row(
             second_x, REAL_FUNCTION(atan2)(real3_dot(z, real3_cross(second_z, second_x)), real3_dot(z, second_z)));
@@ -99,6 +99,45 @@ PORTABLE void rows_of_joint(u32 type, const joint_pose *now, joint_rows *made) {
 PORTABLE real speed_of_row(joint_row row, motion first, motion second) {
     return real3_dot(row.along, real3_sub(real4_xyz(second.linear), real4_xyz(first.linear))) +
            real3_dot(row.second, real4_xyz(second.angular)) - real3_dot(row.first, real4_xyz(first.angular));
+}
+
+PORTABLE turned_axes axes_of_hinge(const joint_rows *all) {
+    turned_axes axes = {all->rows[0].along, all->rows[1].along, all->rows[2].along};
+    return axes;
+}
+
+PORTABLE void speeds_of_rows(const joint_rows *all, motion first, motion second, real *speeds) {
+    if (!all->is_hinge) {
+        UNROLL
+        for (u32 i = 0; i < JOINT_ROWS; i++)
+            speeds[i] = speed_of_row(all->rows[i], first, second);
+        return;
+    }
+    real3 slip = real3_sub(real4_xyz(second.linear), real4_xyz(first.linear));
+    slip = real3_add_cross(slip, real4_xyz(second.angular), all->arms[1]);
+    slip = real3_add_cross(slip, all->arms[0], real4_xyz(first.angular));
+    real3 along = parts_along(axes_of_hinge(all), slip);
+    real3 about = parts_along(axes_of_hinge(all), real3_sub(real4_xyz(second.angular), real4_xyz(first.angular)));
+    speeds[0] = along.x, speeds[1] = along.y, speeds[2] = along.z;
+    speeds[3] = about.x, speeds[4] = about.y, speeds[5] = about.z;
+}
+
+PORTABLE joint_row sum_of_rows(const joint_rows *all, const real *impulses) {
+    joint_row sum = angular_row(real3_all(0), 0);
+    if (all->is_hinge) {
+        real3 torque = sum_along(axes_of_hinge(all), real3_of(impulses[3], impulses[4], impulses[5]));
+        sum.along = sum_along(axes_of_hinge(all), real3_of(impulses[0], impulses[1], impulses[2]));
+        sum.first = real3_add_cross(torque, all->arms[0], sum.along);
+        sum.second = real3_add_cross(torque, all->arms[1], sum.along);
+        return sum;
+    }
+    UNROLL
+    for (u32 i = 0; i < JOINT_ROWS; i++) {
+        sum.along = real3_add_scaled(sum.along, all->rows[i].along, impulses[i]);
+        sum.first = real3_add_scaled(sum.first, all->rows[i].first, impulses[i]);
+        sum.second = real3_add_scaled(sum.second, all->rows[i].second, impulses[i]);
+    }
+    return sum;
 }
 
 PORTABLE real coordinate_at(real4 progress, real4 range) {

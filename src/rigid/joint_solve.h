@@ -12,6 +12,10 @@ PORTABLE real real4_total(real4 quad) {
     return (quad.x + quad.y) + (quad.z + quad.w);
 }
 
+PORTABLE real rate_of(const joint_room *room) {
+    return num_quotient((real)1, (real)room->substep);
+}
+
 typedef struct joint_work {
     real impulses[JOINT_ROWS];
     real at_rest[JOINT_ROWS], firmness; // the changes of the locked rows' impulses after elimination, at no speed
@@ -23,8 +27,9 @@ PORTABLE bool is_driven(const joint_system *system, u32 coordinate) {
 }
 
 PORTABLE void begin_locked_rows(const joint_room *room, const joint_system *system, real rod_length, joint_work *work) {
-    softness soft = softness_if(room->pass == PASS_PUSH, JOINT_SOFTNESS);
-    real errors[JOINT_ROWS], urgency = soft.firmness * soft.rate * (1 / (real)room->substep);
+    bool is_pushing = room->pass == PASS_PUSH;
+    softness soft = softness_if(is_pushing, JOINT_SOFTNESS);
+    real errors[JOINT_ROWS], urgency = soft.firmness * soft.rate * rate_of(room);
     UNROLL
     for (u32 i = 0; i < JOINT_ROWS; i++)
         errors[i] = system->all.rows[i].value - (i + 1 == JOINT_ROWS ? rod_length : 0);
@@ -35,7 +40,7 @@ PORTABLE void begin_locked_rows(const joint_room *room, const joint_system *syst
         UNROLL
         for (u32 i = row + 1; i < JOINT_ROWS; i++)
             own += system->matrix[i][row] * work->impulses[i];
-        work->at_rest[row] = -urgency * errors[row] * system->gains[row] - soft.leak * own;
+        work->at_rest[row] = is_pushing ? -urgency * errors[row] * system->gains[row] - soft.leak * own : 0;
     }
     work->firmness = soft.firmness;
 }
@@ -55,7 +60,7 @@ PORTABLE void begin_coordinates(const joint_room *room, const joint_system *syst
             state->progress[coordinate] = start = now;
         else
             state->progress[coordinate].z += start.w * h;
-        drive_scales scales = {system->matrix[row][row], system->gains[row], h, 1 / h};
+        drive_scales scales = {system->matrix[row][row], system->gains[row], h, rate_of(room)};
         work->laws[coordinate] = law_of_drive(scales, terms, coordinate, start, coordinate_at(now, range),
                                               room->pass == PASS_PUSH, real4_scale(state->drives[coordinate], h));
     }
@@ -101,9 +106,7 @@ PORTABLE void begin_joint(const joint_room *room, const joint_system *system, u3
 PORTABLE void find_changes(const joint_room *room, const joint_system *system, GLOBAL joint_state *state,
                            const joint_work *work, const motion *ends, real *changes) {
     real h = (real)room->substep, speeds[JOINT_ROWS];
-    UNROLL
-    for (u32 i = 0; i < JOINT_ROWS; i++)
-        speeds[i] = speed_of_row(system->all.rows[i], ends[0], ends[1]);
+    speeds_of_rows(&system->all, ends[0], ends[1], speeds);
     reduce_speeds(system, speeds);
     UNROLL
     for (u32 i = 0; i < JOINT_ROWS; i++)
@@ -116,7 +119,7 @@ PORTABLE void find_changes(const joint_room *room, const joint_system *system, G
         real speed = speeds[row] + (coordinate ? system->matrix[row + 1][row] * changes[row + 1] : 0);
         real4 before = real4_scale(state->drives[coordinate], h);
         real4 after = solve_drive(work->laws + coordinate, system->matrix[row][row], system->gains[row], speed, before);
-        state->drives[coordinate] = real4_scale(after, 1 / h);
+        state->drives[coordinate] = real4_scale(after, rate_of(room));
         changes[row] = real4_total(after) - real4_total(before);
     }
     restore_impulses(system, changes);
@@ -148,21 +151,21 @@ PORTABLE void rebase_ends(const joint_room *room, const joint_system *system, jo
 }
 
 PORTABLE void add_to_means(GLOBAL joint_state *state, const joint_rows *all, joint_row whole, real share, real rate) {
-    real3 torque = real3_sub(whole.second, real3_cross(all->second_arm, whole.along));
+    real3 torque = real3_sub(whole.second, real3_cross(all->arms[1], whole.along));
     state->force = real4_of(real3_add_scaled(real4_xyz(state->force), whole.along, share * rate), 0);
     state->torque = real4_of(real3_add_scaled(real4_xyz(state->torque), torque, share * rate), 0);
-    state->efforts.x += share * real4_total(state->drives[0]),
-        state->efforts.y += share * real4_total(state->drives[1]);
-    state->efforts.z += share * state->drives[0].y, state->efforts.w += share * state->drives[1].y;
+    state->efforts.x += share * real4_total(state->drives[0]), state->efforts.z += share * state->drives[0].y;
+    if (all->driven >> row_of_coordinate(1) & 1)
+        state->efforts.y += share * real4_total(state->drives[1]), state->efforts.w += share * state->drives[1].y;
 }
 
 PORTABLE void end_joint(const joint_room *room, const joint_system *system, GLOBAL joint_state *state,
                         const joint_work *work, joint_row whole) {
-    real rate = 1 / (real)room->substep;
+    real rate = rate_of(room);
     const real *impulses = work->impulses;
     state->row_forces[0] =
         real4_of(real3_scale(real3_of(impulses[0], impulses[1], impulses[2]), rate), state->row_forces[0].w);
     state->row_forces[1] = real4_of(real3_scale(real3_of(impulses[3], impulses[4], impulses[5]), rate), 0);
     if (room->pass == PASS_RELAX)
-        add_to_means(state, &system->all, whole, 1 / (real)room->substeps, rate);
+        add_to_means(state, &system->all, whole, num_quotient((real)1, (real)room->substeps), rate);
 }

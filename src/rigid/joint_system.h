@@ -86,19 +86,40 @@ PORTABLE bool is_eliminated(const joint_system *system, u32 row) {
     return row < JOINT_ROWS - COORDINATES || system->all.locked >> row & 1;
 }
 
-PORTABLE void eliminate_locked_rows(joint_system *system) {
+PORTABLE mobility mobility_sum(mobility a, mobility b) {
+    mobility sum = {real4_of(real3_add(real4_xyz(a.diagonal), real4_xyz(b.diagonal)), a.diagonal.w + b.diagonal.w),
+                    real4_of(real3_add(real4_xyz(a.across), real4_xyz(b.across)), 0)};
+    return sum;
+}
+
+// A hinge's last three rows only turn, so they see no more of any row than the relative spin that it gives.
+PORTABLE void fill_matrix(joint_system *system) {
     const joint_row *rows = system->all.rows;
-    real inverse_mass = system->masses[0].diagonal.w + system->masses[1].diagonal.w;
+    mobility both = mobility_sum(system->masses[0], system->masses[1]);
+    real3 spins[JOINT_ROWS];
     UNROLL
     for (u32 i = 0; i < JOINT_ROWS; i++) {
-        real3 first = real4_xyz(response_to(system->masses[0], motion_of(real3_all(0), rows[i].first)).angular);
-        real3 second = real4_xyz(response_to(system->masses[1], motion_of(real3_all(0), rows[i].second)).angular);
+        if (system->all.is_hinge && i >= 3) {
+            spins[i] = turn_by(both, rows[i].second);
+            UNROLL
+            for (u32 j = 0; j <= i; j++)
+                system->matrix[i][j] = real3_dot(rows[i].second, spins[j]);
+            continue;
+        }
+        real3 first = turn_by(system->masses[0], rows[i].first), second = turn_by(system->masses[1], rows[i].second);
+        spins[i] = real3_add(first, second);
         UNROLL
         for (u32 j = 0; j <= i; j++)
-            system->matrix[i][j] = inverse_mass * real3_dot(rows[i].along, rows[j].along) +
+            system->matrix[i][j] = both.diagonal.w * real3_dot(rows[i].along, rows[j].along) +
                                    real3_dot(first, rows[j].first) + real3_dot(second, rows[j].second);
-        system->matrix[i][i] *= 1 + PIVOT_SPARE;
     }
+}
+
+PORTABLE void eliminate_locked_rows(joint_system *system) {
+    fill_matrix(system);
+    UNROLL
+    for (u32 i = 0; i < JOINT_ROWS; i++)
+        system->matrix[i][i] *= 1 + PIVOT_SPARE;
     UNROLL
     for (u32 pivot = 0; pivot < JOINT_ROWS; pivot++) {
         real yield = system->matrix[pivot][pivot];
@@ -135,17 +156,6 @@ PORTABLE void restore_impulses(const joint_system *system, real *impulses) {
         for (u32 i = pivot + 1; i < JOINT_ROWS; i++)
             impulses[pivot] -= is_eliminated(system, pivot) ? system->matrix[i][pivot] * impulses[i] : 0;
     }
-}
-
-PORTABLE joint_row sum_of_rows(const joint_rows *all, const real *impulses) {
-    joint_row sum = angular_row(real3_all(0), 0);
-    UNROLL
-    for (u32 i = 0; i < JOINT_ROWS; i++) {
-        sum.along = real3_add_scaled(sum.along, all->rows[i].along, impulses[i]);
-        sum.first = real3_add_scaled(sum.first, all->rows[i].first, impulses[i]);
-        sum.second = real3_add_scaled(sum.second, all->rows[i].second, impulses[i]);
-    }
-    return sum;
 }
 
 PORTABLE motion push_of_row(joint_row row, u32 side) {

@@ -92,7 +92,7 @@ PORTABLE void fetch_pairs_ahead(const meeting_room *room, u32 slot) {
 
 // Empties the item's slots, and says whether its pair is to be looked at.
 PORTABLE bool begin_meeting(const meeting_room *room, GLOBAL const figure *figures, u32 kind, u32 item, meeting *met) {
-    u32 each = kind == PAIR_CONCAVE ? MOST_PATCHES : 1;
+    u32 each = slots_of_pair(kind);
     met->slot = room->first_slot + item * each;
     for (u32 patch = 0; patch < each; patch++)
         room->tags[met->slot + patch] = 0;

@@ -1,12 +1,10 @@
 // Taking in bodies and shapes.
 #include "core/memory.h"
-#include "device/segments.h"
 #include "rigid/solver.h"
 
 static const char *const WHAT = "rigid bodies";
 
 enum { MOST_CELL_BITS = 16, FIRST_ROUNDS = 8 };
-enum { MOST_UNSORTED_SHAPES = 64 }; // in a world: so few are quicker to search than to sort
 
 static double reach_of_shape(const rigid_solver *solver, const shape_label *label) {
     return solver->figures.figures[label->figure].reach;
@@ -58,44 +56,18 @@ static u32 plan_tree(rigid_solver *solver, const rigid_model *model) {
     }
 }
 
-static bool are_worlds_small(const rigid_model *model, const u32 *world_starts) {
-    for (u32 world = 0; world < model->world_count; world++)
-        if (world_starts[world + 1] - world_starts[world] > MOST_UNSORTED_SHAPES)
-            return false;
-    return true;
-}
-
-// By world and size class.
-static tumble_status fix_leaf_order(rigid_solver *solver, const rigid_model *model) {
-    size_t count = model->shape_count, classes = (size_t)model->world_count * SIZE_CLASSES;
-    u32 *keys;
-    TRY(ALLOCATE(keys, 2 * count + classes + 1, WHAT));
-    u32 *order = keys + count;
-    for (size_t i = 0; i < count; i++)
-        keys[i] =
-            model->bodies[model->labels[i].body].world * SIZE_CLASSES + (model->labels[i].traits >> SIZE_CLASS_SHIFT);
-    segments_from_labels(keys, (u32)count, (u32)classes, order, order + count);
-    tumble_status status = UPLOAD(solver->device, solver->leaf_order, order, count, WHAT);
-    free(keys);
-    return status;
-}
-
 static tumble_status take_shapes(rigid_solver *solver, rigid_model *model, u32 *world_starts) {
     device *device = solver->device;
     u32 count = solver->shape_count = model->shape_count;
     label_shapes(solver, model, world_starts);
     TRY(MAKE_ROOM(device, solver->nodes, plan_tree(solver, model), WHAT));
-    if (are_worlds_small(model, world_starts)) {
-        solver->plan.cell_bits = 0;
-        TRY(fix_leaf_order(solver, model));
-    }
     TRY(UPLOAD(device, solver->device_plan, &solver->plan, 1, WHAT));
     TRY(UPLOAD(device, solver->world_starts, world_starts, model->world_count + 1, WHAT));
     TRY(UPLOAD(device, solver->labels, model->labels, count, WHAT));
     TRY(UPLOAD(device, solver->offsets, model->offsets, count, WHAT));
     TRY(MAKE_ROOM(device, solver->shapes, count, WHAT));
-    TRY(MAKE_ROOM(device, solver->listed, count, WHAT));
-    return MAKE_ROOM(device, solver->chain_heads, count, WHAT);
+    TRY(MAKE_ROOM(device, solver->chain_heads, count, WHAT));
+    return rigid_plan_pairs(solver, world_starts, model->world_count);
 }
 
 static tumble_status list_prescribed(rigid_solver *solver, const rigid_model *model) {

@@ -31,6 +31,29 @@ PORTABLE real3 rotation_turn_back(real4 q, real3 v) {
     return rotation_turn(rotation_inverse(q), v);
 }
 
+// Where it takes each axis. They are the quicker way to turn more than two vectors.
+typedef struct turned_axes {
+    real3 x, y, z;
+} turned_axes;
+
+PORTABLE turned_axes rotation_axes(real4 q) {
+    real3 twice = real3_scale(real4_xyz(q), 2), skew = real3_scale(twice, q.w);
+    real xx = twice.x * q.x, yy = twice.y * q.y, zz = twice.z * q.z;
+    real xy = twice.x * q.y, xz = twice.x * q.z, yz = twice.y * q.z;
+    turned_axes axes = {{1 - (yy + zz), xy + skew.z, xz - skew.y},
+                        {xy - skew.z, 1 - (xx + zz), yz + skew.x},
+                        {xz + skew.y, yz - skew.x, 1 - (xx + yy)}};
+    return axes;
+}
+
+PORTABLE real3 parts_along(turned_axes axes, real3 v) {
+    return real3_of(real3_dot(axes.x, v), real3_dot(axes.y, v), real3_dot(axes.z, v));
+}
+
+PORTABLE real3 sum_along(turned_axes axes, real3 parts) {
+    return real3_add_scaled(real3_add_scaled(real3_scale(axes.x, parts.x), axes.y, parts.y), axes.z, parts.z);
+}
+
 PORTABLE real4 rotation_normalised(real4 q) {
     real factor = real_rsqrt(real3_square_plus(real4_xyz(q), q.w * q.w));
     return real4_of(real3_scale(real4_xyz(q), factor), q.w * factor);
@@ -44,5 +67,6 @@ PORTABLE real4 rotation_by(real3 angles) {
 
 // A tensor that is diagonal in the turned axes, times a vector.
 PORTABLE real3 tensor_times(real4 axes, real3 diagonal, real3 v) {
-    return rotation_turn(axes, real3_times(diagonal, rotation_turn_back(axes, v)));
+    turned_axes turned = rotation_axes(axes);
+    return sum_along(turned, real3_times(diagonal, parts_along(turned, v)));
 }

@@ -97,7 +97,9 @@ typedef struct rigid_solver {
     u32 key_bits;
     tree_plan_buffer device_plan;
     box_node_buffer listed, nodes;
-    u32_buffer leaf_order, exemptions, world_starts, regions;
+    u32_buffer exemptions, world_starts, regions;
+    bool has_few_shapes; // in every world; see few_shapes.kernels.h
+    u64_buffer partners;
 
     candidate_buffer candidates;
     u32_buffer tags, uncoloured, chain_heads;
@@ -153,7 +155,9 @@ tumble_status rigid_note_outcome(rigid_solver *solver, outcome outcome);
 u32 rigid_items(const rigid_solver *solver, u32 tally_word, u32 most);
 
 // pairs.c
+tumble_status rigid_plan_pairs(rigid_solver *solver, const u32 *world_starts, u32 world_count);
 tumble_status rigid_queue_pairs(rigid_solver *solver);
+tumble_status rigid_queue_tree(rigid_solver *solver); // for rays; it may list pairs too
 
 // contacts.c. Finding them changes no state, and has all the halts of a step.
 tumble_status rigid_queue_finding_contacts(rigid_solver *solver);

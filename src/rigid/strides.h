@@ -4,6 +4,7 @@
 // therefore their whole effect, and giving it that again warm-starts the next sub-step with no pass over them.
 #pragma once
 
+#include "device/num.h"
 #include "rigid/prescribed.h"
 
 PORTABLE void accelerate_stride(GLOBAL const motion *gain, GLOBAL motion *base, GLOBAL stride *own) {
@@ -33,24 +34,47 @@ PORTABLE void impose_on_stride(GLOBAL const rigid_body *body, real4 orientation,
 
 // Of the middle moment to each.
 PORTABLE real3 moment_ratios(real4 inverse_moments) {
-    return real3_scale(real4_xyz(inverse_moments), 1 / inverse_moments.y);
+    real middle = num_quotient((real)1, inverse_moments.y);
+    return real3_of(inverse_moments.x * middle, 1, inverse_moments.z * middle);
 }
 
 // With what constraints and torques have added to the spin since it was last free.
 PORTABLE real3 momentum_now(attitude own, real4 orientation, real3 spin) {
     real3 ratios = moment_ratios(own.inverse_moments);
-    return real3_add(real4_xyz(own.momentum), tensor_times(orientation, real3_of(1 / ratios.x, 1, 1 / ratios.z),
-                                                           real3_sub(spin, real4_xyz(own.free_spin))));
+    real3 moments = real3_of(num_quotient((real)1, ratios.x), 1, num_quotient((real)1, ratios.z));
+    return real3_add(real4_xyz(own.momentum),
+                     tensor_times(orientation, moments, real3_sub(spin, real4_xyz(own.free_spin))));
+}
+
+// Of half the angle of a turn about one axis, as rotation_by makes it.
+typedef struct half_angle {
+    real sine, cosine;
+} half_angle;
+
+PORTABLE half_angle half_angle_of(real angle) {
+    real tangent = angle * ((real)0.5F + angle * angle * (1 / (real)24)), cosine = real_rsqrt(1 + tangent * tangent);
+    half_angle made = {tangent * cosine, cosine};
+    return made;
+}
+
+// What such a turn leaves of the part `own` of a vector, seen from the turned axes. `other` is the part that it brings.
+PORTABLE real part_after(half_angle turn, real own, real other) {
+    return own + 2 * turn.sine * (turn.cosine * other - turn.sine * own);
 }
 
 // A free body's turn, in its own axes. Its energy splits into a part that turns it about its momentum and parts that
-// turn it about x and about z, each of which is solved exactly (McLachlan, 1993); so its energy does not drift.
+// turn it about x and about z, each of which is solved exactly (McLachlan, 1993); so its energy does not drift. The
+// turns about x, z and x again are multiplied out.
 PORTABLE real4 free_turn(real3 momentum, real3 ratios, real substep) {
     real half_x_rate = (ratios.x - 1) * substep / 2;
-    real4 turn = rotation_by(real3_of(half_x_rate * momentum.x, 0, 0));
-    turn = rotation_product(
-        turn, rotation_by(real3_of(0, 0, (ratios.z - 1) * substep * rotation_turn_back(turn, momentum).z)));
-    turn = rotation_product(turn, rotation_by(real3_of(half_x_rate * rotation_turn_back(turn, momentum).x, 0, 0)));
+    half_angle first = half_angle_of(half_x_rate * momentum.x);
+    half_angle second = half_angle_of((ratios.z - 1) * substep * part_after(first, momentum.z, -momentum.y));
+    half_angle third =
+        half_angle_of(half_x_rate * part_after(second, momentum.x, part_after(first, momentum.y, momentum.z)));
+    real sines = first.sine * third.sine, cosines = first.cosine * third.cosine;
+    real early = first.sine * third.cosine, late = first.cosine * third.sine;
+    real4 turn = {(early + late) * second.cosine, (late - early) * second.sine, (cosines + sines) * second.sine,
+                  (cosines - sines) * second.cosine};
     return rotation_product(rotation_by(real3_scale(momentum, substep)), turn);
 }
 
@@ -68,9 +92,9 @@ PORTABLE void advance_body(u32 body, real h, GLOBAL stride *strides, GLOBAL atti
     attitude start = attitudes[body];
     real4 orientation = rotation_product(turns[body], start.start);
     real3 momentum = momentum_now(start, orientation, spin), ratios = moment_ratios(start.inverse_moments);
-    real4 turn = free_turn(rotation_turn_back(orientation, momentum), ratios, h);
-    turn = rotation_normalised(
-        rotation_product(real4_of(rotation_turn(orientation, real4_xyz(turn)), turn.w), turns[body]));
+    turned_axes axes = rotation_axes(orientation);
+    real4 turn = free_turn(parts_along(axes, momentum), ratios, h);
+    turn = rotation_normalised(rotation_product(real4_of(sum_along(axes, real4_xyz(turn)), turn.w), turns[body]));
     real3 free_spin = tensor_times(rotation_product(turn, start.start), ratios, momentum);
     turns[body] = turn;
     attitudes[body].momentum = real4_of(momentum, 0), attitudes[body].free_spin = real4_of(free_spin, 0);

@@ -17,3 +17,8 @@ enum {
 };
 
 enum { MOST_PAIRS = 1 << 28 }; // of one kind
+
+// A concave pair takes a slot for each of its patches.
+PORTABLE u32 slots_of_pair(u32 kind) {
+    return kind == PAIR_CONCAVE ? MOST_PATCHES : 1;
+}

@@ -35,7 +35,8 @@ KERNEL(balance_pulls, IN(u32, worlds), IN(double, sums), OUT(vec3, pulls)) {
 // terms hold the velocity that it would get if nothing held it.
 KERNEL(note_free_velocities, SOLVED_BODIES, IN(outside_pull, pulls), VALUE(double, step), OUT(double, rows)) {
     u32 body = order[item];
-    vec3 unheld = vec3_add_scaled(states[body].velocity, acceleration_of_body(bodies + body, pulls + body), step);
+    vec3 unheld =
+        vec3_add_scaled(states[body].velocity, acceleration_of_body(bodies + body, pulls[body].acceleration), step);
     vec3_store(rows + (u64)item * BALANCE_COLUMNS + BALANCE_FORCE, vec3_scale(unheld, pulls[body].velocity_kept));
 }
 

@@ -11,7 +11,7 @@ PORTABLE rigid_state kick_body(GLOBAL const rigid_body *body, rigid_state state,
                                double ahead) {
     double time = ahead + (flags & VELOCITY_IS_BEHIND ? elapsed / 2 : 0);
     double spin_time = ahead + (flags & SPIN_IS_BEHIND ? elapsed / 2 : 0);
-    vec3 acceleration = acceleration_of_body(body, pull);
+    vec3 acceleration = acceleration_of_body(body, pull->acceleration);
     vec3 torque = vec3_add(vec3_load(load + 3), vec3_add(body->torque, pull->torque));
     state.velocity =
         vec3_add_scaled(state.velocity, vec3_add_scaled(acceleration, vec3_load(load), 1 / body->mass), time);

@@ -120,14 +120,14 @@ tumble_status dynamics_refresh_placing(tumble_world *world) {
     return device_repeat(world->device, NULL, (stage){queue_walls, world}, 1, &outcome);
 }
 
-static tumble_status queue_pairs(void *solver) {
-    return rigid_queue_pairs(solver);
+static tumble_status queue_tree(void *solver) {
+    return rigid_queue_tree(solver);
 }
 
 tumble_status dynamics_refresh_pairs(tumble_world *world) {
     rigid_solver *solver = &world->dynamics.solver;
     for (outcome outcome;;) {
-        TRY(device_repeat(world->device, NULL, (stage){queue_pairs, solver}, 1, &outcome));
+        TRY(device_repeat(world->device, NULL, (stage){queue_tree, solver}, 1, &outcome));
         if (!outcome.reason)
             return TUMBLE_OK;
         TRY(dynamics_make_room(world, outcome));

@@ -86,7 +86,7 @@ static void assert_alike(tumble_world *tuned, tumble_world *portable, tumble_id 
 static void twins_agree_with_portable_kernels(void **state) {
     (void)state;
     if (test_world_def().device.backend == TUMBLE_BACKEND_OPENCL)
-        skip(); // it has no twins
+        skip(); // it has none of these
     for (int is_double = 0; is_double < 2; is_double++) {
         tumble_world_def tuned = test_world_def();
         tuned.precision = is_double ? TUMBLE_PRECISION_DOUBLE : TUMBLE_PRECISION_MIXED;

@@ -3,33 +3,35 @@
 
 #include <stdlib.h>
 
-enum { SPHERES = 1500, WORLDS = 3, RAYS = 400 };
+// In many worlds each has 64 shapes, which is the most that are listed without a tree.
+enum { SPHERES = 1536, FEW_WORLDS = 3, MANY_WORLDS = 24, RAYS = 400 };
 
 typedef struct scatter {
     tumble_world *world;
+    u32 worlds;
     vec3 centres[SPHERES];
     double radii[SPHERES];
 } scatter;
 
 // Each lies near the surface of an earlier one of its world, so that all sizes meet. Every seventh is fixed.
-static void make_scatter(scatter *made, u64 seed, vec3 origin) {
+static void make_scatter(scatter *made, u32 worlds, u64 seed, vec3 origin) {
     tumble_world_def def = test_world_def();
-    def.worlds = WORLDS;
+    def.worlds = (int32_t)worlds, made->worlds = worlds;
     made->world = rigid_world_from(def, 1e-3, 0);
     pull_towards(made->world, vec3_of(0, 0, 0));
     random_stream random = random_start(seed, 0);
     for (u32 i = 0; i < SPHERES; i++) {
-        double radius = made->radii[i] = i < WORLDS ? 10 : 0.01 * pow(1000, pow(random_uniform(&random), 4));
+        double radius = made->radii[i] = i < worlds ? 10 : 0.01 * pow(1000, pow(random_uniform(&random), 4));
         made->centres[i] = origin;
-        if (i >= WORLDS) {
-            u64 near = i % WORLDS + random_bits(&random) % (i / WORLDS) * WORLDS;
+        if (i >= worlds) {
+            u64 near = i % worlds + random_bits(&random) % (i / worlds) * worlds;
             made->centres[i] = vec3_add_scaled(made->centres[near], random_direction(&random),
                                                made->radii[near] + radius * (0.5 + random_uniform(&random)));
         }
         made->centres[i].x += i + 1 == SPHERES ? 1e9 : 0;
         tumble_shape_def shape = ball_shape(radius);
         tumble_body_def body = body_at(&shape, made->centres[i]);
-        body.world_index = (int32_t)(i % WORLDS), body.motion = i % 7 ? TUMBLE_MOTION_DYNAMIC : TUMBLE_MOTION_FIXED;
+        body.world_index = (int32_t)(i % worlds), body.motion = i % 7 ? TUMBLE_MOTION_DYNAMIC : TUMBLE_MOTION_FIXED;
         place_body(made->world, body);
     }
 }
@@ -50,7 +52,7 @@ static void assert_step_finds_overlaps(scatter *own) {
     assert_ok(tumble_step(own->world, 1));
     assert_ok(tumble_get_body_contacts(own->world, &contacts, &count));
     for (u32 a = 0; a < SPHERES; a++)
-        for (u32 b = a + WORLDS; b < SPHERES; b += WORLDS) {
+        for (u32 b = a + own->worlds; b < SPHERES; b += own->worlds) {
             double reach = own->radii[a] + own->radii[b],
                    overlap = reach - vec3_length(vec3_sub(own->centres[a], own->centres[b]));
             bool is_listed = next < count && contacts[next].first == a && contacts[next].second == b;
@@ -67,8 +69,8 @@ static void assert_step_finds_overlaps(scatter *own) {
 static void every_overlap_is_found_once(void **state) {
     (void)state;
     static scatter own;
-    for (u64 seed = 0; seed < 2; seed++) {
-        make_scatter(&own, seed, vec3_of(1e5 * (double)seed, 0, 0));
+    for (u64 seed = 0; seed < 4; seed++) {
+        make_scatter(&own, seed < 2 ? FEW_WORLDS : MANY_WORLDS, seed, vec3_of(1e5 * (double)(seed % 2), 0, 0));
         for (int look = 0; look < 3; look++) {
             assert_step_finds_overlaps(&own);
             assert_ok(tumble_step(own.world, 2));
@@ -77,13 +79,12 @@ static void every_overlap_is_found_once(void **state) {
     }
 }
 
-static void rays_hit_the_nearest_sphere(void **state) {
-    (void)state;
+static void assert_rays_hit_nearest(u32 world_count) {
     static scatter own;
     static double origins[3 * RAYS], directions[3 * RAYS];
     static int32_t worlds[RAYS];
     static tumble_ray_hit hits[RAYS];
-    make_scatter(&own, 5, vec3_of(0, 0, 0));
+    make_scatter(&own, world_count, 5, vec3_of(0, 0, 0));
     assert_ok(tumble_step(own.world, 2));
     read_centres(&own);
     random_stream random = random_start(9, 0);
@@ -91,7 +92,7 @@ static void rays_hit_the_nearest_sphere(void **state) {
         vec3 origin = vec3_scale(random_direction(&random), 40);
         vec3_store(origins + 3 * i, origin),
             vec3_store(directions + 3 * i, vec3_sub(vec3_scale(random_direction(&random), 16), origin));
-        worlds[i] = (int32_t)(i % WORLDS);
+        worlds[i] = (int32_t)(i % world_count);
     }
     tumble_rays_def def = tumble_default_rays();
     def.count = RAYS, def.origins = origins, def.directions = directions, def.world_indices = worlds, def.range = 42;
@@ -102,7 +103,7 @@ static void rays_hit_the_nearest_sphere(void **state) {
         along = vec3_scale(along, 1 / vec3_length(along));
         tumble_id nearest = TUMBLE_NO_BODY;
         double least = def.range;
-        for (u32 body = i % WORLDS; body < SPHERES; body += WORLDS) {
+        for (u32 body = i % world_count; body < SPHERES; body += world_count) {
             vec3 offset = vec3_sub(own.centres[body], origin), across = vec3_cross(offset, along);
             double distance =
                 vec3_dot(offset, along) - sqrt(own.radii[body] * own.radii[body] - vec3_dot(across, across));
@@ -119,6 +120,12 @@ static void rays_hit_the_nearest_sphere(void **state) {
     }
     assert_in_range(misses, 10, RAYS - 100);
     tumble_world_destroy(own.world);
+}
+
+static void rays_hit_the_nearest_sphere(void **state) {
+    (void)state;
+    assert_rays_hit_nearest(FEW_WORLDS);
+    assert_rays_hit_nearest(MANY_WORLDS);
 }
 
 static void rays_see_walls_where_they_are_now(void **state) {
