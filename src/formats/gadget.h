@@ -11,8 +11,11 @@ enum {
     GADGET_COOLING = 1 << 2,
     GADGET_STELLAR_AGE = 1 << 3,
     GADGET_METALS = 1 << 4,
+    GADGET_ENTROPY = 1 << 5, // stands in place of internal energy
     GADGET_FLAG_COUNT = 6,
 };
+
+#define GADGET_ENTROPY_COLUMN "entropic_function"
 
 // Of one file.
 typedef struct gadget_header {
@@ -25,6 +28,9 @@ typedef struct gadget_header {
 
 // The header of a snapshot written as one file.
 gadget_header gadget_header_of(const snapshot_header *header, const body_spool *spool);
+
+// The column that is written as the gas's internal energy, or NO_COLUMN.
+int gadget_energy_column(const snapshot_header *header);
 
 void gadget_header_load(gadget_header *gadget, const unsigned char bytes[GADGET_HEADER_BYTES], bool big_endian);
 void gadget_header_store(const gadget_header *gadget, unsigned char bytes[GADGET_HEADER_BYTES]); // little-endian
@@ -63,8 +69,12 @@ enum {
     GADGET_ALL = (1 << GADGET_TYPES) - 1,
     GADGET_OWN_MASSES = 0, // the types whose mass is not in the header
     GADGET_NEEDED_BLOCKS = 4,
-    GADGET_UNLABELLED_BLOCKS = 14, // format 1 has no place for the rest
-    GADGET_BLOCKS = 16,
+    GADGET_ENERGY_BLOCK = 4,
+    GADGET_POTENTIAL_BLOCK = 12,
+    GADGET_ENTROPY_RATE_BLOCK = 14,
+    GADGET_STEP_BLOCK = 15,
+    GADGET_UNLABELLED_BLOCKS = 16, // format 1 has no place for the rest
+    GADGET_BLOCKS = 18,
 };
 
 typedef struct gadget_block {
@@ -78,6 +88,7 @@ typedef struct gadget_block {
 // In the order of format 1.
 extern const gadget_block gadget_blocks[GADGET_BLOCKS];
 
+const char *gadget_block_column(int block, const gadget_header *gadget);
 bool gadget_block_covers(const gadget_block *block, const gadget_header *gadget, uint32_t type);
 
 // How many values it holds for the types before `type`. GADGET_TYPES gives all.

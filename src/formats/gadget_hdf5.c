@@ -10,6 +10,7 @@
 static const char HEADER[] = "/Header";
 
 static const dataset_name dataset_names[] = {
+    {"InternalEnergy", GADGET_ENTROPY_COLUMN}, // only where the header says so
     {"Coordinates", "position"},
     {"Velocities", "velocity"},
     {"ParticleIDs", "source_id"},
@@ -40,6 +41,10 @@ static const dataset_name dataset_names[] = {
     {"StarFormationRate", "star_formation_rate"},
     {NULL, NULL},
 };
+
+static const dataset_name *names_for(const gadget_header *gadget) {
+    return gadget->common.gadget_flags & GADGET_ENTROPY ? dataset_names : dataset_names + 1;
+}
 
 typedef struct group_name {
     char text[24];
@@ -98,7 +103,7 @@ static tumble_status find_columns(gadget_hdf5_file *state, const gadget_header *
     hdf5_columns *columns = &state->types[type];
     uint64_t count = gadget->counts[type];
     if (hdf5_has(state->file, group.text))
-        TRY(hdf5_columns_take_group(columns, state->file, group.text, dataset_names, count, header));
+        TRY(hdf5_columns_take_group(columns, state->file, group.text, names_for(gadget), count, header));
     if (count == 0)
         return TUMBLE_OK;
     REQUIRE(columns->datasets[COLUMN_POSITION].path,
@@ -186,13 +191,13 @@ static tumble_status write_type(gadget_hdf5_output *output, const snapshot_heade
         wanted[column] = column < FIRST_EXTRA ? spool_holds(spool, column) : spool->shelves[type].holds[column];
     wanted[COLUMN_ID] = wanted[COLUMN_POSITION] = wanted[COLUMN_VELOCITY] = true;
     wanted[COLUMN_MASS] = gadget->masses[type] == 0;
-    int energy = column_named(header, "internal_energy");
+    int energy = gadget_energy_column(header);
     if (type == TUMBLE_TYPE_GAS && energy != NO_COLUMN)
         wanted[energy] = true;
     group_name group = group_of(type);
     hdf5_columns_free(&output->columns);
     TRY(hdf5_make_group(output->file, group.text));
-    TRY(hdf5_columns_make(&output->columns, output->file, group.text, dataset_names, gadget->counts[type], header,
+    TRY(hdf5_columns_make(&output->columns, output->file, group.text, names_for(gadget), gadget->counts[type], header,
                           wanted));
     return spool_visit(spool, type, ALL_COLUMNS, write_rows, output);
 }

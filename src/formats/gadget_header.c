@@ -16,8 +16,18 @@ enum { REAL_COUNT = sizeof real_offsets / sizeof *real_offsets };
 // Larger values are junk, as in Gadget's own example.
 enum { LARGEST_FLAG = 255 };
 
+int gadget_energy_column(const snapshot_header *header) {
+    int energy = column_named(header, "internal_energy");
+    return energy == NO_COLUMN ? column_named(header, GADGET_ENTROPY_COLUMN) : energy;
+}
+
 gadget_header gadget_header_of(const snapshot_header *header, const body_spool *spool) {
     gadget_header gadget = {.files = 1, .common = header->def};
+    int entropy = column_named(header, GADGET_ENTROPY_COLUMN);
+    if (entropy != NO_COLUMN) {
+        gadget.common.gadget_flags &= ~(uint64_t)GADGET_ENTROPY;
+        gadget.common.gadget_flags |= entropy == gadget_energy_column(header) ? GADGET_ENTROPY : 0;
+    }
     for (int type = 0; type < MAX_TYPES; type++) {
         const spool_shelf *shelf = &spool->shelves[type];
         gadget.counts[type] = gadget.totals[type] = shelf->count;

@@ -4,6 +4,7 @@
 #include "formats/input_file.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { MARK_BYTES = 4, LABEL_RECORD_BYTES = 8, MOST_RECORDS = 1000 };
 
@@ -99,6 +100,24 @@ static int block_in_place(const gadget_file *state, const gadget_header *gadget,
     return GADGET_BLOCKS;
 }
 
+// Time steps come last, and may have the size and place of potentials or of rates of entropy. But Gadget makes each by
+// halving the length of the run, so they differ only in their exponents.
+static tumble_status spot_time_steps(gadget_file *state, const gadget_header *gadget, const gadget_record *record,
+                                     int *block) {
+    uint64_t values = count_values(GADGET_STEP_BLOCK, gadget);
+    size_t size = state->blocks[1].value_bytes, count = MIN(values, CHUNK_ROWS);
+    if ((*block != GADGET_POTENTIAL_BLOCK && *block != GADGET_ENTROPY_RATE_BLOCK) || record->bytes != values * size)
+        return TUMBLE_OK;
+    TRY(input_read_at(&state->file, record->offset, count * size, state->buffer));
+    int exponent;
+    double fraction = frexp(load_real(state->buffer, size, state->big_endian), &exponent);
+    bool are_steps = fraction > 0;
+    for (size_t i = 1; i < count && are_steps; i++)
+        are_steps = frexp(load_real(state->buffer + i * size, size, state->big_endian), &exponent) == fraction;
+    *block = are_steps ? GADGET_STEP_BLOCK : *block;
+    return TUMBLE_OK;
+}
+
 static tumble_status take_block(gadget_file *state, const gadget_header *gadget, const gadget_record *record, int block,
                                 snapshot_header *header) {
     uint64_t values = count_values(block, gadget);
@@ -110,7 +129,7 @@ static tumble_status take_block(gadget_file *state, const gadget_header *gadget,
     if (!fits || values == 0)
         return TUMBLE_OK;
     state->blocks[block] = (found_block){record->offset, record->bytes / values, NO_COLUMN};
-    return header_add_named(header, gadget_blocks[block].column, &state->blocks[block].column);
+    return header_add_named(header, gadget_block_column(block, gadget), &state->blocks[block].column);
 }
 
 static tumble_status find_blocks(gadget_file *state, uint64_t next, const gadget_header *gadget,
@@ -123,6 +142,8 @@ static tumble_status find_blocks(gadget_file *state, uint64_t next, const gadget
         if (record.bytes == 0)
             continue;
         int block = state->labelled ? block_labelled(&record) : block_in_place(state, gadget, &record, expected);
+        if (!state->labelled && next == state->file.size)
+            TRY(spot_time_steps(state, gadget, &record, &block));
         if (block < GADGET_BLOCKS)
             TRY(take_block(state, gadget, &record, block, header));
         expected = block + 1;

@@ -35,14 +35,15 @@ static void choose_blocks(gadget_output *output) {
     int count = output->labelled ? GADGET_BLOCKS : GADGET_UNLABELLED_BLOCKS, last = 0;
     uint64_t *flags = &output->gadget.common.gadget_flags;
     for (int block = 0; block < count; block++) {
-        // Gadget insists on the gas's internal energy, the first block after the needed ones.
-        output->written[block] = block <= GADGET_NEEDED_BLOCKS || has_values(output, block);
+        // Gadget insists on the gas's internal energy.
+        output->written[block] = block <= GADGET_ENERGY_BLOCK || has_values(output, block);
         *flags |= output->written[block] ? gadget_blocks[block].flag : 0;
         last = output->written[block] ? block : last;
     }
     for (int block = 0; block < count; block++) {
-        bool is_expected = !output->labelled && block < last && !(gadget_blocks[block].flag & ~*flags) &&
-                           gadget_blocks[block].types != GADGET_ALL;
+        bool is_told_by_size = gadget_blocks[block].types == GADGET_ALL &&
+                               !(block == GADGET_POTENTIAL_BLOCK && last >= GADGET_ENTROPY_RATE_BLOCK);
+        bool is_expected = !output->labelled && block < last && !(gadget_blocks[block].flag & ~*flags) && !is_told_by_size;
         output->written[block] = (output->written[block] || is_expected) &&
                                  gadget_block_values(&gadget_blocks[block], &output->gadget, GADGET_TYPES) > 0;
     }
@@ -127,6 +128,7 @@ static tumble_status write_gadget(const snapshot_header *header, body_spool *spo
         output.columns[block] =
             standard_column_named(name) == COLUMN_SOURCE_ID ? COLUMN_ID : column_named(header, name);
     }
+    output.columns[GADGET_ENERGY_BLOCK] = gadget_energy_column(header);
     choose_blocks(&output);
     output.real_bytes = choose_real_bytes(&output, format);
     tumble_status status = write_file(&output, header->path);

@@ -115,13 +115,13 @@ def test_files_written_by_pynbody(tmp_path, read, kind):
     assert_array_equal(found["type"] == 0, TYPES == 0)
 
 
-def gadget_bytes(order="<", labelled=False, real="f4", integer="u4", rows=slice(None), files=1):
+def gadget_bytes(order="<", labelled=False, real="f4", integer="u4", rows=slice(None), files=1, last=None, entropy=0):
     types = TYPES[rows]
     counts, totals = np.bincount(types, minlength=6), np.bincount(TYPES, minlength=6)
     masses = [0, 0.5, 0, 0, 0, 0]
     header = struct.pack(order + "6i8d2i6I2i4d", *counts, *masses, 0.25, 3, 0, 0, *totals, 0, files, 50, 0.3, 0.7, 0.68)
     blocks = {
-        "HEAD": np.frombuffer(header.ljust(256, b"\0"), "u1"),
+        "HEAD": np.frombuffer(header.ljust(192, b"\0") + struct.pack(order + "i60x", entropy), "u1"),
         "POS ": POSITIONS[rows].astype(order + real),
         "VEL ": VELOCITIES[rows].astype(order + real),
         "ID  ": (IDS[rows] + (2**40 if integer == "u8" else 0)).astype(order + integer),
@@ -129,8 +129,7 @@ def gadget_bytes(order="<", labelled=False, real="f4", integer="u4", rows=slice(
         "U   ": METALS[rows][types == 0].astype(order + real),
         "XTRA": np.zeros(3 if labelled else 0),
         "RHO ": DENSITIES[rows][types == 0].astype(order + real),
-        "POT ": (-METALS[rows]).astype(order + real),
-    }
+    } | {label: values[rows].astype(order + real) for label, values in (last or {"POT ": -METALS}).items()}
     data = b""
     for label, block in blocks.items():
         if block.size and labelled:
@@ -154,6 +153,40 @@ def test_every_binary_gadget_layout(tumble, tmp_path, read, layout):
     expected = {"Time": 0.25, "Redshift": 3, "BoxSize": 50, "Omega0": 0.3, "OmegaLambda": 0.7, "HubbleParam": 0.68}
     with h5py.File(tmp_path / "out.hdf5") as file:
         assert {name: file["Header"].attrs[name] for name in expected} == expected
+
+
+STEPS = 0.3 / 2.0 ** RANDOM.integers(4, 9, 20)  # Gadget halves the length of its run
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize(
+    "last", [{"TSTP": STEPS}, {"POT ": METALS}, {"POT ": -STEPS, "ACCE": VELOCITIES, "TSTP": STEPS}], ids="".join
+)
+def test_gadget_time_steps_are_not_taken_for_potentials(tumble, tmp_path, read, labelled, last):
+    (tmp_path / "in").write_bytes(gadget_bytes(labelled=labelled, last=last))
+    found = read("in")
+    for label, name in {"POT ": "potential", "TSTP": "TimeStep"}.items():
+        assert (name in found.dtype.names) == (label in last)
+        if label in last:
+            assert_allclose(found[name], last[label], rtol=1e-7)
+    if "TSTP" in last:
+        tumble("convert", "in", "out.gadget")
+        assert_array_equal(read("out.gadget")["TimeStep"], found["TimeStep"])
+
+
+def test_gadget_entropy_is_not_taken_for_energy(tumble, tmp_path, read):
+    """The header's flag_entropy_instead_u is at byte 192. CSV has no flags, so the column's name must restore it."""
+    (tmp_path / "in").write_bytes(gadget_bytes(entropy=1))
+    found = read("in")
+    assert "internal_energy" not in found.dtype.names
+    assert_allclose(found["entropic_function"][GAS], METALS[GAS], rtol=1e-7)
+    for name in ("out.gadget", "out.hdf5"):
+        tumble("convert", "read.csv", name)
+        assert_array_equal(read(name)["entropic_function"], found["entropic_function"])
+    assert struct.unpack_from("<i", (tmp_path / "out.gadget").read_bytes(), 4 + 192) == (1,)
+    with h5py.File(tmp_path / "out.hdf5") as file:
+        assert file["Header"].attrs["Flag_Entropy_ICs"] == 1
+        assert_allclose(file["PartType0/InternalEnergy"], METALS[GAS], rtol=1e-7)
 
 
 def write_gadget_hdf5(path, rows=slice(None), files=1):
