@@ -5,6 +5,8 @@
 
 // clang-format off
 const lammps_heading lammps_headings[LAMMPS_HEADINGS] = {
+    {"tumble_type", COLUMN_TYPE, 0, LAMMPS_AS_IS},
+
     {"id", COLUMN_SOURCE_ID, 0, LAMMPS_AS_IS}, {"type", COLUMN_TYPE, 0, LAMMPS_AS_IS},
 #define VECTOR(x, y, z, column, meaning) {x, column, 0, meaning}, {y, column, 1, meaning}, {z, column, 2, meaning}
     VECTOR("x", "y", "z", COLUMN_POSITION, LAMMPS_AS_IS),

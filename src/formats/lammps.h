@@ -19,8 +19,8 @@ typedef struct lammps_heading {
     lammps_meaning meaning;
 } lammps_heading;
 
-// The first LAMMPS_WRITTEN_HEADINGS are in the order written. Of two that mean the same, reading takes the earlier.
-enum { LAMMPS_WRITTEN_HEADINGS = 22, LAMMPS_HEADINGS = 32 };
+// Of two that mean the same, reading takes the earlier. Those that are usually written are in the order written.
+enum { LAMMPS_OWN_TYPE = 0, LAMMPS_FIRST_WRITTEN = 1, LAMMPS_END_OF_WRITTEN = 23, LAMMPS_HEADINGS = 33 };
 extern const lammps_heading lammps_headings[LAMMPS_HEADINGS];
 
 const lammps_heading *lammps_heading_named(const char *name); // NULL for none

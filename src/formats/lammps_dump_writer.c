@@ -12,6 +12,8 @@ typedef struct dump_output {
     body_spool *spool;
     double min[3], max[3]; // of the spheres
     bool counts_from_zero; // LAMMPS's ids start at 1
+    bool has_type_zero;    // and so do its types, so that one becomes the next above the highest
+    uint64_t highest_type;
 } dump_output;
 
 static tumble_status shelve_together(uint32_t type, uint32_t *shelf) {
@@ -20,10 +22,17 @@ static tumble_status shelve_together(uint32_t type, uint32_t *shelf) {
     return TUMBLE_OK;
 }
 
+static uint32_t type_at(const body_rows *rows, size_t row) {
+    const uint32_t *types = rows->columns[COLUMN_TYPE];
+    return types ? types[row] : TUMBLE_TYPE_DARK;
+}
+
 static tumble_status survey(void *context, const body_rows *rows) {
     dump_output *output = context;
     for (size_t row = 0; row < rows->count; row++) {
         output->counts_from_zero |= ((const uint64_t *)rows->columns[COLUMN_ID])[row] == 0;
+        output->has_type_zero |= type_at(rows, row) == 0;
+        output->highest_type = MAX(output->highest_type, type_at(rows, row));
         double radius = rows_value(rows, COLUMN_RADIUS, row, 0);
         for (size_t axis = 0; axis < 3; axis++) {
             double at = rows_value(rows, COLUMN_POSITION, row, axis);
@@ -76,7 +85,7 @@ static tumble_status write_header(const dump_output *output) {
     for (size_t axis = 0; axis < 3; axis++)
         write_bounds(output, axis);
     (void)fputs("ITEM: ATOMS", stream);
-    for (size_t i = 0; i < LAMMPS_WRITTEN_HEADINGS; i++)
+    for (size_t i = LAMMPS_FIRST_WRITTEN; i < LAMMPS_END_OF_WRITTEN; i++)
         if (is_written(output, lammps_headings[i].column))
             (void)fprintf(stream, " %s", lammps_headings[i].name);
     for (uint32_t i = 0; i < header->extras.count; i++) {
@@ -87,6 +96,8 @@ static tumble_status write_header(const dump_output *output) {
         for (; *name; name++)
             (void)fputc((unsigned char)*name <= ' ' || *name == '#' ? '_' : *name, stream);
     }
+    if (output->has_type_zero)
+        (void)fprintf(stream, " %s", lammps_headings[LAMMPS_OWN_TYPE].name);
     (void)fputc('\n', stream);
     return atomic_file_check(&output->file);
 }
@@ -100,15 +111,17 @@ static tumble_status write_atoms(void *context, const body_rows *rows) {
     const dump_output *output = context;
     FILE *stream = output->file.stream;
     const uint64_t *ids = rows->columns[COLUMN_ID];
-    const uint32_t *types = rows->columns[COLUMN_TYPE];
     for (size_t row = 0; row < rows->count; row++) {
-        (void)fprintf(stream, "%" PRIu64 " %" PRIu32, ids[row] + output->counts_from_zero, types ? types[row] : 1);
-        for (const lammps_heading *heading = lammps_headings; heading < lammps_headings + LAMMPS_WRITTEN_HEADINGS;
+        uint32_t type = type_at(rows, row);
+        (void)fprintf(stream, "%" PRIu64 " %" PRIu64, ids[row] + output->counts_from_zero, type ? type : output->highest_type + 1);
+        for (const lammps_heading *heading = lammps_headings; heading < lammps_headings + LAMMPS_END_OF_WRITTEN;
              heading++)
             if (heading->column >= COLUMN_POSITION && is_written(output, heading->column))
                 write_value(stream, rows_value(rows, heading->column, row, heading->component));
         for (int column = FIRST_EXTRA; column < header_column_count(output->header); column++)
             write_value(stream, rows_value(rows, column, row, 0));
+        if (output->has_type_zero)
+            (void)fprintf(stream, " %" PRIu32, type);
         (void)fputc('\n', stream);
         TRY(atomic_file_check(&output->file));
     }

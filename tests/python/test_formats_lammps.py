@@ -89,6 +89,14 @@ def test_a_dump_counts_ids_from_one_and_keeps_orientations(tumble, tmp_path):
     assert [column(path, name) for name in ("source_id", "x", "qy")] == [[1, 6], [0.1, 1], [0.8, 0]]
 
 
+def test_a_dump_has_no_type_below_one(tumble, tmp_path):
+    """LAMMPS's types run from 1 to their number."""
+    (tmp_path / "in.csv").write_text("x,y,z,type\n0,0,0,0\n1,0,0,4\n2,0,0,1\n")
+    tumble("convert", "in.csv", "out.dump")
+    assert [line.split()[1] for line in (tmp_path / "out.dump").read_text().splitlines()[-3:]] == ["5", "4", "1"]
+    assert column(as_csv(tumble, "out.dump"), "type") == [0, 4, 1]
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
