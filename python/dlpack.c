@@ -57,8 +57,9 @@ void dlpack_release(block *self) {
     free(self);
 }
 
-// Takes over `device_memory` or, given NULL, allocates on the host. Gives NULL for want of memory.
-block *dlpack_create(void *device_memory, int32_t device_index, int32_t bits, int32_t axis_count,
+// Takes over `device_memory`, or allocates on the host; DLPack has NULL for the data of an empty array. Gives NULL for
+// want of memory.
+block *dlpack_create(void *device_memory, int32_t device_type, int32_t device_index, int32_t bits, int32_t axis_count,
                      const int64_t *shape) {
     block *self = malloc(sizeof *self);
     if (!self) {
@@ -70,8 +71,8 @@ block *dlpack_create(void *device_memory, int32_t device_index, int32_t bits, in
         self->shape[axis] = shape[axis], self->strides[axis] = count;
     size_t bytes = ((size_t)count * (size_t)bits / 8 / ALIGNMENT + 1) * ALIGNMENT;
     atomic_init(&self->holders, 1);
-    self->tensor = (tensor){.data = device_memory ? device_memory : aligned_alloc(ALIGNMENT, bytes),
-                            .device_type = device_memory ? ON_CUDA : ON_HOST,
+    self->tensor = (tensor){.data = device_type == ON_HOST && count ? aligned_alloc(ALIGNMENT, bytes) : device_memory,
+                            .device_type = device_type,
                             .device_index = device_index,
                             .axis_count = axis_count,
                             .code = CODE_OF_FLOATS,
@@ -79,14 +80,10 @@ block *dlpack_create(void *device_memory, int32_t device_index, int32_t bits, in
                             .lanes = 1,
                             .shape = self->shape,
                             .strides = self->strides};
-    if (self->tensor.data)
+    if (self->tensor.data || !count)
         return self;
     free(self);
     return NULL;
-}
-
-void *dlpack_data(const block *self) {
-    return self->tensor.data;
 }
 
 static void end_plain(plain_loan *loan) {

@@ -20,8 +20,7 @@ NUMBER_TYPES = {(2, 64): c.TUMBLE_FLOAT64, (2, 32): c.TUMBLE_FLOAT32, (6, 8): c.
 _library = ctypes.PyDLL(os.fspath(c.NATIVE_FOLDER / "libtumble_dlpack.so"))
 _address, _int = ctypes.c_void_p, ctypes.c_int32
 for _name, _result, _parameters in [
-    ("create", _address, [_address, _int, _int, _int, ctypes.POINTER(ctypes.c_int64)]),
-    ("data", _address, [_address]),
+    ("create", _address, [_address, _int, _int, _int, _int, ctypes.POINTER(ctypes.c_int64)]),
     ("release", None, [_address]),
     ("lend", ctypes.py_object, [_address, ctypes.c_bool]),
     ("describe", ctypes.py_object, [ctypes.py_object]),
@@ -47,11 +46,11 @@ class DeviceArray:
     def __init__(self, world: Any, shape: tuple[int, ...], dtype: DTypeLike) -> None:
         self.shape, self.dtype = shape, np.dtype(dtype)
         index, memory = cuda_index(world), ctypes.c_void_p()
-        if index is not None:
+        if index is not None and math.prod(shape):
             c.tumble_allocate_device_memory(world, math.prod(shape) * self.dtype.itemsize, ctypes.pointer(memory))
         self._device = (HOST, 0) if index is None else (CUDA, index)
         lengths = (ctypes.c_int64 * len(shape))(*shape)
-        self._block = _library.dlpack_create(memory, index or 0, 8 * self.dtype.itemsize, len(shape), lengths)
+        self._block = _library.dlpack_create(memory, *self._device, 8 * self.dtype.itemsize, len(shape), lengths)
         if not self._block:
             raise OutOfMemoryError(f"out of memory for an array of the shape {shape}")
         weakref.finalize(self, _library.dlpack_release, self._block).atexit = False

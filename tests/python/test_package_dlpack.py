@@ -29,3 +29,14 @@ def test_managed_memory_suits_a_world_on_any_cuda_device(monkeypatch):
     assert _dlpack.is_on_device("values", Managed(), 1)
     with pytest.raises(tumble.InputError, match="takes arrays on the host"):
         _dlpack.is_on_device("values", Managed(), None)
+
+
+def test_an_empty_array_has_null_for_its_data(backend):
+    """As dlpack.h asks of a tensor of size zero."""
+    with tumble.World(backend=backend) as world:
+        empty = world.get_array("joint_positions", on_device=True)
+        assert 0 in empty.shape
+        assert _dlpack.borrow("empty", empty, None).address == 0
+        world.get_array_into("joint_positions", empty)
+        if backend != "cuda":
+            assert np.from_dlpack(empty).shape == empty.shape
