@@ -132,8 +132,7 @@ static tumble_status write_files(checkpoint_file *out, tumble_world *world) {
 
 tumble_status checkpoint_save(tumble_world *world, shard_set *shards) {
     TRY(world_finish_steps(world));
-    TRY(world_refresh(world, DERIVED_FINITENESS | DERIVED_REMOVALS |
-                                 DERIVED_GRAIN_STATE)); // a world that blew up must not replace a good checkpoint
+    TRY(world_refresh(world, FRESH_FOR_SAVING));
     checkpoint_file out = {.path = shards->path, .team = shards->team, .shards = shards};
     tumble_status status = write_files(&out, world);
     hdf5_close(out.members);

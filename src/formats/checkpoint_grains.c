@@ -108,28 +108,15 @@ tumble_status checkpoint_write_grains(checkpoint_file *file, tumble_world *world
     return status;
 }
 
-static tumble_status count_contacts_before(checkpoint_file *file, u64 rows, u64 sphere, u64 *count) {
-    for (*count = 0; *count < rows;) {
-        u64 middle = *count + (rows - *count) / 2;
-        double row[2];
-        TRY(hdf5_read_rows(file->file, CONTACTS.dataset, HDF5_F64, middle, 1, COUNT_OF(row), row));
-        if (row[0] < (double)sphere)
-            *count = middle + 1;
-        else
-            rows = middle;
-    }
-    return TUMBLE_OK;
-}
-
 static tumble_status find_contacts(checkpoint_file *file, row_stretch spheres, row_stretch *contacts) {
     size_t width;
     *contacts = (row_stretch){0};
     TRY(hdf5_shape(file->file, CONTACTS.dataset, &contacts->total, &width));
     u64 end = contacts->total;
     if (team_rank(file->team) > 0)
-        TRY(count_contacts_before(file, contacts->total, spheres.first, &contacts->first));
+        TRY(checkpoint_count_below(file, CONTACTS.dataset, contacts->total, 2, spheres.first, &contacts->first));
     if (team_rank(file->team) < team_ranks(file->team) - 1)
-        TRY(count_contacts_before(file, contacts->total, spheres.first + spheres.count, &end));
+        TRY(checkpoint_count_below(file, CONTACTS.dataset, contacts->total, 2, spheres.first + spheres.count, &end));
     REQUIRE(contacts->first <= end, "%s: its contacts are out of order", file->path);
     contacts->count = end - contacts->first;
     return TUMBLE_OK;

@@ -116,25 +116,11 @@ u32 slices_features_before(const tumble_world *slice) {
     return (u32)slice_headcount(slice, features).before;
 }
 
-static tumble_status count_before_world(const checkpoint_file *file, const char *column, u64 rows, u32 world,
-                                        u64 *count) {
-    for (*count = 0; *count < rows;) {
-        u64 middle = *count + (rows - *count) / 2;
-        u32 found;
-        TRY(hdf5_read_rows(file->file, column, HDF5_U32, middle, 1, 1, &found));
-        if (found < world)
-            *count = middle + 1;
-        else
-            rows = middle;
-    }
-    return TUMBLE_OK;
-}
-
 tumble_status slices_find_members(const checkpoint_file *file, const char *world_column, u64 total, row_stretch *rows) {
     world_range held = slice_worlds(file->slice);
     u64 end;
-    TRY(count_before_world(file, world_column, total, held.first, &rows->first));
-    TRY(count_before_world(file, world_column, total, held.end, &end));
+    TRY(checkpoint_count_below(file, world_column, total, 1, held.first, &rows->first));
+    TRY(checkpoint_count_below(file, world_column, total, 1, held.end, &end));
     rows->count = end - rows->first, rows->total = total;
     return slices_require(file, rows->first <= end);
 }

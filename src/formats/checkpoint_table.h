@@ -81,6 +81,10 @@ tumble_status checkpoint_read_row(checkpoint_file *file, const table_layout *lay
 tumble_status checkpoint_read_plain(checkpoint_file *file, const char *dataset, hdf5_type type, size_t row_bytes,
                                     size_t width, void **rows, u64 *count);
 
+// How many of a dataset's rows start with less than `key`. They are in that order, and one or two values wide.
+tumble_status checkpoint_count_below(const checkpoint_file *file, const char *dataset, u64 rows, size_t width, u64 key,
+                                     u64 *count);
+
 // Members' tables. These calls are collective.
 
 typedef struct row_stretch {
@@ -129,6 +133,9 @@ tumble_status checkpoint_read_batch(checkpoint_file *file, tumble_world *world);
 static inline u32 checkpoint_row_count(const checkpoint_file *file, const tumble_world *world) {
     return file->omits_members ? 0 : world->particles.owned;
 }
+
+// A world that blew up must not replace a good checkpoint.
+enum { FRESH_FOR_SAVING = DERIVED_FINITENESS | DERIVED_REMOVALS | DERIVED_GRAIN_STATE };
 
 // As tumble_world_save, of a world that is fresh, and tumble_world_load. The caller opens and closes the file.
 tumble_status checkpoint_write(checkpoint_file file, tumble_world *world);

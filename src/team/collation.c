@@ -62,12 +62,7 @@ typedef struct room {
 } room;
 
 static tumble_status make_room(room *room, size_t count, size_t element_bytes) {
-    size_t bytes = count * element_bytes;
-    if (room->data && bytes <= room->bytes)
-        return TUMBLE_OK;
-    free(room->data);
-    room->bytes = bytes + bytes / 8;
-    return (room->data = memory_allocate(room->bytes, 1, WHAT)) ? TUMBLE_OK : TUMBLE_NO_MEMORY;
+    return memory_grow((void *)&room->data, &room->bytes, MAX(count * element_bytes, 1), 1, WHAT);
 }
 
 typedef struct dealing {

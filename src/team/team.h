@@ -21,7 +21,6 @@ typedef enum topic {
     TOPIC_SUMS,
     TOPIC_LISTS,
     TOPIC_UPKEEP,
-    TOPIC_TUNING,
 } topic;
 
 enum { TEAM_MESSAGE_BYTES = 2048 };

@@ -79,9 +79,9 @@ tumble_status granular_look(tumble_world *world) {
     grain_solver *solver = &world->granular.solver;
     grain_status status;
     TRY(grains_read_status(solver, &status));
-    u64 moved = solver->lists_state == LISTS_GOOD ? status.moved[solver->first_side] : 0;
+    u32 moved = solver->lists_state == LISTS_GOOD ? status.moved[solver->first_side] : 0;
     if (moved && !world->part) // parts renew their lists together
-        grains_note_outcome(solver, (outcome){0, HALT_STALE, (u32)moved});
+        grains_note_outcome(solver, (outcome){0, HALT_STALE, moved});
     world->stale |= solver->gone_grains ? DERIVED_MEMBERS : 0;
     return TUMBLE_OK;
 }

@@ -87,7 +87,7 @@ static tumble_status take_batch(scene_run *run, pacing *pace) {
     steps = MIN(steps, report_steps_to_picture(run));
     steps = MIN(steps, scene_steady_steps(scene, step));
     double before = report_enter(run, STAGE_STEPS);
-    TRY(run_take_steps(run, &steps));
+    TRY(run_take_steps(run, steps));
     double fitting =
         (double)steps * (run->world->part ? parts_batch_seconds : batch_seconds) / fmax(wall_time() - before, 1e-9);
     pace->batch = (uint64_t)fmax(1, fmin(fitting, 8 * (double)steps));

@@ -47,7 +47,7 @@ tumble_status run_call_crew(scene_run *run);  // before the run starts; dismiss 
 tumble_status run_brief_crew(scene_run *run); // with the scene
 tumble_status run_build_parts(scene_run *run);
 void run_dismiss_crew(scene_run *run, tumble_status status);
-tumble_status run_take_steps(scene_run *run, uint64_t *steps); // perhaps fewer
+tumble_status run_take_steps(scene_run *run, uint64_t steps);
 // Readies the run's world to give its bodies, joints and flows, and if asked its diagnostics.
 tumble_status run_refresh_parts(scene_run *run, bool with_totals);
 uint64_t run_count_members(const scene_run *run);

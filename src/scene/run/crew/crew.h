@@ -32,8 +32,6 @@ typedef struct crew {
     u64 bytes_in_steps;
 } crew;
 
-enum { FRESH_FOR_SAVING = DERIVED_FINITENESS | DERIVED_REMOVALS | DERIVED_GRAIN_STATE };
-
 // By space, and not by world.
 static inline bool run_is_split(const scene_run *run) {
     return run->crew && run->crew->part && !run->crew->part->slicers;

@@ -90,10 +90,10 @@ tumble_status run_measure_gravity(scene_run *run, tumble_gravity_report *found) 
     return TUMBLE_OK;
 }
 
-tumble_status run_take_steps(scene_run *run, uint64_t *steps) {
+tumble_status run_take_steps(scene_run *run, uint64_t steps) {
     if (!run->crew)
-        return tumble_scene_step(run->scene, run->world, *steps);
-    tumble_status status = crew_order(run->crew, ORDER_STEP, *steps);
+        return tumble_scene_step(run->scene, run->world, steps);
+    tumble_status status = crew_order(run->crew, ORDER_STEP, steps);
     run->report.bytes_sent = run->crew->bytes_in_steps;
     return status;
 }
