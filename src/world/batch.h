@@ -93,9 +93,11 @@ typedef struct array_rule {
 
 tumble_status array_check(tumble_world *world, open_array values, array_request request, array_rule rule);
 
-// restart.c
+// start.c
 mechanism_census batch_take_census(const tumble_world *world);
 bool batch_has_start(const tumble_world *world); // that still suits it
+
+// restart.c
 
 // For the `chosen` worlds. The grain solver takes their rows back from the table.
 tumble_status batch_reload_grains(tumble_world *world, bool forgets_contacts);

@@ -5,6 +5,8 @@
 #include "tumble/bodies.h"
 #include "world/bodies.kernels.h"
 
+enum { MOST_TRIANGLES = 1 << 28, MOST_WAYPOINTS = 1 << 28 };
+
 typedef struct body {
     tumble_id id;
     u32 motion; // a tumble_motion, but never the automatic one
@@ -58,11 +60,12 @@ tumble_status bodies_make_room(tumble_world *world, size_t bodies, size_t collid
                                size_t waypoints);
 tumble_status bodies_find(const tumble_world *world, tumble_id id, size_t *number);
 tumble_status about_body(const char *name, tumble_status status); // puts the name before a failure's message
-// NULL leaves that part as it is.
+void bodies_release(body_table *table);
+
+// body_def.c. NULL leaves that part as it is.
 tumble_status body_read_vector(const double *values, const char *name, vec3 *vector);
 tumble_status body_read_prescribed(const double *values, vec3 *velocity, vec3 *spin); // NULL: all free
 tumble_status body_read_pose(const double *position, const double *orientation, pose *pose);
-void bodies_release(body_table *table);
 
 // colliders.c
 tumble_status bodies_refresh_colliders(tumble_world *world);

@@ -52,6 +52,12 @@ step_name name_for_step(const char *inner_name, uint64_t step, const char *exten
 // What follows the step that an output's name starts with, or NULL if it starts with none.
 const char *name_after_step(const char *name, uint64_t *step);
 
+// scene.yaml. Its first line tells it from a user's own scene, which is never replaced.
+tumble_status folder_write_scene(const output_folder *folder, const char *text);
+tumble_status folder_require_scene_is_ours(const output_folder *folder);
+
+// folder_results.c
+
 // The name of one of the results in the folder, or NULL when there are none.
 const char *folder_find_result(const output_folder *folder);
 
@@ -70,7 +76,3 @@ void folder_undo(const output_folder *folder);
 
 // Whether report.html is a user's own, which is never replaced or deleted.
 bool folder_has_foreign_report(const output_folder *folder);
-
-// scene.yaml. Its first line tells it from a user's own scene, which is never replaced.
-tumble_status folder_write_scene(const output_folder *folder, const char *text);
-tumble_status folder_require_scene_is_ours(const output_folder *folder);
