@@ -1,4 +1,5 @@
 // Reading one binary Gadget file: Fortran records, each framed by its size. Format 2 puts a label before each.
+#include "core/portable.h"
 #include "formats/bytes.h"
 #include "formats/gadget.h"
 #include "formats/input_file.h"

@@ -43,7 +43,8 @@ static void choose_blocks(gadget_output *output) {
     for (int block = 0; block < count; block++) {
         bool is_told_by_size = gadget_blocks[block].types == GADGET_ALL &&
                                !(block == GADGET_POTENTIAL_BLOCK && last >= GADGET_ENTROPY_RATE_BLOCK);
-        bool is_expected = !output->labelled && block < last && !(gadget_blocks[block].flag & ~*flags) && !is_told_by_size;
+        bool is_expected =
+            !output->labelled && block < last && !(gadget_blocks[block].flag & ~*flags) && !is_told_by_size;
         output->written[block] = (output->written[block] || is_expected) &&
                                  gadget_block_values(&gadget_blocks[block], &output->gadget, GADGET_TYPES) > 0;
     }

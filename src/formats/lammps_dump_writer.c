@@ -1,4 +1,5 @@
 // Writing a LAMMPS text dump of one frame. Its box and ids depend on every body, so they are spooled first.
+#include "core/portable.h"
 #include "formats/atomic_file.h"
 #include "formats/lammps.h"
 #include "formats/text.h"
@@ -113,7 +114,8 @@ static tumble_status write_atoms(void *context, const body_rows *rows) {
     const uint64_t *ids = rows->columns[COLUMN_ID];
     for (size_t row = 0; row < rows->count; row++) {
         uint32_t type = type_at(rows, row);
-        (void)fprintf(stream, "%" PRIu64 " %" PRIu64, ids[row] + output->counts_from_zero, type ? type : output->highest_type + 1);
+        (void)fprintf(stream, "%" PRIu64 " %" PRIu64, ids[row] + output->counts_from_zero,
+                      type ? type : output->highest_type + 1);
         for (const lammps_heading *heading = lammps_headings; heading < lammps_headings + LAMMPS_END_OF_WRITTEN;
              heading++)
             if (heading->column >= COLUMN_POSITION && is_written(output, heading->column))

@@ -1,5 +1,5 @@
 // Marking the state to which a batch's worlds can be put back.
-#include "world/restart.kernels.h"
+#include "core/memory.h"
 #include "world/world.h"
 
 static const char *const WHAT = "the worlds' start";
