@@ -1,5 +1,4 @@
 // Marking the state to which a batch's worlds can be put back.
-#include "core/memory.h"
 #include "world/world.h"
 
 static const char *const WHAT = "the worlds' start";
