@@ -20,9 +20,10 @@ PIP_INSTALL := $(PIP) install --no-compile --requirement
 
 .NOTPARALLEL:
 .PHONY: all run gallery test lint sanitize install clean build-tests build-sanitized python-package python-tools \
-	setup-build setup-test setup-lint setup-films
+	setup-build setup-python setup-test setup-lint setup-films
 
 all:
+	@command -v cmake >/dev/null || { echo "CMake is missing: 'make setup-build' installs what the build needs" >&2; exit 1; }
 	$(CONFIGURE) release
 	cmake --build --preset release --parallel $(JOBS) --target product
 
@@ -65,7 +66,7 @@ python-package: build-tests $(VENV)/test.stamp
 
 python-tools: $(VENV)/lint.stamp
 
-setup-build setup-test setup-lint setup-films: setup-%:
+setup-build setup-python setup-test setup-lint setup-films: setup-%:
 	@bash scripts/setup.sh $*
 
 $(VENV)/test.stamp: tests/python/requirements.txt

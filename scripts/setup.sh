@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the system packages that are missing, through apt. Where that cannot be done, lists them.
-# Usage: setup.sh build|test|lint. Each level includes those before it; `films` is `build` and ffmpeg.
+# Usage: setup.sh build|python|test|lint. Each level includes those before it; `films` is `build` and ffmpeg.
 # The CUDA toolkit is never installed.
 set -euo pipefail
 
@@ -39,10 +39,14 @@ probe_build() {
     want ocl-icd-libopencl1 has_library libOpenCL.so.1
 }
 
-probe_test() {
+probe_python() {
     probe_build
-    need libcmocka-dev has_header cmocka.h
     need python3-venv "${PYTHON:-python3}" -c 'import ensurepip, venv'
+}
+
+probe_test() {
+    probe_python
+    need libcmocka-dev has_header cmocka.h
     want xvfb has_command Xvfb
     want libxtst6 has_library libXtst.so.6
     want libegl-mesa0 has_library libEGL_mesa.so.0
@@ -78,8 +82,8 @@ apt_install() {
 }
 
 case $level in
-build | test | lint | films) "probe_$level" ;;
-*) echo "usage: $0 build|test|lint|films" >&2 && exit 2 ;;
+build | python | test | lint | films) "probe_$level" ;;
+*) echo "usage: $0 build|python|test|lint|films" >&2 && exit 2 ;;
 esac
 
 if ((${#needed[@]} + ${#optional[@]} == 0)) || apt_install "${needed[@]}" "${optional[@]}"; then

@@ -81,6 +81,7 @@ BEFORE_SH = {
     "tumble convert galaxy.tipsy snap_042 --format gadget\n",
     "pictures_1": """printf '#!/bin/bash\\nfilm=${!#}; cat >"${film#file:}"' >ffmpeg\n"""
     "chmod +x ffmpeg; PATH=$PWD:$PATH\n",
+    "python_1": "python3() { :; }\nsource() { :; }\n",
     "view_1": SMALL_DRUM,
 }
 
