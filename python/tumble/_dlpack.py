@@ -46,7 +46,7 @@ class DeviceArray:
     def __init__(self, world: Any, shape: tuple[int, ...], dtype: DTypeLike) -> None:
         self.shape, self.dtype = shape, np.dtype(dtype)
         index, memory = cuda_index(world), ctypes.c_void_p()
-        if index is not None and math.prod(shape):
+        if index is not None and 0 not in shape:
             c.tumble_allocate_device_memory(world, math.prod(shape) * self.dtype.itemsize, ctypes.pointer(memory))
         self._device = (HOST, 0) if index is None else (CUDA, index)
         lengths = (ctypes.c_int64 * len(shape))(*shape)
