@@ -3,9 +3,8 @@
 
 #include "core/portable.h"
 
-enum { HILBERT_MOST_BITS = 21 };
-
 // The place of a cell among 2^bits on each axis, by Skilling's method (AIP Conf. Proc. 707, 381, 2004).
+// `bits` is at most 21.
 PORTABLE u64 hilbert_key(u32 x, u32 y, u32 z, u32 bits) {
     u32 cell[3] = {x, y, z};
     for (u32 level = 1U << (bits - 1); level > 1; level >>= 1) {
