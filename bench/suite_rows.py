@@ -211,7 +211,7 @@ def opencl_rows(make: Jobs) -> Iterator[Row]:
         ("sweeps-97336", MILLISECONDS),
         ("sweeps-97336-rows", MILLISECONDS),
         ("boxes-100000", MILLISECONDS),
-        ("multipole-1048576", BODIES),
+        ("multipole-8388608", BODIES),
         ("bed-1000000", GRAINS),
         ("quadrupeds-16384", WORLDS),
     ):

@@ -15,21 +15,21 @@ typedef struct sort_room {
 
 WARP_KERNEL(sort_count_by_warp, 1, sort_room, SORT_COUNT_PARAMETERS) {
     u32 own = item / WARP, chunks = DIVIDE_UP(count, chunk), end = MIN(count, (own + 1) * chunk);
-    FOR_DIGITS_OF_LANE(digit)
-    room->places[digit] = 0;
+    FOR_DIGITS_OF_LANE (digit)
+        room->places[digit] = 0;
     await_warp();
     UNROLL_BY_4
     for (u32 i = own * chunk + lane_number(); i < end; i += WARP)
         add_in_room(room->places + (keys[i] >> shift) % WARP_DIGITS, 1);
     await_warp();
-    FOR_DIGITS_OF_LANE(digit)
-    tallies[digit * chunks + own] = room->places[digit];
+    FOR_DIGITS_OF_LANE (digit)
+        tallies[digit * chunks + own] = room->places[digit];
 }
 
 WARP_KERNEL(sort_place_by_warp, 1, sort_room, SORT_PLACE_PARAMETERS) {
     u32 own = item / WARP, chunks = DIVIDE_UP(count, chunk), end = MIN(count, (own + 1) * chunk);
-    FOR_DIGITS_OF_LANE(digit)
-    room->places[digit] = starts[digit * chunks + own], room->holders[digit] = 0;
+    FOR_DIGITS_OF_LANE (digit)
+        room->places[digit] = starts[digit * chunks + own], room->holders[digit] = 0;
     u32 ahead = MIN(own * chunk + lane_number(), end - 1), next_value = values[ahead];
     u64 next_key = keys[ahead];
     for (u32 first = own * chunk; first < end; first += WARP) {

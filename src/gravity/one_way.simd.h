@@ -9,7 +9,7 @@ PORTABLE void sum_in_lanes(u32 item, wanted wanted EACH(PARAMETER, ONE_WAY_PARAM
     target_lanes own[VECTORS_PER_TILE];
     lanes3 unused_pushes[TILE_SIZE];
     vec3 total[TILE_SIZE] = {0};
-    load_targets(own, high + slot, low + slot, vectors);
+    load_targets(own, high + slot, low + slot, DIVIDE_UP(vectors, FAR_GROUP) * FAR_GROUP);
     tile_range sources = share_of_sources(tiles[target], share, shares);
     for (u32 source = sources.first; source < sources.end; source++) {
         meet_tiles(own, unused_pushes, target, source, has_boxes, is_spline, wanted EACH(PASS, PACKED_BODIES));

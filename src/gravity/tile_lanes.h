@@ -42,24 +42,59 @@ PORTABLE void add_pairs(lanes3 *sum, lanes3 *push, lanes3 offset, lanes law, lan
         *push = lanes3_add_scaled(*push, offset, law * own_mass);
 }
 
-PORTABLE lanes3 meet_far_tile(const target_lanes *own, const source_tile *source, lanes3 *RESTRICT pushes,
-                              real core_squared, bool is_varied, wanted wanted) {
-    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): only the mixed build reads the centre
-    lanes3 centre = lanes3_all(real4_xyz(source->box.centre)), sum = {0};
-    lanes3 seen = REAL_IS_DOUBLE ? own->high : lanes3_add(lanes3_sub(own->high, centre), own->low);
-    const real4 *locals = source->locals;
-    // Short chains, one loop each, keep the processor busier than one long one.
-    lanes laws[TILE_SIZE], own_mass = own->mass;
-    for (u32 j = 0; j < TILE_SIZE; j++) {
-        lanes core = is_varied ? lanes_larger(own->core_squared, lanes_all(source->low[j].w)) : lanes_all(core_squared);
-        laws[j] = lanes3_square_plus(lanes3_sub(lanes3_all(real4_xyz(locals[j])), seen), core);
+enum { FAR_GROUP = 2 };
+#define FOR_FAR_SOURCES(j) _Pragma("GCC unroll 4") for (u32 j = 0; j < TILE_SIZE; j++)
+#define FOR_FAR_GROUP(v) UNROLL for (u32 v = 0; v < FAR_GROUP; v++)
+
+// The law is FAR_FACTOR times this. AVX2's rough root would need two terms of the series to reach float's last place.
+// Far pulls are many, so they take one, which errs by under 1e-6; its constant, a hair over 5/3, centres that error.
+#if !defined(__AVX512F__) && !defined(KERNEL_DOUBLE)
+#define FAR_FACTOR(wanted) ((wanted) == WANTS_DEPTH ? 1 : 1.5F)
+#else
+#define FAR_FACTOR(wanted) 1
+#endif
+
+PORTABLE lanes far_law(lanes square, wanted wanted) {
+#if !defined(__AVX512F__) && !defined(KERNEL_DOUBLE)
+    if (wanted != WANTS_DEPTH) {
+        lanes estimate = _mm256_rsqrt_ps(square), squared = estimate * estimate;
+        return estimate * squared * lanes_fnma(square, squared, lanes_all(1.66666675F));
     }
-    for (u32 j = 0; j < TILE_SIZE; j++)
-        laws[j] = lanes_inverse_root(laws[j], wanted == WANTS_DEPTH ? 1 : 3, true);
-    for (u32 j = 0; j < TILE_SIZE; j++)
-        add_pairs(&sum, &pushes[j], lanes3_sub(lanes3_all(real4_xyz(locals[j])), seen), laws[j], own_mass, locals[j].w,
-                  wanted);
-    return sum;
+#endif
+    return lanes_inverse_root(square, wanted == WANTS_DEPTH ? 1 : 3, true);
+}
+
+// Takes a group of vectors, which share each source's loads and stores.
+PORTABLE void meet_far_tile(target_lanes *RESTRICT own, const source_tile *source, lanes3 *RESTRICT pushes,
+                            real core_squared, bool is_varied, wanted wanted) {
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): only the mixed build reads the centre
+    lanes3 centre = lanes3_all(real4_xyz(source->box.centre)), seen[FAR_GROUP], sums[FAR_GROUP] = {0};
+    const real4 *locals = source->locals;
+    lanes laws[TILE_SIZE][FAR_GROUP], masses[FAR_GROUP];
+    FOR_FAR_GROUP (v) {
+        seen[v] = REAL_IS_DOUBLE ? own[v].high : lanes3_add(lanes3_sub(own[v].high, centre), own[v].low);
+        masses[v] = own[v].mass * FAR_FACTOR(wanted);
+    }
+    // Short chains, one loop each, keep the processor busier than one long one.
+    FOR_FAR_SOURCES (j)
+        FOR_FAR_GROUP (v) {
+            lanes core =
+                is_varied ? lanes_larger(own[v].core_squared, lanes_all(source->low[j].w)) : lanes_all(core_squared);
+            laws[j][v] = lanes3_square_plus(lanes3_sub(lanes3_all(real4_xyz(locals[j])), seen[v]), core);
+        }
+    FOR_FAR_SOURCES (j)
+        FOR_FAR_GROUP (v)
+            laws[j][v] = far_law(laws[j][v], wanted);
+    FOR_FAR_SOURCES (j) {
+        lanes3 push = wanted == WANTS_BOTH_PULLS ? pushes[j] : centre;
+        FOR_FAR_GROUP (v)
+            add_pairs(&sums[v], &push, lanes3_sub(lanes3_all(real4_xyz(locals[j])), seen[v]), laws[j][v], masses[v],
+                      locals[j].w, wanted);
+        if (wanted == WANTS_BOTH_PULLS)
+            pushes[j] = push;
+    }
+    FOR_FAR_GROUP (v)
+        own[v].sum = lanes3_add_scaled(own[v].sum, sums[v], lanes_all(FAR_FACTOR(wanted)));
 }
 
 // `itself` is the first lane's place in the tile, if it is in it.
@@ -93,18 +128,18 @@ PORTABLE void meet_tiles(target_lanes *own, lanes3 *pushes, u32 target, u32 sour
     tile_path path = choose_path(boxes, target, source, has_boxes, is_spline);
     if (has_boxes)
         other.box = boxes[source];
-    for (u32 v = 0; v < DIVIDE_UP(tiles[target].members, LANES); v++) {
-        lanes3 sum;
+    bool is_far = path == PATH_FAR || path == PATH_FAR_VARIED;
+    for (u32 v = 0; v < DIVIDE_UP(tiles[target].members, LANES); v += is_far ? FAR_GROUP : 1) {
         if (path == PATH_FAR)
-            sum = meet_far_tile(&own[v], &other, pushes, shared_core_squared(boxes[target], other.box, is_spline),
-                                false, wanted);
+            meet_far_tile(own + v, &other, pushes, shared_core_squared(boxes[target], other.box, is_spline), false,
+                          wanted);
         else if (path == PATH_FAR_VARIED)
-            sum = meet_far_tile(&own[v], &other, pushes, 0, true, wanted);
+            meet_far_tile(own + v, &other, pushes, 0, true, wanted);
         else if (path == PATH_CLOSE)
-            sum = meet_close_tile(&own[v], &other, pushes, 0, false, false, wanted);
+            own[v].sum = lanes3_add(own[v].sum, meet_close_tile(&own[v], &other, pushes, 0, false, false, wanted));
         else
-            sum = meet_close_tile(&own[v], &other, pushes, target * TILE_SIZE + v * LANES - first, true, is_spline,
-                                  wanted);
-        own[v].sum = lanes3_add(own[v].sum, sum);
+            own[v].sum =
+                lanes3_add(own[v].sum, meet_close_tile(&own[v], &other, pushes, target * TILE_SIZE + v * LANES - first,
+                                                       true, is_spline, wanted));
     }
 }
