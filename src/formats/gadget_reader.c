@@ -101,13 +101,13 @@ static int block_in_place(const gadget_file *state, const gadget_header *gadget,
     return GADGET_BLOCKS;
 }
 
-// Time steps come last, and may have the size and place of potentials or of rates of entropy. But Gadget makes each by
-// halving the length of the run, so they differ only in their exponents.
+// Time steps come last, and may have the size and place of rates of entropy. But Gadget makes each by halving the
+// length of the run, so they differ only in their exponents. Potentials can too, in level layers, and keep their place.
 static tumble_status spot_time_steps(gadget_file *state, const gadget_header *gadget, const gadget_record *record,
                                      int *block) {
     uint64_t values = count_values(GADGET_STEP_BLOCK, gadget);
     size_t size = state->blocks[1].value_bytes, count = MIN(values, CHUNK_ROWS);
-    if ((*block != GADGET_POTENTIAL_BLOCK && *block != GADGET_ENTROPY_RATE_BLOCK) || record->bytes != values * size)
+    if (*block != GADGET_ENTROPY_RATE_BLOCK || record->bytes != values * size)
         return TUMBLE_OK;
     TRY(input_read_at(&state->file, record->offset, count * size, state->buffer));
     int exponent;

@@ -66,14 +66,13 @@ typedef struct bundle {
 
 // Unlike __syncthreads, each warp may reach it from a place of its own.
 PORTABLE void await_bundle(void) {
-    __syncwarp();
-    asm volatile("bar.sync 0;" ::: "memory");
+    __barrier_sync(0);
 }
 
 PORTABLE bool await_any_in_bundle(bool holds) {
     u32 any;
-    __syncwarp();
-    asm volatile("{ .reg .pred own, any; setp.ne.u32 own, %1, 0; bar.red.or.pred any, 0, own; selp.u32 %0, 1, 0, any; }"
+    asm volatile("{ .reg .pred own, any; setp.ne.u32 own, %1, 0;"
+                 "barrier.red.or.pred any, 0, own; selp.u32 %0, 1, 0, any; }"
                  : "=r"(any)
                  : "r"((u32)holds)
                  : "memory");
@@ -117,7 +116,7 @@ PORTABLE lane_label label_lane(const bundle *own, u32 place) {
 }
 
 PORTABLE u32 held_lane_count(const bundle *own) {
-    return own->is_lean ? LEAN_LANES : MOST_HELD_LANES;
+    return own->is_lean && own->joint_threads ? LEAN_LANES : MOST_HELD_LANES;
 }
 
 #define FOR_CONTACT_THREADS(own, number, first, end)                                \
@@ -183,22 +182,16 @@ PORTABLE void solve_lane(const bundle *own, lane_label label, real *words, u32 b
     }
 }
 
-// A call, so that one copy serves every pass.
-static __device__ __noinline__ void solve_unheld_lanes(bundle own, u32 first, u32 batch, u32 pass, double rate) {
-    FOR_CONTACT_THREADS(&own, place, first, own.held->starts[batch + 1]) {
-        lane_label label = label_lane(&own, place);
-        solve_lane(&own, label, own.words + first_word_of(label.lane), batch, pass, rate);
-    }
-}
-
+// One copy of the arithmetic serves held contacts and others alike, or rounding would depend on a contact's place.
 PORTABLE void solve_batch(const bundle *own, u32 batch, u32 pass, double rate) {
     bundle_memory *held = own->held;
-    u32 first = held->starts[batch] - held->starts[0], end = held->starts[batch + 1] - held->starts[0];
     NO_UNROLL
-    FOR_CONTACT_THREADS(own, number, first, MIN(end, held_lane_count(own)))
-    solve_lane(own, held->labels[number], held->words + first_word_of(number), batch, pass, rate);
-    if (end > held_lane_count(own))
-        solve_unheld_lanes(*own, held->starts[0] + MAX(first, held_lane_count(own)), batch, pass, rate);
+    FOR_CONTACT_THREADS(own, number, held->starts[batch] - held->starts[0], held->starts[batch + 1] - held->starts[0]) {
+        bool is_held = number < held_lane_count(own);
+        lane_label label = is_held ? held->labels[number] : label_lane(own, held->starts[0] + number);
+        solve_lane(own, label, is_held ? held->words + first_word_of(number) : own->words + first_word_of(label.lane),
+                   batch, pass, rate);
+    }
 }
 
 PORTABLE void join_bundle_shares(const bundle *own, double rate) {
@@ -237,6 +230,11 @@ PORTABLE void pass_over_contacts(const bundle *own, bool takes_part, u32 pass, d
     if (takes_part)
         impose_on_bundle(own);
     await_bundle();
+}
+
+// The barriers of a pass over contacts, for the warps that have none.
+PORTABLE void await_contacts(const bundle *own) {
+    pass_over_contacts(own, false, PASS_WARM, 0);
 }
 
 // A joint, in its thread's registers for the whole step.
@@ -374,7 +372,7 @@ PORTABLE void pass_over_joints(const bundle *own, u32 pass, bool has_joints, hel
         *effect = effect_of(system, whole);
 }
 
-// The passes go as in step.c. Where a push is next, joints begin it before they wait for the contacts' pass.
+// The passes go as in step.c. Joints' warps wait out each pass over contacts as late as they can.
 PORTABLE void take_substeps(const bundle *own, bool has_joints, held_joint *joint) {
     held_body *held = own->held->bodies + threadIdx.x;
     joint_effect effect = {};
@@ -390,22 +388,26 @@ PORTABLE void take_substeps(const bundle *own, bool has_joints, held_joint *join
             joint_work work = begin_pass(own, PASS_PUSH, has_joints, joint, &effect);
             motion gain = own->gains[own->body == EMPTY_SLOT ? 0 : own->body];
             if (has_joints)
-                pass_over_contacts(own, false, PASS_PUSH, rate);
+                await_contacts(own);
             if (substep && pushes == 0 && own->body != EMPTY_SLOT)
                 accelerate_stride(&gain, &held->base, &held->stride);
             pass_over_joints(own, PASS_PUSH, has_joints, joint, work, &effect);
-            if (++pushes == own->iterations || !has_joints)
-                pass_over_contacts(own, !has_joints, PASS_PUSH, rate);
-        } while (pushes < own->iterations);
+            if (!has_joints)
+                pass_over_contacts(own, true, PASS_PUSH, rate);
+        } while (++pushes < own->iterations);
+        if (has_joints)
+            await_contacts(own);
         if (own->body != EMPTY_SLOT)
             advance_body(0, (real)own->substep, &held->stride, &held->attitude, &held->turn, &held->base);
         await_bundle();
         joint_work work = begin_pass(own, PASS_RELAX, has_joints, joint, &effect);
         pass_over_joints(own, PASS_RELAX, has_joints, joint, work, &effect);
-        bool is_last = substep + 1 == own->substeps;
-        if (is_last || !has_joints)
-            pass_over_contacts(own, !has_joints, is_last && own->has_rebounds ? PASS_LAST_RELAX : PASS_RELAX, rate);
+        bool is_last = own->has_rebounds && substep + 1 == own->substeps;
+        if (!has_joints)
+            pass_over_contacts(own, true, is_last ? PASS_LAST_RELAX : PASS_RELAX, rate);
     }
+    if (has_joints)
+        await_contacts(own);
     if (own->has_rebounds)
         pass_over_contacts(own, !has_joints, PASS_REBOUND, rate);
 }

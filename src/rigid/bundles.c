@@ -77,7 +77,7 @@ static tumble_status send_joints(rigid_solver *solver, const rigid_model *model,
         scratch->joints[i].joint = NO_JOINT;
     segments_from_labels(batches, model->joint_count, solver->joint_batch_count, scratch->joints_by_batch,
                          scratch->batch_starts);
-    own->are_hinged = model->joint_count > 0;
+    own->are_hinged = true;
     for (u32 i = 0; i < model->joint_count; i++) {
         u32 joint = scratch->joints_by_batch[i];
         own->are_hinged &= model->links[joint].type == JOINT_HINGE;

@@ -160,9 +160,11 @@ STEPS = 0.3 / 2.0 ** RANDOM.integers(4, 9, 20)  # Gadget halves the length of it
 
 @pytest.mark.parametrize("labelled", [False, True])
 @pytest.mark.parametrize(
-    "last", [{"TSTP": STEPS}, {"POT ": METALS}, {"POT ": -STEPS, "ACCE": VELOCITIES, "TSTP": STEPS}], ids="".join
+    "last",
+    [{"POT ": STEPS}, {"POT ": METALS, "TSTP": STEPS}, {"POT ": -STEPS, "ACCE": VELOCITIES, "TSTP": STEPS}],
+    ids="".join,
 )
-def test_gadget_time_steps_are_not_taken_for_potentials(tumble, tmp_path, read, labelled, last):
+def test_gadget_time_steps_and_potentials_keep_their_places(tumble, tmp_path, read, labelled, last):
     (tmp_path / "in").write_bytes(gadget_bytes(labelled=labelled, last=last))
     found = read("in")
     for label, name in {"POT ": "potential", "TSTP": "TimeStep"}.items():

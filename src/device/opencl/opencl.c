@@ -30,6 +30,7 @@ static tumble_status describe(int32_t index, tumble_device_info *info) {
     char name[1024] = "", language[1024] = "";
     cl_device_type type = 0;
     cl_uint units = 0, megahertz = 0;
+    size_t largest_group = 0;
     cl_device_fp_config doubles = 0;
     cl_bool is_available = CL_FALSE, has_compiler = CL_FALSE, is_little_endian = CL_FALSE;
     // A query that fails leaves a value that makes the device unusable, or is only a label.
@@ -38,6 +39,7 @@ static tumble_status describe(int32_t index, tumble_device_info *info) {
     QUERY(id, CL_DEVICE_TYPE, type);
     QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, units);
     QUERY(id, CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz);
+    QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, largest_group);
     QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, info->memory_bytes);
     QUERY(id, CL_DEVICE_DOUBLE_FP_CONFIG, doubles);
     QUERY(id, CL_DEVICE_AVAILABLE, is_available);
@@ -45,7 +47,7 @@ static tumble_status describe(int32_t index, tumble_device_info *info) {
     QUERY(id, CL_DEVICE_ENDIAN_LITTLE, is_little_endian);
     (void)snprintf(info->name, sizeof info->name, "%.127s", name);
     info->is_gpu = (type & CL_DEVICE_TYPE_CPU) == 0;
-    if (info->is_gpu) // a CPU's barriers cost more than warps gain
+    if (info->is_gpu && largest_group >= WARP) // a CPU's barriers cost more than warps gain
         (void)snprintf(info->kernels, sizeof info->kernels, "tuned");
     info->compute_units = (int32_t)units;
     info->clock_mhz = (int32_t)megahertz;
