@@ -181,9 +181,9 @@ PORTABLE u32 history_words_of(law_kind kind) {
     return kind.model == MODEL_SPRING ? 0 : kind.has_rolling ? ROLLING_WORDS : SLIDING_WORDS;
 }
 
-// A sphere's, by the other's material.
+// A sphere's, by the other's material. NVIDIA's OpenCL driver 580 reads far out of bounds if this sum has 64 bits.
 PORTABLE GLOBAL const pair_constants *constants_of(const spheres *all, u32 sphere, u32 tag) {
     u32 each = all->settings->pairs_per_world;
-    u64 first = each ? (u64)all->identities[sphere].world * each : 0;
+    u32 first = each ? all->identities[sphere].world * each : 0;
     return &all->pairs[first + (tag & TAG_MATERIAL) * all->settings->material_count];
 }
