@@ -43,8 +43,8 @@ PORTABLE void add_pairs(lanes3 *sum, lanes3 *push, lanes3 offset, lanes law, lan
 }
 
 enum { FAR_GROUP = 2 };
-#define FOR_FAR_SOURCES(j) _Pragma("GCC unroll 4") for (u32 j = 0; j < TILE_SIZE; j++)
-#define FOR_FAR_GROUP(v) UNROLL for (u32 v = 0; v < FAR_GROUP; v++)
+#define FOR_FAR_SOURCES(j) _Pragma("GCC unroll 4") for (u32 j = 0; (j) < TILE_SIZE; (j)++)
+#define FOR_FAR_GROUP(v) UNROLL for (u32 v = 0; (v) < FAR_GROUP; (v)++)
 
 // The law is FAR_FACTOR times this. AVX2's rough root would need two terms of the series to reach float's last place.
 // Far pulls are many, so they take one, which errs by under 1e-6; its constant, a hair over 5/3, centres that error.

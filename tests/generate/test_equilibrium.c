@@ -6,12 +6,15 @@
 
 static const double HENON_RADIUS = 3 * PI / 16;
 
-static tumble_world *empty_world(double softening, double time_step) {
-    tumble_world_def def = gravity_def(TUMBLE_PRECISION_MIXED, softening);
+static tumble_world *world_from(tumble_world_def def, double time_step) {
     def.time_step = time_step;
     tumble_world *world;
     assert_ok(tumble_world_create(&def, &world));
     return world;
+}
+
+static tumble_world *empty_world(double softening, double time_step) {
+    return world_from(gravity_def(TUMBLE_PRECISION_MIXED, softening), time_step);
 }
 
 // Each kind of device gets as many particles as it can step in seconds.
@@ -230,7 +233,10 @@ static void a_disc_in_its_live_halo_keeps_its_scale_height(void **state) {
     const tumble_generator_def *lists[2];
     make_companions(&disc, &halo, lists);
     const double rotation = 2 * PI * 1.65 / 0.98;
-    tumble_world *world = empty_world(disc.softening, rotation / STEPS_PER_ROTATION);
+    tumble_world_def def = gravity_def(TUMBLE_PRECISION_MIXED, disc.softening);
+    if (!is_on_gpu()) // where direct sums would take a minute
+        def.gravity.method = TUMBLE_METHOD_FMM, def.gravity.tolerance = 5e-3;
+    tumble_world *world = world_from(def, rotation / STEPS_PER_ROTATION);
     sample stars = add_model(world, &disc), dark = add_model(world, &halo);
     for (int half_turns = 1; half_turns <= 2 * ROTATIONS; half_turns++) {
         assert_ok(tumble_step(world, STEPS_PER_ROTATION / 2));
