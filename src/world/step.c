@@ -126,7 +126,9 @@ tumble_status world_finish_steps(tumble_world *world) {
     if (world->part || !(world->sequel.restarts_blow_ups || world->sequel.checks_multipoles))
         return TUMBLE_OK;
     TRY(world_refresh(world, granular_step_needs(world) | (world->dynamics.dynamic_count ? DYNAMICS_STEP_NEEDS : 0)));
-    return follow_steps(world);
+    TRY(follow_steps(world));
+    // The bodies' step may have taken them beyond the grains' lists, which a checkpoint would store as good.
+    return world->granular.has_grains ? granular_look(world) : TUMBLE_OK;
 }
 
 static tumble_status get_ready(tumble_world *world, bool is_last) {

@@ -245,8 +245,7 @@ static void change(tumble_world *world, const tale *tale) {
     INSIST(tumble_attach(world, "note", "text", 4));
 }
 
-static void live(const void *context) {
-    const tale *tale = context;
+static tumble_world_def world_def_of(const tale *tale) {
     tumble_world_def def = tumble_default_world();
     def.device = story_device(), def.worlds = tale->worlds, def.precision = tale->precision, def.time_step = 1e-4;
     def.gravity = (tumble_gravity_def){{0, 0, -GRAVITY},
@@ -255,6 +254,12 @@ static void live(const void *context) {
                                        .softening = 1e-3,
                                        .method = tale->method,
                                        .every = tale->gravity_every};
+    return def;
+}
+
+static void live(const void *context) {
+    const tale *tale = context;
+    tumble_world_def def = world_def_of(tale);
     tumble_world *world;
     INSIST(tumble_world_create(&def, &world));
     populate(world, tale);
@@ -276,6 +281,40 @@ static void sweep(void **tale) {
     sweep_faults(live, *tale, SAMPLES);
 }
 
+// The third step ends with the bodies' first, which must make room for their contacts. Saving finishes that step.
+static bool save_after_fault(u64 chance, tumble_diagnostics *totals) {
+    const tale batch = {2, .has_grains = true, .has_bodies = true};
+    tumble_world_def def = world_def_of(&batch);
+    tumble_world *world;
+    faults_begin((fault_plan){0}); // only a device opened meanwhile can fail
+    assert_int_equal(tumble_world_create(&def, &world), TUMBLE_OK);
+    populate(world, &batch);
+    assert_int_equal(tumble_step(world, 2), TUMBLE_OK);
+    faults_begin((fault_plan){FAULT_DEVICE, .chance = chance, .lasts = true});
+    tumble_status status = tumble_step(world, 1);
+    assert_int_equal(status, faults_lift() ? TUMBLE_NO_MEMORY : TUMBLE_OK);
+    faults_end();
+    if (status)
+        reload(&world);
+    assert_int_equal(tumble_step(world, 7 - tumble_steps_taken(world)), TUMBLE_OK);
+    *totals = (tumble_diagnostics){.size = sizeof *totals};
+    assert_int_equal(tumble_get_diagnostics(world, TUMBLE_ALL_WORLDS, totals), TUMBLE_OK);
+    tumble_world_destroy(world);
+    return status;
+}
+
+static void a_step_finished_by_saving_goes_on_as_if_it_had_not_failed(void **state) {
+    (void)state;
+    if (story_device().backend != TUMBLE_BACKEND_CPU && !is_on_gpu())
+        skip(); // loading its kernels takes far longer than the test
+    tumble_diagnostics undisturbed, resumed;
+    assert_false(save_after_fault(0, &undisturbed));
+    u64 chance = 1;
+    for (; save_after_fault(chance, &resumed); chance++)
+        assert_memory_equal(&resumed, &undisturbed, sizeof resumed);
+    assert_true(chance > 1);
+}
+
 #define TALE(title, ...)                                                \
     {                                                                   \
         .name = (title), .test_func = sweep, .initial_state = &(tale) { \
@@ -285,6 +324,7 @@ static void sweep(void **tale) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_step_finished_by_saving_goes_on_as_if_it_had_not_failed),
         TALE("particles_in_block_steps", 1, TUMBLE_METHOD_DIRECT, .block_levels = 3, .has_particles = true),
         TALE("multipoles", 1, TUMBLE_METHOD_FMM, .has_particles = true),
         TALE("a_sheared_box", 1, .has_particles = true, .has_grains = true, .is_periodic = true),
