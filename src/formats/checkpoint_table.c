@@ -206,9 +206,10 @@ tumble_status checkpoint_blame(const checkpoint_file *file, tumble_status status
 
 tumble_status checkpoint_count_below(const checkpoint_file *file, const char *dataset, u64 rows, size_t width, u64 key,
                                      u64 *count) {
+    double row[2];
+    REQUIRE(width <= COUNT_OF(row), "%s has rows too wide to search", dataset);
     for (*count = 0; *count < rows;) {
         u64 middle = *count + (rows - *count) / 2;
-        double row[2];
         TRY(hdf5_read_rows(file->file, dataset, HDF5_F64, middle, 1, width, row));
         if (row[0] < (double)key)
             *count = middle + 1;

@@ -182,19 +182,25 @@ static tumble_status read_list(hdf5_file *index, shard_set *set) {
     return hdf5_read_attribute(index, LIST, STAMPS, HDF5_U64, count, set->stamps);
 }
 
-static bool find_needed(const char *path, shard_set *set) {
+static tumble_status find_needed(const char *path, shard_set *set) {
+    if (access(path, F_OK) != 0 && errno == ENOENT)
+        return TUMBLE_OK;
     hdf5_file *index;
-    if (access(path, F_OK) != 0)
-        return errno == ENOENT;
-    bool is_known = !hdf5_open(path, &index) && (!hdf5_has(index, LIST) || !read_list(index, set));
+    TRY(hdf5_open(path, &index));
+    tumble_status status = hdf5_has(index, LIST) ? read_list(index, set) : TUMBLE_OK;
     hdf5_close(index);
-    return is_known;
+    return status;
 }
 
 tumble_status shards_sweep(const char *index) {
     shard_path path = folder_of(index);
+    if (access(path.text, F_OK) != 0)
+        return TUMBLE_OK;
     shard_set needed = {0};
-    DIR *folder = access(path.text, F_OK) == 0 && find_needed(index, &needed) ? opendir(path.text) : NULL;
+    tumble_status unknown = find_needed(index, &needed);
+    if (unknown) // a damaged index keeps all its shards
+        return unknown == TUMBLE_NO_MEMORY ? unknown : TUMBLE_OK;
+    DIR *folder = opendir(path.text);
     if (!folder)
         return TUMBLE_OK;
     tumble_status status = TUMBLE_OK;

@@ -109,6 +109,7 @@ tumble_status batch_repeat(tumble_world *world, replay *replay, stage stage, u64
                            bool *has_blow_ups);
 tumble_status batch_queue_pass_end(tumble_world *world);
 tumble_status batch_restart_blow_ups(tumble_world *world);
+tumble_status batch_restart_if_due(tumble_world *world); // by its sequel, which outlasts a want of memory
 // After steps, so that grains which have come to one point are found then, and not by a read, which must change
 // nothing.
 tumble_status batch_list_moved_grains(tumble_world *world);

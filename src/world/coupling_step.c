@@ -114,10 +114,9 @@ static tumble_status step_bodies(tumble_world *world) {
     double start = clock->epoch_time + (double)(clock->steps - clock->epoch_step - own->phase) * clock->time_step;
     TRY(dynamics_send_clock(world, start, 0, interval_of(world)));
     world->stale |= AFTER_VELOCITIES;
-    bool has_blow_ups = false;
     for (outcome outcome = {0}; !outcome.passes;) {
         TRY(batch_repeat(world, own->phase == own->every ? &own->replay : NULL, (stage){queue_body_step, world}, 1,
-                         &outcome, &has_blow_ups));
+                         &outcome, &world->sequel.restarts_blow_ups));
         dynamics_note_motion(world, outcome);
         own->phase = outcome.passes ? 0 : own->phase;
         if (outcome.reason == HALT_NON_FINITE)
@@ -125,7 +124,7 @@ static tumble_status step_bodies(tumble_world *world) {
         if (outcome.reason || ++own->steps_unfitted % STEPS_BETWEEN_FITTINGS == 0)
             TRY(dynamics_make_room(world, outcome));
     }
-    return has_blow_ups ? batch_restart_blow_ups(world) : TUMBLE_OK;
+    return batch_restart_if_due(world);
 }
 
 tumble_status coupling_step_if_due(tumble_world *world) {
@@ -137,10 +136,11 @@ tumble_status coupling_step_if_due(tumble_world *world) {
 }
 
 tumble_status coupling_end_interval(tumble_world *world) {
-    if (!world->coupling.phase)
+    if (!world->coupling.phase && !(coupling_is_on(world) && world->sequel.restarts_blow_ups))
         return TUMBLE_OK;
     TRY(world_refresh(world, DYNAMICS_STEP_NEEDS | DERIVED_COUPLING));
-    TRY(step_bodies(world));
+    TRY(batch_restart_if_due(world));
+    TRY(world->coupling.phase ? step_bodies(world) : TUMBLE_OK);
     return granular_look(world);
 }
 

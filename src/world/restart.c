@@ -87,10 +87,10 @@ static tumble_status restart_bodies(tumble_world *world) {
 }
 
 static tumble_status restart_chosen(tumble_world *world, bool have_blown_up) {
-    TRY(launch_restart_count(world->device, world->world_count, world->batch.chosen, have_blown_up,
-                             world->batch.blow_ups));
     if (world->granular.has_grains)
         TRY(world_refresh(world, DERIVED_MEMBERS));
+    TRY(launch_restart_count(world->device, world->world_count, world->batch.chosen, have_blown_up,
+                             world->batch.blow_ups));
     if (world->dynamics.dynamic_count)
         TRY(restart_bodies(world));
     if (world->particles.owned)
@@ -186,6 +186,12 @@ static tumble_status restart_blow_ups(tumble_world *world) {
 tumble_status batch_restart_blow_ups(tumble_world *world) {
     TRY(choose_blow_ups(world, INFINITY));
     return restart_blow_ups(world);
+}
+
+tumble_status batch_restart_if_due(tumble_world *world) {
+    TRY(world->sequel.restarts_blow_ups ? batch_restart_blow_ups(world) : TUMBLE_OK);
+    world->sequel.restarts_blow_ups = false;
+    return TUMBLE_OK;
 }
 
 // Grains come to one point when they are flung so far that their positions lose their digits. Lists name one such grain

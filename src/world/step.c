@@ -103,8 +103,7 @@ static tumble_status take_steps(tumble_world *world, u64 wanted, outcome *outcom
 
 static tumble_status take_sequel(tumble_world *world) {
     sequel *left = &world->sequel;
-    TRY(left->restarts_blow_ups ? batch_restart_blow_ups(world) : TUMBLE_OK);
-    left->restarts_blow_ups = false;
+    TRY(batch_restart_if_due(world));
     TRY(coupling_step_if_due(world));
     TRY(left->renews_pulls ? held_after_steps(world) : TUMBLE_OK);
     left->renews_pulls = false;

@@ -281,22 +281,31 @@ static void sweep(void **tale) {
     sweep_faults(live, *tale, SAMPLES);
 }
 
-// The third step ends with the bodies' first, which must make room for their contacts. Saving finishes that step.
-static bool save_after_fault(u64 chance, tumble_diagnostics *totals) {
+// The third step ends with the bodies' first, which must make room for their contacts. A motor that runs away blows up
+// the second world in that step, and not in the grains'.
+static bool save_after_fault(fault_plan plan, bool runs_away, tumble_diagnostics *totals) {
     const tale batch = {2, .has_grains = true, .has_bodies = true};
     tumble_world_def def = world_def_of(&batch);
     tumble_world *world;
     faults_begin((fault_plan){0}); // only a device opened meanwhile can fail
     assert_int_equal(tumble_world_create(&def, &world), TUMBLE_OK);
     populate(world, &batch);
+    double targets[] = {15, 15, runs_away ? 1e30 : 15, 15}, blow_ups[2];
+    tumble_array array = tumble_default_array(targets, COUNT_OF(targets));
+    assert_int_equal(tumble_set_array(world, TUMBLE_MOTOR_TARGETS, &array, NULL), TUMBLE_OK);
     assert_int_equal(tumble_step(world, 2), TUMBLE_OK);
-    faults_begin((fault_plan){FAULT_DEVICE, .chance = chance, .lasts = true});
+    if (runs_away)
+        reload(&world); // so that putting a world back needs memory too
+    faults_begin(plan);
     tumble_status status = tumble_step(world, 1);
     assert_int_equal(status, faults_lift() ? TUMBLE_NO_MEMORY : TUMBLE_OK);
     faults_end();
     if (status)
         reload(&world);
     assert_int_equal(tumble_step(world, 7 - tumble_steps_taken(world)), TUMBLE_OK);
+    array = tumble_default_array(blow_ups, COUNT_OF(blow_ups));
+    assert_int_equal(tumble_get_array(world, TUMBLE_BLOW_UPS, &array), TUMBLE_OK);
+    assert_true(blow_ups[0] == 0 && blow_ups[1] == (runs_away ? 2 : 0)); // one in each step of the bodies
     *totals = (tumble_diagnostics){.size = sizeof *totals};
     assert_int_equal(tumble_get_diagnostics(world, TUMBLE_ALL_WORLDS, totals), TUMBLE_OK);
     tumble_world_destroy(world);
@@ -307,12 +316,14 @@ static void a_step_finished_by_saving_goes_on_as_if_it_had_not_failed(void **sta
     (void)state;
     if (story_device().backend != TUMBLE_BACKEND_CPU && !is_on_gpu())
         skip(); // loading its kernels takes far longer than the test
-    tumble_diagnostics undisturbed, resumed;
-    assert_false(save_after_fault(0, &undisturbed));
-    u64 chance = 1;
-    for (; save_after_fault(chance, &resumed); chance++)
-        assert_memory_equal(&resumed, &undisturbed, sizeof resumed);
-    assert_true(chance > 1);
+    for (int runs_away = 0; runs_away < 2; runs_away++) {
+        tumble_diagnostics undisturbed, resumed;
+        assert_false(save_after_fault((fault_plan){0}, runs_away, &undisturbed));
+        fault_plan plan = {FAULT_DEVICE, .chance = 1, .lasts = true};
+        for (; save_after_fault(plan, runs_away, &resumed); plan.chance++)
+            assert_memory_equal(&resumed, &undisturbed, sizeof resumed);
+        assert_true(plan.chance > 1);
+    }
 }
 
 #define TALE(title, ...)                                                \
