@@ -30,6 +30,9 @@ static void catch_stop_signals(void) {
     struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
     (void)sigaction(SIGINT, &action, NULL);
     (void)sigaction(SIGTERM, &action, NULL);
+    struct sigaction earlier;
+    if (sigaction(SIGHUP, NULL, &earlier) == 0 && earlier.sa_handler != SIG_IGN) // as under nohup
+        (void)sigaction(SIGHUP, &action, NULL);
 }
 
 typedef struct watcher {

@@ -39,7 +39,7 @@ def test_kill_at_any_moment(tumble, tmp_path, seed, minutes, kind):
     assert_same_files(contents(tmp_path / "s.out"), contents(tmp_path / "whole"))
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_writes_a_checkpoint(tumble, tmp_path, number):
     write_scene(tmp_path, CLUSTER)
     process = tumble.start("run", "s.yaml", *CPU, "--set", "time.steps=1e12")
@@ -112,6 +112,34 @@ def test_files_are_compared_by_content(tumble, tmp_path):
     assert "to step 2000" in tumble("run", "there/s.yaml", *CPU, "--resume", "--set", "time.end=2").stdout
     (tmp_path / "there/a.csv").write_text("x,y,z\n2,0,0\n")
     assert "particles.a.file" in tumble("run", "there/s.yaml", *CPU, "--resume", "--set", "time.end=3", status=2).stderr
+
+
+def test_results_without_a_checkpoint_go_only_if_they_will_be_made_again(tumble, tmp_path):
+    (tmp_path / "a.csv").write_text("x,y,z\n1,0,0\n")
+    write_scene(tmp_path, KEPLER, particles=[{"name": "a", "file": "a.csv", "velocity": [0, 1, 0]}])
+    run = ("run", "s.yaml", *CPU, "--resume")
+    tumble(*run)
+    whole = contents(tmp_path / "s.out")
+    (tmp_path / "s.out/checkpoint.h5").unlink()
+    before = contents(tmp_path / "s.out")
+    assert "may reach step 1000" in tumble(*run, "--set", "time.end=0.5", status=2).stderr
+    (tmp_path / "a.csv").write_text("x,y,z\n2,0,0\n")
+    assert "does not hold what the run started from" in tumble(*run, status=2).stderr
+    assert_same_files(contents(tmp_path / "s.out"), before)
+    (tmp_path / "a.csv").write_text("x,y,z\n1,0,0\n")
+    tumble(*run)
+    assert_same_files(contents(tmp_path / "s.out"), whole)
+
+
+@pytest.mark.parametrize(("old", "new"), [(b"\n", b"\r\n"), (b",", b";"), (b"\n0,", b"\n0.000,")])
+def test_a_table_that_was_saved_again_is_refused(tumble, tmp_path, old, new):
+    write_scene(tmp_path, KEPLER)
+    tumble("run", "s.yaml", *CPU)
+    path = tmp_path / "s.out/log.csv"
+    path.write_bytes(path.read_bytes().replace(old, new))
+    before = contents(tmp_path / "s.out")
+    assert "log.csv has been edited" in tumble("run", "s.yaml", *CPU, "--resume", status=2).stderr
+    assert_same_files(contents(tmp_path / "s.out"), before)
 
 
 @pytest.mark.parametrize("name", ["checkpoint.h5", "log.csv"])

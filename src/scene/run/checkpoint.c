@@ -42,6 +42,13 @@ tumble_status run_fingerprint_asset(const scene_asset *asset, uint64_t *fingerpr
     return TUMBLE_OK;
 }
 
+uint64_t run_digest_inputs(const run_state *state) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < COUNT_OF(state->fingerprints); i++)
+        digest = state->fingerprints[i] ? random_mix(digest) ^ state->fingerprints[i] : digest;
+    return digest;
+}
+
 static void print_counts(FILE *stream, const char *key, const uint64_t *counts, size_t count) {
     (void)fprintf(stream, "%s:%s\n", key, count ? "" : " []");
     for (size_t i = 0; i < count; i++)

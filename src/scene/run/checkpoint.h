@@ -17,6 +17,7 @@ typedef struct run_state {
 // Tells one content from another; no defence against forgery. It is 0 for no file, as when a set goes by its stem.
 tumble_status run_fingerprint_file(const char *path, uint64_t *fingerprint);
 tumble_status run_fingerprint_asset(const scene_asset *asset, uint64_t *fingerprint); // a robot's covers its meshes
+uint64_t run_digest_inputs(const run_state *state); // of all its fingerprints; 0 without any
 
 tumble_status run_attach_state(const tumble_scene *scene, const run_state *state, tumble_world *world); // before saving
 

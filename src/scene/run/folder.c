@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 static const char scene_heading[] = "# The scene as Tumble ran it, with defaults filled in.";
+static const char inputs_heading[] = "# The digest of its input files is ";
 
 file_path folder_file(const output_folder *folder, const char *name) {
     file_path path;
@@ -77,11 +78,25 @@ const char *name_after_step(const char *name, uint64_t *step) {
     return digits >= SNAPSHOT_DIGITS ? name + digits : NULL;
 }
 
-tumble_status folder_write_scene(const output_folder *folder, const char *text) {
+tumble_status folder_write_scene(const output_folder *folder, const char *text, uint64_t inputs) {
     atomic_file file;
     TRY(atomic_file_open(&file, folder_file(folder, SCENE_FILE).text));
-    (void)fprintf(file.stream, "%s\n%s", scene_heading, text);
+    (void)fprintf(file.stream, "%s\n", scene_heading);
+    if (inputs)
+        (void)fprintf(file.stream, "%s%016" PRIx64 "\n", inputs_heading, inputs);
+    (void)fputs(text, file.stream);
     return atomic_file_commit(&file);
+}
+
+uint64_t folder_read_inputs(const output_folder *folder) {
+    FILE *file = fopen(folder_file(folder, SCENE_FILE).text, "re");
+    if (!file)
+        return 0;
+    char line[128];
+    bool is_given = fgets(line, sizeof line, file) && fgets(line, sizeof line, file) &&
+                    strncmp(line, inputs_heading, strlen(inputs_heading)) == 0;
+    (void)fclose(file);
+    return is_given ? strtoull(line + strlen(inputs_heading), NULL, 16) : 0;
 }
 
 tumble_status folder_require_scene_is_ours(const output_folder *folder) {

@@ -53,7 +53,9 @@ step_name name_for_step(const char *inner_name, uint64_t step, const char *exten
 const char *name_after_step(const char *name, uint64_t *step);
 
 // scene.yaml. Its first line tells it from a user's own scene, which is never replaced.
-tumble_status folder_write_scene(const output_folder *folder, const char *text);
+// `inputs` is a digest of the files that it reads, or 0 for none.
+tumble_status folder_write_scene(const output_folder *folder, const char *text, uint64_t inputs);
+uint64_t folder_read_inputs(const output_folder *folder);
 tumble_status folder_require_scene_is_ours(const output_folder *folder);
 
 // folder_results.c

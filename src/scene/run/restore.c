@@ -33,7 +33,7 @@ static tumble_status restore(scene_run *run) {
 tumble_status run_resume(scene_run *run) {
     TRY(run_explain_refusal(run, restore(run)));
     uint64_t step = tumble_steps_taken(run->world);
-    TRY(folder_write_scene(&run->folder, run->scene->text));
+    TRY(folder_write_scene(&run->folder, run->scene->text, run_digest_inputs(&run->state)));
     TRY(folder_trim(&run->folder, step + output_is_due(run->scene, run->scene->output.snapshots, step),
                     step + output_is_due(run->scene, run->scene->output.contacts, step),
                     step + output_is_due(run->scene, run->scene->output.pictures, step)));

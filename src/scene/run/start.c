@@ -8,16 +8,29 @@
 
 #define IN_THE_WAY "%s is among the results that this run would replace; choose another output folder"
 
-// Results with no checkpoint are redone, but only if they are this scene's.
+// Results with no checkpoint are redone, but only if this scene will make them all again.
 static tumble_status require_same_scene(const scene_run *run) {
     file_path path = folder_file(&run->folder, SCENE_FILE);
     tumble_scene_def def = tumble_default_scene(path.text);
     tumble_scene *earlier, *continued = NULL;
     TRY(scene_load_without_assets(&def, &earlier));
     tumble_status status = run_match_scenes(earlier, NULL, run->scene, &continued);
+    uint64_t steps = earlier->steps;
     tumble_scene_destroy(earlier);
     tumble_scene_destroy(continued);
-    return status;
+    TRY(status);
+    REQUIRE(run->scene->steps >= steps,
+            "time: the scene ends at step %" PRIu64
+            ", but there is no checkpoint, and the results may reach step %" PRIu64,
+            run->scene->steps, steps);
+    return TUMBLE_OK;
+}
+
+static tumble_status require_same_inputs(const scene_run *run) {
+    uint64_t earlier = folder_read_inputs(&run->folder);
+    REQUIRE(!earlier || earlier == run_digest_inputs(&run->state),
+            "there is no checkpoint, and a file that the scene reads does not hold what the run started from");
+    return TUMBLE_OK;
 }
 
 static tumble_status require_replaceable(const scene_run *run) {
@@ -111,8 +124,10 @@ static tumble_status begin(scene_run *run) {
     TRY(build(run));
     if (run->folder.lock < 0)
         TRY(claim_new_folder(run));
+    if (run->def.earlier_results == TUMBLE_EARLIER_RESUME)
+        TRY(run_explain_refusal(run, require_same_inputs(run)));
     TRY(folder_clear(&run->folder));
-    TRY(folder_write_scene(&run->folder, run->scene->text));
+    TRY(folder_write_scene(&run->folder, run->scene->text, run_digest_inputs(&run->state)));
     return run_open_tables(run);
 }
 

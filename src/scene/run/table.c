@@ -44,10 +44,22 @@ void table_close(run_table *table) {
     table->file = -1;
 }
 
-tumble_status table_require_length(file_path path, uint64_t bytes) {
+static bool holds_at(int file, uint64_t place, char wanted) {
+    char found;
+    return pread(file, &found, 1, (off_t)place) == 1 && found == wanted;
+}
+
+tumble_status table_require_rows(file_path path, const char *header, uint64_t bytes) {
+    int file = open(path.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    REQUIRE(file >= 0, "%s: %s", path.text, strerror(errno));
     struct stat status;
-    REQUIRE(stat(path.text, &status) == 0, "%s: %s", path.text, strerror(errno));
-    REQUIRE((uint64_t)status.st_size >= bytes, "%s is shorter than when the checkpoint was written", path.text);
+    bool is_long_enough = fstat(file, &status) == 0 && (uint64_t)status.st_size >= bytes;
+    // Damage that moves no row does not spoil those to come.
+    bool is_as_written = !bytes || (holds_at(file, strcspn(header, ","), ',') &&
+                                    holds_at(file, strlen(header) - 1, '\n') && holds_at(file, bytes - 1, '\n'));
+    (void)close(file);
+    REQUIRE(is_long_enough, "%s is shorter than when the checkpoint was written", path.text);
+    REQUIRE(is_as_written, "%s has been edited, or saved by another program, since the run wrote it", path.text);
     return TUMBLE_OK;
 }
 

@@ -19,8 +19,8 @@ tumble_status table_append(run_table *table, const char *text);
 tumble_status table_sync(const run_table *table);
 void table_close(run_table *table);
 
-// Refuses a table that has lost rows which a checkpoint counts on.
-tumble_status table_require_length(file_path path, uint64_t bytes);
+// Refuses a table that has lost rows which a checkpoint counts on, or whose `bytes` would not end at a row.
+tumble_status table_require_rows(file_path path, const char *header, uint64_t bytes);
 
 // Each after a comma.
 void write_csv_numbers(FILE *stream, const double *numbers, size_t count);

@@ -71,7 +71,8 @@ tumble_status run_prepare_tables(scene_run *run, bool from_checkpoint) {
         return TUMBLE_OK;
     for (size_t table = 0; table < MAX_TABLES; table++)
         if (run_table_cadence(scene, table).every)
-            TRY(table_require_length(path_of(run, table), run->state.table_bytes[table]));
+            TRY(table_require_rows(path_of(run, table), header_of(scene, table, &(header_text){""}),
+                                   run->state.table_bytes[table]));
     if (!scene_has_contacts(scene))
         return TUMBLE_OK;
     size_t bytes = 0;
