@@ -17,11 +17,11 @@ static const char *const CPU_SET[] = {"all-pairs-20000", "all-pairs-20000-double
                                       "sweeps-10648",    "columns-10125",          NULL};
 
 static bool read_kernels(const char *text, tumble_kernels *kernels) {
-    const char *const names[] = {"fastest", "portable", "avx2", "avx512"};
-    for (*kernels = 0; *kernels <= TUMBLE_KERNELS_AVX512; (*kernels)++)
+    const char *const names[] = {"fastest", "portable", "avx2", "avx512", "tuned"};
+    for (*kernels = 0; *kernels <= TUMBLE_KERNELS_TUNED; (*kernels)++)
         if (!text || strcmp(text, names[*kernels]) == 0)
             return true;
-    report_error(EXIT_BAD_INPUT, "--kernels takes fastest, portable, avx2 or avx512, not \"%s\"", text);
+    report_error(EXIT_BAD_INPUT, "--kernels takes fastest, portable, avx2, avx512 or tuned, not \"%s\"", text);
     return false;
 }
 
@@ -112,7 +112,7 @@ int command_bench(int argc, char **argv) {
     device_options typed = {0};
     const command_option options[] = {
         DEVICE_OPTIONS(typed),
-        {"--kernels", "NAME", "fastest (default), portable, avx2 or avx512", .value = &kernels},
+        {"--kernels", "NAME", "fastest (default), portable, avx2, avx512 or tuned", .value = &kernels},
         {"--chute", "FILE", "data.chute, from LAMMPS's benchmarks", .value = &chute_file},
         {"--robot", "FILE", "Unitree's a1.urdf", .value = &robot_file},
         {"--json", NULL, "print JSON", .flag = &as_json},

@@ -36,6 +36,7 @@ typedef enum tumble_kernels {
     TUMBLE_KERNELS_PORTABLE = 1,
     TUMBLE_KERNELS_AVX2 = 2,   // CPU only
     TUMBLE_KERNELS_AVX512 = 3, // CPU only
+    TUMBLE_KERNELS_TUNED = 4,  // a GPU's; OpenCL on a CPU runs them too, slowly
 } tumble_kernels;
 
 enum { TUMBLE_BEST_DEVICE = -1 };

@@ -8,6 +8,7 @@ typedef long i64;
 typedef ulong u64;
 #define PORTABLE static inline __attribute__((always_inline))
 #define GLOBAL __global
+#define LOCAL __local
 #define RESTRICT restrict
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_4 _Pragma("unroll 4")
@@ -23,6 +24,7 @@ typedef uint32_t u32;
 typedef int64_t i64;
 typedef uint64_t u64;
 #define GLOBAL
+#define LOCAL
 #define RESTRICT __restrict__
 #if defined(__CUDACC__)
 #define PORTABLE static __device__ __forceinline__

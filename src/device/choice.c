@@ -95,13 +95,14 @@ static tumble_backend best_backend(void) {
     return TUMBLE_BACKEND_CPU;
 }
 
-// A processor with AVX-512 has AVX2 too.
 static tumble_status choose_kernels(tumble_kernels wanted, tumble_device_info *info) {
-    static const char *const names[] = {"", "portable", "avx2", "avx512"};
+    static const char *const names[] = {"", "portable", "avx2", "avx512", "tuned"};
     if (wanted == TUMBLE_KERNELS_FASTEST)
         return TUMBLE_OK;
-    if (wanted != TUMBLE_KERNELS_PORTABLE && strcmp(info->kernels, names[wanted]) != 0 &&
-        strcmp(info->kernels, names[TUMBLE_KERNELS_AVX512]) != 0)
+    bool can_run = wanted == TUMBLE_KERNELS_PORTABLE || strcmp(info->kernels, names[wanted]) == 0 ||
+                   (wanted == TUMBLE_KERNELS_AVX2 && strcmp(info->kernels, names[TUMBLE_KERNELS_AVX512]) == 0) ||
+                   (wanted == TUMBLE_KERNELS_TUNED && info->backend == TUMBLE_BACKEND_OPENCL && !info->is_gpu);
+    if (!can_run)
         return FAIL(TUMBLE_NO_DEVICE, "%s cannot run %s kernels", info->name, names[wanted]);
     (void)snprintf(info->kernels, sizeof info->kernels, "%s", names[wanted]);
     return TUMBLE_OK;
@@ -112,7 +113,7 @@ tumble_status tumble_choose_device(const tumble_device_def *def, tumble_device_i
     tumble_device_def wanted = def ? *def : tumble_default_device();
     TRY(sized_check_reserved(wanted.reserved, sizeof wanted.reserved, "tumble_device_def"));
     REQUIRE(tumble_backend_name(wanted.backend), "%d is not a back end", wanted.backend);
-    REQUIRE((unsigned)wanted.kernels <= TUMBLE_KERNELS_AVX512, "%d is not a choice of kernels", wanted.kernels);
+    REQUIRE((unsigned)wanted.kernels <= TUMBLE_KERNELS_TUNED, "%d is not a choice of kernels", wanted.kernels);
     REQUIRE((unsigned)wanted.memory <= TUMBLE_MEMORY_MAPPED, "%d is not a kind of memory", wanted.memory);
     REQUIRE(wanted.threads >= 0 && wanted.threads <= MOST_THREADS, "threads must be from 0 to %d, not %d", MOST_THREADS,
             wanted.threads);

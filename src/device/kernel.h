@@ -11,7 +11,7 @@
 // COSTLY_KERNEL says how few items are worth a CPU thread's while.
 //
 // A tuned twin is declared beside the portable kernel with CUDA_TWIN or SIMD_TWIN, and defined with TWIN in a *.cuh or
-// *.simd.h file; for WARP_TWIN see warp.h. Launch it only if device_runs(device, &NAME_kernel).
+// *.simd.h file; for GPU_TWIN and WARP_TWIN see warp.h. Launch it only if device_runs(device, &NAME_kernel).
 #pragma once
 
 #include "device/halt.h"
@@ -122,16 +122,6 @@ PORTABLE void await_earlier_kernels(void) {
 #define COSTLY_KERNEL(name, items_per_task, ...) GPU_KERNEL(KERNEL_BODY, CUDA_ENTRY, CUDA_INDEX, name, __VA_ARGS__)
 // `bounds` is __launch_bounds__(...). The item count must be whole blocks.
 #define TWIN(name, bounds, ...) GPU_KERNEL(KERNEL_BODY, CUDA_ENTRY bounds, CUDA_INDEX, name, __VA_ARGS__)
-// Its body starts while earlier kernels still run, and calls await_earlier_kernels itself. Until then it may read only
-// what was written before the last copy or zeroing. It heeds neither halts nor the item count.
-#define EARLY_TWIN(name, bounds, ...)                                                                        \
-    KERNEL_BODY(name, __VA_ARGS__);                                                                          \
-    CUDA_ENTRY bounds KERNEL_ENTRY(name)(u32, u32 launch, halt_state * state EACH(PARAMETER, __VA_ARGS__)) { \
-        halt_line halt = {state, launch};                                                                    \
-        admit_next_kernel();                                                                                 \
-        name##_body(CUDA_INDEX, halt EACH(PASS, __VA_ARGS__));                                               \
-    }                                                                                                        \
-    KERNEL_BODY(name, __VA_ARGS__)
 
 #elif defined(KERNEL_SUFFIX)
 
@@ -164,6 +154,7 @@ PORTABLE void await_earlier_kernels(void) {
 
 #if !defined(KERNEL_HOST)
 #define CUDA_TWIN(name, block_size, ...)
+#define GPU_TWIN(name, block_size, ...)
 #define WARP_TWIN(name, ...)
 #define SIMD_TWIN(name, items_per_task, ...)
 #define BUFFER_ELEMENT(type)

@@ -70,11 +70,13 @@
     static const kernel name##_kernel = {#name, true, 1, (block_size), {CUDA_BUILDS(name)}}; \
     LAUNCHER(name, __VA_ARGS__)
 
-#define WARP_TWIN(name, ...)                                                                                       \
-    DECLARE_BUILDS(name, cuda)                                                                                     \
-    DECLARE_BUILDS(name, opencl)                                                                                   \
-    static const kernel name##_kernel = {#name, true, 1, GPU_BLOCK_SIZE, {CUDA_BUILDS(name) OPENCL_BUILDS(name)}}; \
+#define GPU_TWIN(name, block_size, ...)                                                                          \
+    DECLARE_BUILDS(name, cuda)                                                                                   \
+    DECLARE_BUILDS(name, opencl)                                                                                 \
+    static const kernel name##_kernel = {#name, true, 1, (block_size), {CUDA_BUILDS(name) OPENCL_BUILDS(name)}}; \
     LAUNCHER(name, __VA_ARGS__)
+
+#define WARP_TWIN(name, ...) GPU_TWIN(name, GPU_BLOCK_SIZE, __VA_ARGS__)
 
 #define SIMD_TWIN(name, items_per_task, ...)                                                     \
     DECLARE_BUILDS(name, avx2)                                                                   \

@@ -4,6 +4,9 @@
 //
 // Each warp has a `room` of that type to itself, and on CUDA a multiprocessor is to hold that many `blocks`. Host code
 // declares the kernel with WARP_TWIN, and launches whole warps. All of a warp's lanes must make each call below.
+//
+// A BLOCK_KERNEL is alike, but a whole block of GPU_BLOCK_SIZE items shares the room. It and EARLY_KERNEL are declared
+// with GPU_TWIN.
 #pragma once
 
 #include "device/kernel.h"

@@ -23,7 +23,7 @@ static const cost_model *model_for(const tumble_device_info *device) {
     bool is_portable = strcmp(device->kernels, "portable") == 0;
     if (device->is_gpu)
         return is_portable ? &PORTABLE_GPU : device->backend == TUMBLE_BACKEND_CUDA ? &TUNED_CUDA : &TUNED_OPENCL;
-    return is_portable ? &PORTABLE_CPU : &TUNED_CPU;
+    return is_portable || device->backend == TUMBLE_BACKEND_OPENCL ? &PORTABLE_CPU : &TUNED_CPU;
 }
 
 static double multipole_seconds(const cost_model *model, gravity_size size, double targets, double slowing) {

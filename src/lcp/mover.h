@@ -86,9 +86,13 @@ PORTABLE mover mover_load(GLOBAL const mobility *mobilities, GLOBAL const motion
     return mover_of(mobilities[*body], motions[*body], 1);
 }
 
-PORTABLE void mover_store(const mover *body, GLOBAL motion *motions, GLOBAL const u32 *place) {
+PORTABLE void mover_put(const mover *body, GLOBAL motion *own) {
     if (body->moves > 0)
-        motions[*place] = motion_of(body->velocity, body->spin);
+        *own = motion_of(body->velocity, body->spin);
+}
+
+PORTABLE void mover_store(const mover *body, GLOBAL motion *motions, GLOBAL const u32 *place) {
+    mover_put(body, motions + *place);
 }
 
 #endif

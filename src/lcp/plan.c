@@ -8,7 +8,7 @@ static const char *const WHAT = "the constraints' batches";
 
 // Portable kernels have no barriers, so a GPU without the tuned kernel keeps everything in the field.
 static bool solves_bundles(const device *device) {
-    return device->info.backend == TUMBLE_BACKEND_CPU || device_runs(device, &lcp_sweep_bundles_cuda_kernel);
+    return device->info.backend == TUMBLE_BACKEND_CPU || device_runs(device, &lcp_sweep_bundles_gpu_kernel);
 }
 
 static tumble_status colour_pieces(tumble_lcp *lcp) {

@@ -19,9 +19,9 @@ static tumble_status queue_batch(tumble_lcp *lcp, u32 batch) {
         return launch_lcp_sweep_atomic(device, tiles * TILE, SWEEP_ARGUMENTS, plan->lane_pieces, lcp->on_bodies.shares);
     bool has_only_contacts = lcp->given.row_count == 0;
     if (is_coloured && batch != OVERFLOW_COLOUR && has_only_contacts &&
-        device_runs(device, &lcp_sweep_contacts_cuda_kernel))
-        return launch_lcp_sweep_contacts_cuda(device, tiles * TILE, SWEEP_ARGUMENTS, first, tiles * TILE,
-                                              !lcp->given.contact_cfm.buffer && !lcp->given.grips.buffer);
+        device_runs(device, &lcp_sweep_contacts_gpu_kernel))
+        return launch_lcp_sweep_contacts_gpu(device, tiles * TILE, SWEEP_ARGUMENTS, first, tiles * TILE,
+                                             !lcp->given.contact_cfm.buffer && !lcp->given.grips.buffer);
     if (is_coloured && batch != OVERFLOW_COLOUR)
         return device_runs(device, &lcp_sweep_colour_simd_kernel)
                    ? launch_lcp_sweep_colour_simd(device, tiles, SWEEP_ARGUMENTS, first)
@@ -51,8 +51,8 @@ static tumble_status sweep_bundles(tumble_lcp *lcp, u32 sweeps) {
     device *device = lcp->device;
     const plan *plan = &lcp->plan;
     u32 count = plan->bundle_count;
-    if (device_runs(device, &lcp_sweep_bundles_cuda_kernel))
-        return launch_lcp_sweep_bundles_cuda(device, count * BUNDLE_THREADS, SWEEP_ARGUMENTS, plan->run_tiles, sweeps);
+    if (device_runs(device, &lcp_sweep_bundles_gpu_kernel))
+        return launch_lcp_sweep_bundles_gpu(device, count * BUNDLE_THREADS, SWEEP_ARGUMENTS, plan->run_tiles, sweeps);
     if (device_runs(device, &lcp_sweep_bundles_simd_kernel))
         return launch_lcp_sweep_bundles_simd(device, count, SWEEP_ARGUMENTS, plan->run_tiles, sweeps);
     return launch_lcp_sweep_bundles(device, count, SWEEP_ARGUMENTS, plan->run_tiles, sweeps);

@@ -10,7 +10,7 @@ COSTLY_KERNEL(lcp_sweep_colour, 256, BATCH_PARAMETERS) {
 }
 
 // For a problem with no rows.
-CUDA_TWIN(lcp_sweep_contacts_cuda, CONTACT_THREADS, BATCH_PARAMETERS, VALUE(u32, lane_count), VALUE(u32, is_plain))
+GPU_TWIN(lcp_sweep_contacts_gpu, CONTACT_THREADS, BATCH_PARAMETERS, VALUE(u32, lane_count), VALUE(u32, is_plain))
 
 // Items are tiles.
 SIMD_TWIN(lcp_sweep_colour_simd, 32, BATCH_PARAMETERS)
@@ -24,7 +24,7 @@ COSTLY_KERNEL(lcp_sweep_bundles, 1, BUNDLE_PARAMETERS) {
 SIMD_TWIN(lcp_sweep_bundles_simd, 1, BUNDLE_PARAMETERS)
 
 // A block for each bundle.
-CUDA_TWIN(lcp_sweep_bundles_cuda, BUNDLE_THREADS, BUNDLE_PARAMETERS)
+GPU_TWIN(lcp_sweep_bundles_gpu, BUNDLE_THREADS, BUNDLE_PARAMETERS)
 
 // Leaves the changes in the slots of the batch's meetings.
 COSTLY_KERNEL(lcp_sweep_shared, 256, BATCH_PARAMETERS, IN(u32, lane_pieces), IN(u32, shares), IN(u32, slot_of_end),

@@ -4,7 +4,7 @@
 #include "lcp/colouring.h"
 #include "lcp/tiles.h"
 
-enum { BUNDLE_THREADS = 128, CONTACT_THREADS = 64 };
+enum { BUNDLE_THREADS = GPU_BLOCK_SIZE, CONTACT_THREADS = 64 };
 
 #define SWEEP_PARAMETERS TILE_PARAMETERS, IN(mobility, mobilities), OUT(motion, motions), VALUE(double, relaxation)
 #define BATCH_PARAMETERS SWEEP_PARAMETERS, VALUE(u32, first_tile)

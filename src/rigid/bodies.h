@@ -5,6 +5,12 @@
 #include "lcp/bodies.h"
 #include "rigid/rotation.h"
 
+// The address spaces in which sub-steps find bodies and joints. A kernel file that holds them nearer sets these first.
+#if !defined(BODY_SPACE)
+#define BODY_SPACE GLOBAL
+#define JOINT_SPACE GLOBAL
+#endif
+
 enum {
     BODY_IS_DYNAMIC = 1,
     BODY_IS_DRIVEN = 2,

@@ -1,13 +1,13 @@
 // Packing small worlds into bundles, and launching them.
 #include "core/memory.h"
 #include "device/segments.h"
+#include "rigid/bundle_lanes.kernels.h"
 #include "rigid/solver.h"
 
 static const char *const WHAT = "bundles of worlds";
 
-CUDA_TWIN(rigid_file_lanes_cuda, BUNDLE_WIDTH, FILING_PARAMETERS)
-CUDA_TWIN(rigid_solve_bundles_cuda, BUNDLE_WIDTH, BUNDLE_PARAMETERS_OF_BODIES)
-CUDA_TWIN(rigid_solve_hinged_bundles_cuda, BUNDLE_WIDTH, BUNDLE_PARAMETERS_OF_BODIES)
+GPU_TWIN(rigid_solve_bundles_gpu, BUNDLE_WIDTH, BUNDLE_PARAMETERS_OF_BODIES)
+GPU_TWIN(rigid_solve_hinged_bundles_gpu, BUNDLE_WIDTH, BUNDLE_PARAMETERS_OF_BODIES)
 
 typedef struct contents {
     u32 bodies, joints, shapes;
@@ -116,7 +116,7 @@ static tumble_status send_bundles(rigid_solver *solver, const rigid_model *model
 tumble_status rigid_plan_bundles(rigid_solver *solver, const rigid_model *model, const u32 *joint_batches) {
     solver->bundles.count = 0;
     // A gearing works on two joints at once, which two threads would hold.
-    if (!device_runs(solver->device, &rigid_solve_bundles_cuda_kernel) || solver->train_count)
+    if (!device_runs(solver->device, &rigid_solve_bundles_gpu_kernel) || solver->train_count)
         return TUMBLE_OK;
     world_packing *worlds;
     TRY(ALLOCATE(worlds, model->world_count, WHAT));
@@ -128,8 +128,8 @@ tumble_status rigid_plan_bundles(rigid_solver *solver, const rigid_model *model,
 
 static tumble_status queue_filing(rigid_solver *solver, bool fills) {
     const rigid_bundles *own = &solver->bundles;
-    return launch_rigid_file_lanes_cuda(solver->device, solver->room.lanes, solver->run_lanes, solver->lane_ends,
-                                        own->places, own->lane_starts, own->lanes, fills);
+    return launch_rigid_file_lanes(solver->device, solver->room.lanes, solver->run_lanes, solver->lane_ends,
+                                   own->places, own->lane_starts, own->lanes, fills);
 }
 
 tumble_status rigid_queue_bundles(rigid_solver *solver) {
@@ -138,10 +138,11 @@ tumble_status rigid_queue_bundles(rigid_solver *solver) {
     TRY(queue_filing(solver, false));
     TRY(device_scan(solver->device, &own->scan, own->lane_starts, start_count(own)));
     TRY(queue_filing(solver, true));
-    return (own->are_hinged ? launch_rigid_solve_hinged_bundles_cuda : launch_rigid_solve_bundles_cuda)(
+    return (own->are_hinged ? launch_rigid_solve_hinged_bundles_gpu : launch_rigid_solve_bundles_gpu)(
         solver->device, own->count * BUNDLE_WIDTH, own->bodies, own->places, own->joints, own->lane_starts, own->lanes,
         solver->bodies, solver->states, solver->gains, solver->bases, solver->strides, solver->attitudes, solver->turns,
         solver->joint_links, solver->joint_terms, solver->joint_states, solver->tile_features, solver->lane_ends,
         solver->words, solver->shares, solver->sums, solver->step / solver->substeps, solver->substeps,
-        solver->iterations, solver->has_rebounds, solver->joint_batch_count, own->joint_threads);
+        solver->iterations, solver->has_rebounds, solver->prescribed_count > 0, solver->joint_batch_count,
+        own->joint_threads);
 }

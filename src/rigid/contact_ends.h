@@ -27,8 +27,7 @@ PORTABLE void end_store(const contact_end *end, stride *strides, const u32 *bodi
 
 #else
 
-PORTABLE contact_end end_load(GLOBAL const stride *strides, GLOBAL const u32 *body) {
-    stride own = strides[*body];
+PORTABLE contact_end end_of(stride own) {
     contact_end end = {
         {real4_xyz(own.velocity), real4_xyz(own.spin), real3_all(own.spin.w), real3_all(0), own.velocity.w, own.spin.w},
         real4_xyz(own.shift),
@@ -37,18 +36,26 @@ PORTABLE contact_end end_load(GLOBAL const stride *strides, GLOBAL const u32 *bo
     return end;
 }
 
-PORTABLE void end_store(const contact_end *end, GLOBAL stride *strides, GLOBAL const u32 *place) {
+PORTABLE void end_put(const contact_end *end, BODY_SPACE stride *own) {
     if (end->body.inverse_mass > 0) {
-        strides[*place].velocity = real4_of(end->body.velocity, end->body.inverse_mass);
-        strides[*place].spin = real4_of(end->body.spin, end->body.moves);
+        own->velocity = real4_of(end->body.velocity, end->body.inverse_mass);
+        own->spin = real4_of(end->body.spin, end->body.moves);
     }
+}
+
+PORTABLE contact_end end_load(BODY_SPACE const stride *strides, GLOBAL const u32 *body) {
+    return end_of(strides[*body]);
+}
+
+PORTABLE void end_store(const contact_end *end, BODY_SPACE stride *strides, GLOBAL const u32 *place) {
+    end_put(end, strides + *place);
 }
 
 #endif
 
 // Says whether any of the lanes is in use.
 PORTABLE bool begin_work(contact_work *work, u32 features, GLOBAL const u32 *ends, GLOBAL real *lane_words,
-                         GLOBAL const stride *strides, u32 pass, real rate) {
+                         BODY_SPACE const stride *strides, u32 pass, real rate) {
     if (ends[0] == ends[TILE])
         return false;
     work->lane = lane_words, work->features = features, work->pass = pass, work->rate = rate;
@@ -58,7 +65,7 @@ PORTABLE bool begin_work(contact_work *work, u32 features, GLOBAL const u32 *end
 
 // The lanes from `lane` that a `num` holds, in a batch that shares no dynamic body.
 PORTABLE void solve_alone(GLOBAL const u32 *tile_features, GLOBAL const u32 *lane_ends, GLOBAL real *words,
-                          GLOBAL stride *strides, u32 lane, u32 pass, real rate) {
+                          BODY_SPACE stride *strides, u32 lane, u32 pass, real rate) {
     GLOBAL const u32 *ends = lane_ends + lane_end_place(lane, 0);
     contact_work work;
     if (!begin_work(&work, tile_features[lane / TILE], ends, words + first_word_of(lane), strides, pass, rate))

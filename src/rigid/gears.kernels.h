@@ -2,7 +2,7 @@
 // are linked by their bodies: a *train*.
 #pragma once
 
-#include "rigid/joint_system.h"
+#include "rigid/joint_fetch.h"
 
 typedef struct gearing {
     joint_end ends[4];

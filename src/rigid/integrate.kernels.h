@@ -47,7 +47,7 @@ COSTLY_KERNEL(rigid_begin_bodies, 1024, IN(rigid_body, bodies), IN(rigid_state, 
 }
 
 KERNEL(rigid_accelerate, IN(motion, gains), OUT(motion, bases), OUT(stride, strides)) {
-    accelerate_stride(gains + item, bases + item, strides + item);
+    accelerate_stride(gains[item], bases + item, strides + item);
 }
 
 // An item is a place among the bodies with prescribed motions, which have the last word in every pass.

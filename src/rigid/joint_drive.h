@@ -69,8 +69,8 @@ PORTABLE drive_line stop_line(drive_scales scales, real gap, real sign, bool is_
 }
 
 // Springs and motors go by the position at the sub-step's start, in both its passes; limits by that of now.
-PORTABLE drive_law law_of_drive(drive_scales scales, GLOBAL const joint_terms *terms, u32 coordinate, real4 progress,
-                                real now, bool is_pushing, real4 impulses) {
+PORTABLE drive_law law_of_drive(drive_scales scales, JOINT_SPACE const joint_terms *terms, u32 coordinate,
+                                real4 progress, real now, bool is_pushing, real4 impulses) {
     real4 spring = terms->springs[coordinate], range = terms->ranges[coordinate];
     real4 motor = terms->motors[coordinate], servo = terms->servos[coordinate];
     real start = coordinate_at(progress, range);

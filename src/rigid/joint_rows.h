@@ -27,7 +27,7 @@ typedef struct joint_pose {
 } joint_pose;
 
 // `offset` is from the first body's centre to the second's.
-PORTABLE joint_pose pose_of_joint(GLOBAL const joint_terms *terms, real4 first, real4 second, real3 offset) {
+PORTABLE joint_pose pose_of_joint(JOINT_SPACE const joint_terms *terms, real4 first, real4 second, real3 offset) {
     real3 first_arm = rotation_turn(first, real4_xyz(terms->anchors[0]));
     real3 second_arm = rotation_turn(second, real4_xyz(terms->anchors[1]));
     joint_pose now = {{first_arm, second_arm},

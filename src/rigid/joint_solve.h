@@ -45,8 +45,9 @@ PORTABLE void begin_locked_rows(const joint_room *room, const joint_system *syst
     work->firmness = soft.firmness;
 }
 
-PORTABLE void begin_coordinates(const joint_room *room, const joint_system *system, GLOBAL const joint_terms *terms,
-                                GLOBAL joint_state *state, joint_work *work) {
+PORTABLE void begin_coordinates(const joint_room *room, const joint_system *system,
+                                JOINT_SPACE const joint_terms *terms, JOINT_SPACE joint_state *state,
+                                joint_work *work) {
     real h = (real)room->substep;
     UNROLL
     for (u32 coordinate = 0; coordinate < COORDINATES; coordinate++) {
@@ -67,7 +68,7 @@ PORTABLE void begin_coordinates(const joint_room *room, const joint_system *syst
 }
 
 // A servo's mark is to reach its target by the step's end. Without one, the mark stays with the joint.
-PORTABLE void aim_marks(GLOBAL joint_state *state, GLOBAL const joint_terms *terms, real step) {
+PORTABLE void aim_marks(JOINT_SPACE joint_state *state, JOINT_SPACE const joint_terms *terms, real step) {
     UNROLL
     for (u32 coordinate = 0; coordinate < COORDINATES; coordinate++) {
         real4 progress = state->progress[coordinate], motor = terms->motors[coordinate];
@@ -82,8 +83,8 @@ PORTABLE void aim_marks(GLOBAL joint_state *state, GLOBAL const joint_terms *ter
 }
 
 // The locked rows must have been eliminated.
-PORTABLE void begin_joint(const joint_room *room, const joint_system *system, u32 type, GLOBAL const joint_terms *terms,
-                          GLOBAL joint_state *state, joint_work *work) {
+PORTABLE void begin_joint(const joint_room *room, const joint_system *system, u32 type,
+                          JOINT_SPACE const joint_terms *terms, JOINT_SPACE joint_state *state, joint_work *work) {
     real h = (real)room->substep;
     real4 low = state->row_forces[0], high = state->row_forces[1];
     const real forces[] = {low.x, low.y, low.z, high.x, high.y, high.z};
@@ -103,7 +104,7 @@ PORTABLE void begin_joint(const joint_room *room, const joint_system *system, u3
     }
 }
 
-PORTABLE void find_changes(const joint_room *room, const joint_system *system, GLOBAL joint_state *state,
+PORTABLE void find_changes(const joint_room *room, const joint_system *system, JOINT_SPACE joint_state *state,
                            const joint_work *work, const motion *ends, real *changes) {
     real h = (real)room->substep, speeds[JOINT_ROWS];
     speeds_of_rows(&system->all, ends[0], ends[1], speeds);
@@ -125,7 +126,7 @@ PORTABLE void find_changes(const joint_room *room, const joint_system *system, G
     restore_impulses(system, changes);
 }
 
-PORTABLE void solve_joint(const joint_room *room, const joint_system *system, GLOBAL joint_state *state,
+PORTABLE void solve_joint(const joint_room *room, const joint_system *system, JOINT_SPACE joint_state *state,
                           joint_work *work) {
     const motion ends[] = {motion_of_end(system->ends[0]), motion_of_end(system->ends[1])};
     real changes[JOINT_ROWS];
@@ -150,7 +151,8 @@ PORTABLE void rebase_ends(const joint_room *room, const joint_system *system, jo
         rebase_body(room, system->ends[side], system->masses[side], push_of_row(whole, side));
 }
 
-PORTABLE void add_to_means(GLOBAL joint_state *state, const joint_rows *all, joint_row whole, real share, real rate) {
+PORTABLE void add_to_means(JOINT_SPACE joint_state *state, const joint_rows *all, joint_row whole, real share,
+                           real rate) {
     real3 torque = real3_sub(whole.second, real3_cross(all->arms[1], whole.along));
     state->force = real4_of(real3_add_scaled(real4_xyz(state->force), whole.along, share * rate), 0);
     state->torque = real4_of(real3_add_scaled(real4_xyz(state->torque), torque, share * rate), 0);
@@ -159,7 +161,7 @@ PORTABLE void add_to_means(GLOBAL joint_state *state, const joint_rows *all, joi
         state->efforts.y += share * real4_total(state->drives[1]), state->efforts.w += share * state->drives[1].y;
 }
 
-PORTABLE void end_joint(const joint_room *room, const joint_system *system, GLOBAL joint_state *state,
+PORTABLE void end_joint(const joint_room *room, const joint_system *system, JOINT_SPACE joint_state *state,
                         const joint_work *work, joint_row whole) {
     real rate = rate_of(room);
     const real *impulses = work->impulses;

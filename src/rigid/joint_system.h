@@ -21,10 +21,10 @@ typedef struct joint_room {
 
 // Where one of a joint's bodies is held during a step.
 typedef struct joint_end {
-    GLOBAL stride *stride;
-    GLOBAL const attitude *attitude;
-    GLOBAL const real4 *turn;
-    GLOBAL motion *base;
+    BODY_SPACE stride *stride;
+    BODY_SPACE const attitude *attitude;
+    BODY_SPACE const real4 *turn;
+    BODY_SPACE motion *base;
 } joint_end;
 
 // All of it follows from the bodies' poses, and none from their motion.
@@ -49,7 +49,7 @@ PORTABLE real3 span_of_link(GLOBAL const rigid_state *states, joint_link link) {
 }
 
 // The system already has its ends. Says whether either can move.
-PORTABLE bool place_joint(u32 type, GLOBAL const joint_terms *terms, real3 span, joint_system *system) {
+PORTABLE bool place_joint(u32 type, JOINT_SPACE const joint_terms *terms, real3 span, joint_system *system) {
     real4 orientations[2];
     real3 shifts[2];
     UNROLL
@@ -64,17 +64,6 @@ PORTABLE bool place_joint(u32 type, GLOBAL const joint_terms *terms, real3 span,
         pose_of_joint(terms, orientations[0], orientations[1], real3_add(span, real3_sub(shifts[1], shifts[0])));
     rows_of_joint(type, &now, &system->all);
     return system->masses[0].diagonal.w + system->masses[1].diagonal.w > 0;
-}
-
-PORTABLE bool fetch_joint(const joint_room *room, u32 joint, joint_system *system) {
-    joint_link link = room->links[joint];
-    UNROLL
-    for (u32 side = 0; side < 2; side++) {
-        u32 body = body_of_link(link, side);
-        joint_end end = {room->strides + body, room->attitudes + body, room->turns + body, room->bases + body};
-        system->ends[side] = end;
-    }
-    return place_joint(link.type, room->terms + joint, span_of_link(room->states, link), system);
 }
 
 PORTABLE motion motion_of_end(joint_end end) {
@@ -166,7 +155,7 @@ PORTABLE void push_body(joint_end end, mobility mass, motion before, motion push
     if (!(mass.diagonal.w > 0))
         return;
     motion after = motion_add_scaled(before, response_to(mass, push), 1);
-    GLOBAL stride *own = end.stride;
+    BODY_SPACE stride *own = end.stride;
     own->velocity = real4_of(real4_xyz(after.linear), mass.diagonal.w);
     own->spin.x = after.angular.x, own->spin.y = after.angular.y, own->spin.z = after.angular.z;
 }

@@ -1,6 +1,7 @@
 // A pass over one batch of joints, and reading them between steps.
 #pragma once
 
+#include "rigid/joint_fetch.h"
 #include "rigid/joint_solve.h"
 
 // An item is a joint of the batch that starts at `first` in `order`.

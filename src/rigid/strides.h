@@ -7,19 +7,19 @@
 #include "device/num.h"
 #include "rigid/prescribed.h"
 
-PORTABLE void accelerate_stride(GLOBAL const motion *gain, GLOBAL motion *base, GLOBAL stride *own) {
+PORTABLE void accelerate_stride(motion gain, BODY_SPACE motion *base, BODY_SPACE stride *own) {
     real4 velocity = own->velocity, spin = own->spin;
     if (!(velocity.w > 0))
         return;
     motion now = motion_of(real4_xyz(velocity), real4_xyz(spin));
-    motion next_base = motion_add_scaled(now, *gain, 1);
+    motion next_base = motion_add_scaled(now, gain, 1);
     now = motion_add_scaled(next_base, motion_add_scaled(now, *base, -1), 1);
     *base = next_base;
     own->velocity = real4_of(real4_xyz(now.linear), velocity.w);
     own->spin = real4_of(real4_xyz(now.angular), spin.w);
 }
 
-PORTABLE void impose_on_stride(GLOBAL const rigid_body *body, real4 orientation, GLOBAL stride *own) {
+PORTABLE void impose_on_stride(GLOBAL const rigid_body *body, real4 orientation, BODY_SPACE stride *own) {
     rigid_state state = {vec3_of(0, 0, 0),
                          rotation_widen(orientation),
                          real3_widen(real4_xyz(own->velocity)),
@@ -79,8 +79,8 @@ PORTABLE real4 free_turn(real3 momentum, real3 ratios, real substep) {
 }
 
 // `turns` are since the step began, which keeps the digits of a slow one.
-PORTABLE void advance_body(u32 body, real h, GLOBAL stride *strides, GLOBAL attitude *attitudes, GLOBAL real4 *turns,
-                           GLOBAL motion *bases) {
+PORTABLE void advance_body(u32 body, real h, BODY_SPACE stride *strides, BODY_SPACE attitude *attitudes,
+                           BODY_SPACE real4 *turns, BODY_SPACE motion *bases) {
     stride own = strides[body];
     real3 spin = real4_xyz(own.spin);
     strides[body].shift = real4_of(real3_add_scaled(real4_xyz(own.shift), real4_xyz(own.velocity), h), own.shift.w);

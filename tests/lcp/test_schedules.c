@@ -198,6 +198,20 @@ static void bits_repeat_whatever_the_threads_or_reduction(void **state) {
     }
 }
 
+// One large island of contacts alone has a twin of its own, as do many small islands.
+static void a_gpus_twins_agree_with_portable_kernels(void **state) {
+    (void)state;
+    if (test_world_def().device.backend == TUMBLE_BACKEND_CPU)
+        skip();
+    for (size_t bodies = 2000; bodies <= 20000; bodies *= 10) {
+        constraints problem = random_constraints(bodies, bodies, 0, 6000);
+        answer tuned = solve_afresh(&problem, sweeps_of(TUMBLE_LCP_COLOURED, 5), 1, TUMBLE_KERNELS_TUNED);
+        answer plain = solve_afresh(&problem, sweeps_of(TUMBLE_LCP_COLOURED, 5), 1, TUMBLE_KERNELS_PORTABLE);
+        assert_below(largest_gap(plain.multipliers, tuned.multipliers, multiplier_count(&problem)), 2e-5);
+        answer_free(&tuned), answer_free(&plain), constraints_free(&problem);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_problems_match_pivoting),
@@ -208,6 +222,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(relaxation_scales_each_update),
         cmocka_unit_test(warm_starts_carry_on),
         cmocka_unit_test(bits_repeat_whatever_the_threads_or_reduction),
+        cmocka_unit_test(a_gpus_twins_agree_with_portable_kernels),
     };
     return run_on_backend(argc, argv, tests);
 }

@@ -47,7 +47,7 @@ static tumble_joint_def chain_joint(tumble_joint_type type, tumble_id last, vec3
     return def;
 }
 
-// Each world has a floor and a chain that is dragged along it, of its own length. They fill several of CUDA's bundles.
+// Each world has a floor and a chain that is dragged along it, of its own length. They fill several of a GPU's bundles.
 static tumble_world *dragged_chains(tumble_world_def def, bool are_hinged) {
     def.worlds = CHAINS;
     tumble_world *world = rigid_world_from(def, FRAME, 0.5);
@@ -85,8 +85,8 @@ static void assert_alike(tumble_world *tuned, tumble_world *portable, tumble_id 
 
 static void twins_agree_with_portable_kernels(void **state) {
     (void)state;
-    if (test_world_def().device.backend == TUMBLE_BACKEND_OPENCL)
-        skip(); // it has none of these
+    if (test_world_def().device.backend == TUMBLE_BACKEND_OPENCL && !is_on_gpu())
+        skip(); // PoCL takes too long to compile a GPU's twins
     for (int is_double = 0; is_double < 2; is_double++) {
         tumble_world_def tuned = test_world_def();
         tuned.precision = is_double ? TUMBLE_PRECISION_DOUBLE : TUMBLE_PRECISION_MIXED;

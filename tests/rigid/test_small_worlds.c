@@ -1,4 +1,4 @@
-// Worlds small enough for CUDA's bundles, and for pairs that are listed with no tree, keep their bits.
+// Worlds small enough for a GPU's bundles, and for pairs that are listed with no tree, keep their bits.
 #include "support/rigid.h"
 
 enum { STEPS = 40, PILE = 41, TOO_MANY_SHAPES = 70 };

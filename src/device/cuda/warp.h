@@ -1,8 +1,6 @@
 // device/warp.h for CUDA, whose lanes read each other's registers.
 #pragma once
 
-#define LOCAL
-
 #define WARP_KERNEL(name, blocks, room_type, ...)                              \
     WARP_BODY(name, room_type, __VA_ARGS__);                                   \
     TWIN(name, __launch_bounds__(GPU_BLOCK_SIZE, blocks), __VA_ARGS__) {       \
@@ -10,6 +8,42 @@
         name##_warp(item, rooms + threadIdx.x / WARP EACH(PASS, __VA_ARGS__)); \
     }                                                                          \
     WARP_BODY(name, room_type, __VA_ARGS__)
+
+#define BLOCK_KERNEL(name, blocks, room_type, ...)                       \
+    WARP_BODY(name, room_type, __VA_ARGS__);                             \
+    TWIN(name, __launch_bounds__(GPU_BLOCK_SIZE, blocks), __VA_ARGS__) { \
+        __shared__ room_type room;                                       \
+        name##_warp(item, &room EACH(PASS, __VA_ARGS__));                \
+    }                                                                    \
+    WARP_BODY(name, room_type, __VA_ARGS__)
+
+// Its body starts while earlier kernels still run, and calls await_earlier_kernels itself. Until then it may read only
+// what was written before the last copy or zeroing. It heeds neither halts nor the item count.
+#define EARLY_KERNEL(name, block_size, ...)                                                    \
+    KERNEL_BODY(name, __VA_ARGS__);                                                            \
+    CUDA_ENTRY __launch_bounds__(block_size)                                                   \
+        KERNEL_ENTRY(name)(u32, u32 launch, halt_state * state EACH(PARAMETER, __VA_ARGS__)) { \
+        halt_line halt = {state, launch};                                                      \
+        admit_next_kernel();                                                                   \
+        name##_body(CUDA_INDEX, halt EACH(PASS, __VA_ARGS__));                                 \
+    }                                                                                          \
+    KERNEL_BODY(name, __VA_ARGS__)
+
+// Whether a block's warps may reach the same barrier from different places in the code.
+#define WARPS_GO_APART true
+
+PORTABLE u32 block_number(void) {
+    return blockIdx.x;
+}
+
+PORTABLE u32 place_in_block(void) {
+    return threadIdx.x;
+}
+
+// Afterwards each item sees all that the block's others wrote.
+PORTABLE void await_block(void) {
+    __barrier_sync(0);
+}
 
 // What other devices exchange values through.
 typedef u32 warp_board, warp_table;

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MOST_ROOM_BYTES = 48 << 10 }; // that a twin's work-group takes, as on CUDA
+
 typedef struct made_kernel {
     kernel_entry *entry;
     cl_kernel kernel;
@@ -31,6 +33,7 @@ static tumble_status describe(int32_t index, tumble_device_info *info) {
     cl_device_type type = 0;
     cl_uint units = 0, megahertz = 0;
     size_t largest_group = 0;
+    cl_ulong local_bytes = 0;
     cl_device_fp_config doubles = 0;
     cl_bool is_available = CL_FALSE, has_compiler = CL_FALSE, is_little_endian = CL_FALSE;
     // A query that fails leaves a value that makes the device unusable, or is only a label.
@@ -40,6 +43,7 @@ static tumble_status describe(int32_t index, tumble_device_info *info) {
     QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, units);
     QUERY(id, CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz);
     QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, largest_group);
+    QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, local_bytes);
     QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, info->memory_bytes);
     QUERY(id, CL_DEVICE_DOUBLE_FP_CONFIG, doubles);
     QUERY(id, CL_DEVICE_AVAILABLE, is_available);
@@ -47,7 +51,8 @@ static tumble_status describe(int32_t index, tumble_device_info *info) {
     QUERY(id, CL_DEVICE_ENDIAN_LITTLE, is_little_endian);
     (void)snprintf(info->name, sizeof info->name, "%.127s", name);
     info->is_gpu = (type & CL_DEVICE_TYPE_CPU) == 0;
-    if (info->is_gpu && largest_group >= WARP) // a CPU's barriers cost more than warps gain
+    // A CPU's barriers cost more than the twins gain.
+    if (info->is_gpu && largest_group >= GPU_BLOCK_SIZE && local_bytes >= MOST_ROOM_BYTES)
         (void)snprintf(info->kernels, sizeof info->kernels, "tuned");
     info->compute_units = (int32_t)units;
     info->clock_mhz = (int32_t)megahertz;
@@ -147,8 +152,7 @@ static tumble_status find_or_make(device *device, const launch *launch, made_ker
     char name[128];
     (void)snprintf(name, sizeof name, "%s_opencl", launch->kernel->name);
     cl_int error;
-    *found = (made_kernel){launch->entry, cl.CreateKernel(program, name, &error),
-                           launch->kernel->is_twin ? WARP : launch->kernel->block_size};
+    *found = (made_kernel){launch->entry, cl.CreateKernel(program, name, &error), launch->kernel->block_size};
     TRY(opencl_check(error, "finding it"));
     cl_device_id id = opencl_device_id(device->info.index);
     size_t largest, by_dimension[16];
@@ -157,6 +161,12 @@ static tumble_status find_or_make(device *device, const launch *launch, made_ker
         found->group_size = MIN(found->group_size, largest);
     if (QUERY(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, by_dimension) == CL_SUCCESS)
         found->group_size = MIN(found->group_size, by_dimension[0]);
+    if (launch->kernel->is_twin) { // it states its own
+        TRY(opencl_check(cl.GetKernelWorkGroupInfo(found->kernel, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                                   3 * sizeof *by_dimension, by_dimension, NULL),
+                         "asking its size"));
+        found->group_size = by_dimension[0];
+    }
     context->kernels[context->kernel_count++] = *found;
     return TUMBLE_OK;
 }

@@ -2,18 +2,44 @@
 // device/cuda/warp.h says what each function does.
 #pragma once
 
-#define LOCAL __local
+#define GROUP_ENTRY(name, size, ...)                                                    \
+    __attribute__((reqd_work_group_size(size, 1, 1))) __kernel void KERNEL_ENTRY(name)( \
+        u32 item_count, u32 launch, GLOBAL halt_state * state EACH(PARAMETER, __VA_ARGS__))
 
-#define WARP_KERNEL(name, blocks, room_type, ...)                                             \
-    WARP_BODY(name, room_type, __VA_ARGS__);                                                  \
-    __attribute__((reqd_work_group_size(WARP, 1, 1))) __kernel void KERNEL_ENTRY(name)(       \
-        u32 item_count, u32 launch, GLOBAL halt_state * state EACH(PARAMETER, __VA_ARGS__)) { \
-        LOCAL room_type room;                                                                 \
-        halt_line halt = {state, launch};                                                     \
-        if (halt_allows(halt))                                                                \
-            name##_warp((u32)get_global_id(0), &room EACH(PASS, __VA_ARGS__));                \
-    }                                                                                         \
+#define GROUP_KERNEL(name, size, room_type, ...)                               \
+    WARP_BODY(name, room_type, __VA_ARGS__);                                   \
+    GROUP_ENTRY(name, size, __VA_ARGS__) {                                     \
+        LOCAL room_type room;                                                  \
+        halt_line halt = {state, launch};                                      \
+        if (halt_allows(halt))                                                 \
+            name##_warp((u32)get_global_id(0), &room EACH(PASS, __VA_ARGS__)); \
+    }                                                                          \
     WARP_BODY(name, room_type, __VA_ARGS__)
+
+#define WARP_KERNEL(name, blocks, ...) GROUP_KERNEL(name, WARP, __VA_ARGS__)
+#define BLOCK_KERNEL(name, blocks, ...) GROUP_KERNEL(name, GPU_BLOCK_SIZE, __VA_ARGS__)
+
+#define EARLY_KERNEL(name, block_size, ...)                               \
+    KERNEL_BODY(name, __VA_ARGS__);                                       \
+    GROUP_ENTRY(name, block_size, __VA_ARGS__) {                          \
+        halt_line halt = {state, launch};                                 \
+        name##_body((u32)get_global_id(0), halt EACH(PASS, __VA_ARGS__)); \
+    }                                                                     \
+    KERNEL_BODY(name, __VA_ARGS__)
+
+#define WARPS_GO_APART false
+
+PORTABLE u32 block_number(void) {
+    return (u32)get_group_id(0);
+}
+
+PORTABLE u32 place_in_block(void) {
+    return (u32)get_local_id(0);
+}
+
+PORTABLE void await_block(void) {
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
 
 typedef union warp_board {
     uchar bytes[WARP];
