@@ -181,6 +181,8 @@ class Mechanisms(Handle):
         world_index: int = 0,
     ) -> Robot:
         """Adds the robot of a URDF file. The arguments mean what a robot's keys do in a scene."""
+        if not isinstance(start, Mapping | None):
+            raise InputError(f"start must be a mapping of joints' names to positions, not {start!r}")
         model, info = Owned(c.tumble_robot, c.tumble_robot_destroy), blank(c.tumble_robot_info)
         c.tumble_robot_read(file_name("path", path), texts("packages", packages, file_name), model.place)
         c.tumble_robot_get_info(model, info)

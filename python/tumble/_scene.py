@@ -43,7 +43,7 @@ def as_yaml(value: Any, name: str) -> str:
         raise InputError(f"{name} holds itself, or is nested too deeply") from None
 
 
-def _warn(message: str) -> None:
+def warn(message: str) -> None:
     """Blames the first caller outside this package."""
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").split(".")[0] in ("tumble", "contextlib"):
@@ -53,7 +53,7 @@ def _warn(message: str) -> None:
 
 def pass_on(kind: int, message: bytes | None) -> None:
     if kind == c.TUMBLE_WARNING:
-        _warn(decode(message))
+        warn(decode(message))
     else:
         log.info("%s", decode(message))
 

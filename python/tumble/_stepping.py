@@ -1,5 +1,7 @@
 """The clock: stepping a world, and running it to its scene's end."""
 
+import ctypes
+import math
 import time
 from typing import Any
 
@@ -8,7 +10,7 @@ from tumble._arguments import PathLike, define, file_name, number, whole
 from tumble._errors import InputError, StoppedError
 from tumble._handle import Handle
 from tumble._progress import Progress, Report, reporting
-from tumble._scene import Scene
+from tumble._scene import Scene, warn
 
 # Steps go in batches, between which Ctrl-C is noticed. How they are split changes no bit of the result.
 BATCH_SECONDS = 0.1
@@ -52,6 +54,7 @@ class Stepping(Handle):
     _device: c.tumble_device_def
     _batch = 1
     _batch_is_for = (0, 0)  # counts of grains and bodies
+    _checked_step = 0.0  # against the grains' stable limit
 
     @property
     def time(self) -> float:
@@ -87,10 +90,22 @@ class Stepping(Handle):
         """
         total, done = whole("n", n), 0
         with self.handle(), reporting(progress) as report:
+            if not self._scene and total:
+                self._check_time_step()
             report(done, total)
             while done < total:
                 done += self._take_batch(total - done)
                 report(done, total)
+
+    def _check_time_step(self) -> None:
+        with self.handle() as world:
+            step, limit = c.tumble_time_step(world), ctypes.c_double()
+            if step == self._checked_step or not c.tumble_count(world):
+                return
+            c.tumble_stable_time_step(world, limit)
+        self._checked_step = step if math.isfinite(limit.value) else 0.0
+        if step > limit.value:
+            warn(f"time_step: {step:g} is above the grains' stable limit of {limit.value:.3g}; see suggest_time_step()")
 
     def _take_batch(self, most: int) -> int:
         with self.handle() as world:

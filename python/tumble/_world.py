@@ -17,7 +17,7 @@ from tumble._matter import Matter
 from tumble._mechanisms import Mechanisms
 from tumble._native import decode
 from tumble._pictures import Pictures
-from tumble._scene import Scene
+from tumble._scene import Scene, warn
 from tumble._state import State
 from tumble._stepping import Stepping
 from tumble._surroundings import Surroundings
@@ -163,7 +163,10 @@ class World(Stepping, State, Matter, Mechanisms, Surroundings, Batches, Pictures
         return self
 
     def save(self, path: PathLike) -> None:
-        """Writes the whole state, with its scene, to an HDF5 file that replaces any at `path` once it is whole."""
+        """Writes the whole state, with its scene, to an HDF5 file that replaces any at `path` once it is whole.
+
+        A robot from `add_robot` comes back as its bodies and joints, which keep their names.
+        """
         with self.handle() as world:
             if self._scene:
                 yaml = (c.tumble_scene_text(self._scene.scene) or b"") + b"\0"
@@ -183,6 +186,11 @@ class World(Stepping, State, Matter, Mechanisms, Surroundings, Batches, Pictures
         """Either "mixed" or "double". Positions and velocities are double in both."""
         with self.handle() as world:
             return word_for(c.tumble_world_precision(world), c.tumble_precision)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if type(self) is World and not name.startswith("_") and not hasattr(World, name) and name not in vars(self):
+            warn(f"a world has no setting called {name!r}, so setting it changes nothing in the simulation")
+        super().__setattr__(name, value)
 
     def __enter__(self) -> "World":
         return self

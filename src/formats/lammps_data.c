@@ -202,8 +202,12 @@ static tumble_status check_style(const text_line *line) {
 
 static tumble_status survey_sections(data_state *state, uint64_t count) {
     text_line *line = &state->line;
+    uint64_t masses_line = 0;
+    bool names_style = false;
     while (!line->at_end) {
+        masses_line = starts_section(line, "Masses") ? line->number : masses_line;
         if (starts_section(line, "Atoms")) {
+            names_style = line->comment;
             TRY(check_style(line));
             TRY(survey_section(state, &state->atoms, count));
         } else if (starts_section(line, "Velocities")) {
@@ -216,6 +220,11 @@ static tumble_status survey_sections(data_state *state, uint64_t count) {
     }
     REQUIRE(state->atoms.start.line || count == 0, "line %" PRIu64 ": the file ends with no Atoms section",
             line->number);
+    // LAMMPS refuses masses by type for spheres, though other programs write them.
+    REQUIRE(!masses_line || names_style || count == 0,
+            "line %" PRIu64 ": a Masses section belongs to atom styles other than sphere, and only that is read; if "
+            "these are spheres, write 'Atoms # sphere'",
+            masses_line);
     return TUMBLE_OK;
 }
 

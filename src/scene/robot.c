@@ -229,9 +229,8 @@ static double at_most(double value, double size) {
 
 tumble_motor robot_limit_motor(const robot_joint *joint, tumble_motor motor) {
     motor.max_effort = at_most(motor.max_effort, joint->max_effort);
-    if (motor.mode == TUMBLE_MOTOR_POSITION)
-        motor.max_speed = at_most(motor.max_speed, joint->max_speed);
-    else
+    motor.max_speed = at_most(motor.max_speed, joint->max_speed);
+    if (motor.mode != TUMBLE_MOTOR_POSITION)
         motor.target = at_most(motor.target, motor.mode == TUMBLE_MOTOR_SPEED ? joint->max_speed : joint->max_effort);
     return motor;
 }

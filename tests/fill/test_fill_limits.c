@@ -170,6 +170,8 @@ static void bad_definitions_are_refused_by_name(void **state) {
                                         "volume must be finite",  "obstacle_positions", "not both",   "from 0 to 1"};
     for (size_t i = 0; i < COUNT_OF(defs); i++)
         assert_fill_refused(defs[i], words[i]);
+    defs[7].sieve = (const double[]){2, 1, 1, 0};
+    assert_fill_refused(defs[7], "list the finest first");
 }
 
 int main(void) {

@@ -109,9 +109,25 @@ def test_a_path_s_bad_time_is_named(tumble, tmp_path):
     assert "path.csv: line 3: time 'soon' is not a plain number" in tumble("check", "in.yaml", status=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        ("vx_kms,vy_kms,vz_kms,mass_kg", "no velocities or masses, so they are taken as 0; its column 'vx_kms', among"),
+        ("vx,vy,vz,mass_kg", "no masses, so they are taken as 0; its column 'mass_kg' has"),
+        ("vx,vy,vz,mass", None),
+    ],
+)
+def test_columns_under_other_names_do_not_pass_for_zeros_unsaid(tumble, tmp_path, names, words):
+    (tmp_path / "in.csv").write_text(f"x,y,z,{names}\n0,0,0,1,2,3,4\n")
+    (tmp_path / "in.yaml").write_text("time: {step: 1, steps: 1}\nparticles: [{name: a, file: in.csv}]\n")
+    warnings = tumble("check", "in.yaml").stderr
+    assert words in warnings if words else not warnings
+
+
 MANY_ATTRIBUTES = " ".join(f'a{number}=""' for number in range(257))
 FAULTS = {
     "bonds.data": (DATA.replace("2 atom types", "1 bonds").replace("# sphere", ""), "line 4: it has bonds"),
+    "masses.data": (DATA.replace("Atoms # sphere", "Masses\n\n1 12\n2 1\n\nAtoms"), "line 10: a Masses section"),
     "ellipsoids.data": (DATA.replace("2 atom types", "2 ellipsoids"), "line 4: it has ellipsoids"),
     "suffix.data": (DATA.replace("# sphere", "# full/kk"), "line 10: the atom style is full/kk"),
     "minus.csv": ("x,y,z\n0,\N{MINUS SIGN}3,0\n", "is not a plain number: it has a character outside ASCII"),

@@ -310,3 +310,17 @@ def test_the_cart_pole_learns(capsys):
     runpy.run_path(ROOT / "examples/python/cart_pole.py", run_name="__main__")
     untrained, trained = (int(line.split()[1]) for line in capsys.readouterr().out.splitlines())
     assert untrained < 50 and trained == 250
+
+
+def test_an_array_of_targets_keeps_within_a_robot_s_velocity(tmp_path):
+    link = "<inertial><mass value='1'/><inertia ixx='1' iyy='1' izz='1' ixy='0' ixz='0' iyz='0'/></inertial>"
+    (tmp_path / "wheel.urdf").write_text(
+        f"<robot name='r'><link name='world'/><link name='wheel'>{link}</link><joint name='axle' type='continuous'>"
+        "<parent link='world'/><child link='wheel'/><limit effort='100' velocity='3'/></joint></robot>"
+    )
+    world = tumble.World(time_step=0.01, backend="cpu", worlds=3)
+    world.add_robot(tmp_path / "wheel.urdf").set_motor("axle", Motor(speed=0))
+    world.copy_first_world()
+    world.set_array("motor_targets", [[100], [2], [-100]])
+    world.step(20)
+    assert world.get_array("joint_speeds").ravel() == pytest.approx([3, 2, -3], rel=1e-4)

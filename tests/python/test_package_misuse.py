@@ -36,6 +36,7 @@ class OnAGpu:
 
 
 REFUSALS = [
+    ("add_robot('arm.urdf', start=[1])", "start must be a mapping"),
     ("add_particles([1, 2, 3])", r"positions must have the shape \(n, 3\), but its shape is \(3,\)"),
     ("add_particles([[1, 2, 3], [1, 2]])", "positions cannot be read"),
     ("add_particles(OnAGpu())", "positions cannot be read as an array on the host.*cuda:0"),
@@ -260,3 +261,16 @@ def test_a_bar_appears_where_someone_is_watching(watcher, world, capsys, monkeyp
     assert ("[####################] 100%  step 20 " in capsys.readouterr().err) == (watcher != "nobody")
     world.step(20, progress=True)
     assert capsys.readouterr().err.endswith("0:00:00 left\n")
+
+
+def test_an_unstable_step_is_warned_of_once(world, recwarn):
+    world.step()
+    assert not recwarn
+    world.time_step = 100 * world.suggest_time_step()
+    world.step(), world.step()
+    assert ["above the grains' stable limit" in str(each.message) for each in recwarn] == [True]
+
+
+def test_a_misspelt_setting_is_warned_of(world):
+    with pytest.warns(tumble.SceneWarning, match="no setting called 'position'"):
+        world.position = TWO

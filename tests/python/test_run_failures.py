@@ -150,3 +150,8 @@ def test_too_little_memory_is_refused_at_once(tumble, tmp_path):
     message = tumble("run", "s.yaml", *CPU, "--set", "particles.stars.generate.count=1e9", status=1).stderr
     assert "too little memory" in message
     assert not (tmp_path / "s.out").exists()
+
+
+def test_an_end_within_half_a_step_is_warned_of(tumble, tmp_path):
+    write_scene(tmp_path, KEPLER)
+    assert "no step will be taken" in tumble("run", "s.yaml", *CPU, "--set", "time.end=4e-4").stderr

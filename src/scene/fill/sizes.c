@@ -32,6 +32,8 @@ static tumble_status read_sieve(const double *pairs, size_t count, sizes *made) 
     REQUIRE(pairs && count >= 2 && count <= MOST_SIEVES, "a sieve curve needs from 2 to %d points, not %zu",
             MOST_SIEVES, pairs ? count : 0);
     double all = pairs[2 * count - 1], number = 0;
+    REQUIRE(pairs[0] <= pairs[2 * count - 2],
+            "a sieve curve's diameters and mass passing must rise: list the finest first");
     REQUIRE(pairs[1] == 0 && (all == 1 || all == 100),
             "a sieve curve's mass passing must run from 0 to 1, or to 100, not from %g to %g: add the diameters that "
             "nothing and everything passes",

@@ -33,7 +33,11 @@ static tumble_status read_time(tumble_scene *scene, node *time) {
     REQUIRE_AT(time, node_find(time, "end"), "the key 'steps' or 'end' is missing");
     double end;
     TRY(take_number(time, "end", REQUIRED, NOT_NEGATIVE, &end));
-    return scene_steps_in(scene, node_find(time, "end"), end, &scene->steps);
+    TRY(scene_steps_in(scene, node_find(time, "end"), end, &scene->steps));
+    if (end > 0 && !scene->steps)
+        scene_notify(scene, TUMBLE_WARNING, node_find(time, "end"),
+                     "%g is under half of the step, %g, so no step will be taken", end, scene->time_step);
+    return TUMBLE_OK;
 }
 
 static tumble_status read_contents(tumble_scene *scene) {
