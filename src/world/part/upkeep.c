@@ -174,5 +174,6 @@ void part_release(part *part) {
         return;
     traffic_release(&part->all_ghosts.traffic), traffic_release(&part->listed_ghosts.traffic);
     part_release_sources(&part->sources);
+    free(part->likeness); // left when another rank failed; its buffers go with the device
     free(part->cuts), free(part->shares), free(part);
 }
