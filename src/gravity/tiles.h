@@ -75,14 +75,17 @@ typedef enum tile_path {
     PATH_CAREFUL,    // highs and lows, with the spline and a body's own slot allowed for
 } tile_path;
 
+PORTABLE tile_path far_path(tile_box target, tile_box source, bool is_spline) {
+    real least = real_larger(target.half_sides.w, source.half_sides.w);
+    return is_spline || least == real_larger(target.centre.w, source.centre.w) ? PATH_FAR : PATH_FAR_VARIED;
+}
+
 PORTABLE tile_path choose_path(GLOBAL const tile_box *boxes, u32 target, u32 source, bool has_boxes, bool is_spline) {
     if (target == source)
         return PATH_CAREFUL;
     if (!has_boxes || tiles_are_close(boxes[target], boxes[source], is_spline))
         return is_spline ? PATH_CAREFUL : PATH_CLOSE;
-    real least = real_larger(boxes[target].half_sides.w, boxes[source].half_sides.w);
-    return is_spline || least == real_larger(boxes[target].centre.w, boxes[source].centre.w) ? PATH_FAR
-                                                                                             : PATH_FAR_VARIED;
+    return far_path(boxes[target], boxes[source], is_spline);
 }
 
 // For PATH_FAR.

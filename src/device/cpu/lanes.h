@@ -64,6 +64,21 @@ PORTABLE lanes lanes_inverse_root(lanes square, int power, bool fits_float) {
     return lanes_fma(rough * error, series, rough);
 }
 
+// The power -3/2 is ROUGH_FACTOR times this. AVX2's estimate would need two terms of the series to reach float's last
+// place. This takes one, which errs by under 1e-6; its constant, a hair over 5/3, centres that error.
+#if !defined(__AVX512F__) && !defined(KERNEL_DOUBLE)
+#define ROUGH_FACTOR 1.5F
+PORTABLE lanes lanes_rough_inverse_cube(lanes square) {
+    lanes estimate = _mm256_rsqrt_ps(square), squared = estimate * estimate;
+    return estimate * squared * lanes_fnma(square, squared, lanes_all(1.66666675F));
+}
+#else
+#define ROUGH_FACTOR 1.0F
+PORTABLE lanes lanes_rough_inverse_cube(lanes square) {
+    return lanes_inverse_root(square, 3, true);
+}
+#endif
+
 typedef struct lanes3 {
     lanes x, y, z;
 } lanes3;

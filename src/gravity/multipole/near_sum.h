@@ -78,6 +78,20 @@ PORTABLE void add_quickly(const tree_view *view, bundle *own, family sources, re
     }
 }
 
+#if defined(NUM_IS_LANES)
+// As add_quickly, for pulls with one softening and a tolerance far above the rough law's error.
+PORTABLE void add_roughly(const tree_view *view, bundle *own, family sources, real4 offset) {
+    lanes3 seen = lanes3_sub(own->locals[0], lanes3_all(real4_xyz(offset))), sum = {0};
+    for (u32 place = sources.first_child; place < sources.first_child + sources.child_count; place++) {
+        real4 source = view->locals[place];
+        lanes3 apart = lanes3_sub(lanes3_all(real4_xyz(source)), seen);
+        lanes law = lanes_rough_inverse_cube(lanes3_square_plus(apart, lanes_all(offset.w)));
+        sum = lanes3_add_scaled(sum, apart, law * source.w);
+    }
+    own->sums[0] = lanes3_scale(sum, lanes_all(ROUGH_FACTOR));
+}
+#endif
+
 // From the positions themselves. The bundle's targets start at `first`, and spare ones repeat `last`.
 PORTABLE void add_carefully(const tree_view *view, bundle *own, u32 first, u32 last, family sources, u32 image,
                             bool wants_depth) {
@@ -117,6 +131,10 @@ PORTABLE void add_near_source(const tree_view *view, rules rules, bundle *own, u
         add_quickly(view, own, sources, source.offset, true, wants_depth);
     else if (wants_depth)
         add_quickly(view, own, sources, source.offset, false, true);
+#if defined(NUM_IS_LANES)
+    else if (rules.order == 5)
+        add_roughly(view, own, sources, source.offset);
+#endif
     else
         add_quickly(view, own, sources, source.offset, false, false);
     UNROLL
