@@ -19,7 +19,7 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 PIP_INSTALL := $(PIP) install --no-compile --requirement
 
 .NOTPARALLEL:
-.PHONY: all run gallery test lint sanitize install clean build-tests build-sanitized python-package python-tools \
+.PHONY: all run gallery test lint sanitize sanitize-readers install clean build-tests build-sanitized python-package python-tools \
 	setup-build setup-python setup-test setup-lint setup-films
 
 all:
@@ -42,6 +42,11 @@ lint: setup-lint build-tests python-tools
 
 sanitize: build-sanitized
 	ctest --preset sanitize --parallel $(JOBS)
+
+sanitize-readers: setup-test
+	$(CONFIGURE) sanitize
+	cmake --build --preset sanitize --parallel $(JOBS) --target test_fuzz
+	ctest --preset sanitize --tests-regex '^test_fuzz'
 
 install: all
 	cmake --install build --prefix "$(PREFIX)"

@@ -60,7 +60,7 @@ typedef struct rigid_room {
     u32 batch_items[SHARED_BATCH + 1]; // on a GPU
 } rigid_room;
 
-// Small worlds on CUDA; see bundle.h.
+// Small worlds on a GPU; see bundle.h.
 typedef struct rigid_bundles {
     u32 count, joint_threads;
     bool are_hinged; // by no other type of joint
