@@ -40,7 +40,7 @@ typedef struct tumble_motor {
     double target; // a speed, a position or an effort
     double max_effort;
     // For a position. With a stiffness the effort is stiffness x the error - damping x the speed. With none it is as
-    // stiff as the sub-step allows, and moves no faster than `max_speed`. That also caps the speeds that
+    // stiff as the sub-step allows, and moves no faster than `max_speed`. Unless 0, it also caps the speeds that
     // TUMBLE_MOTOR_TARGETS gives a speed motor.
     double max_speed, stiffness, damping;
     double reserved[4]; // zero

@@ -1,7 +1,6 @@
 """The clock: stepping a world, and running it to its scene's end."""
 
 import ctypes
-import math
 import time
 from typing import Any
 
@@ -54,7 +53,8 @@ class Stepping(Handle):
     _device: c.tumble_device_def
     _batch = 1
     _batch_is_for = (0, 0)  # counts of grains and bodies
-    _checked_step = 0.0  # against the grains' stable limit
+    _checked_for = (0.0, 0, 0)  # the time step, and those counts
+    _unstable_step = 0.0  # that was warned of
 
     @property
     def time(self) -> float:
@@ -89,22 +89,23 @@ class Stepping(Handle):
         a bar appears after a second, in a terminal or a notebook.
         """
         total, done = whole("n", n), 0
-        with self.handle(), reporting(progress) as report:
+        with self.handle() as world, reporting(progress) as report:
             if not self._scene and total:
-                self._check_time_step()
+                self._check_time_step(world)
             report(done, total)
             while done < total:
                 done += self._take_batch(total - done)
                 report(done, total)
 
-    def _check_time_step(self) -> None:
-        with self.handle() as world:
-            step, limit = c.tumble_time_step(world), ctypes.c_double()
-            if step == self._checked_step or not c.tumble_count(world):
-                return
-            c.tumble_stable_time_step(world, limit)
-        self._checked_step = step if math.isfinite(limit.value) else 0.0
+    def _check_time_step(self, world: Any) -> None:
+        step, limit = c.tumble_time_step(world), ctypes.c_double()
+        now = (step, c.tumble_count(world), c.tumble_body_count(world))
+        if now == self._checked_for or step == self._unstable_step:
+            return
+        c.tumble_stable_time_step(world, limit)
+        self._checked_for = now
         if step > limit.value:
+            self._unstable_step = step
             warn(f"time_step: {step:g} is above the grains' stable limit of {limit.value:.3g}; see suggest_time_step()")
 
     def _take_batch(self, most: int) -> int:

@@ -33,6 +33,8 @@ void scene_notify(const tumble_scene *scene, tumble_notice_kind kind, const node
     node_blame(place);
     // The callback may make calls that replace the error message.
     (void)snprintf(message, sizeof message, "%s", tumble_last_error());
+    if (name_list_find(&scene->load_notices.messages[kind], message, NULL)) // loading may try what building then does
+        return;
     if (listener.record && *listener.scene == scene)
         notice_record_add(listener.record, kind, message);
     if (scene->notice)

@@ -165,7 +165,7 @@ KERNEL(array_set_targets, CHOSEN_ROWS_OF_WORLDS, GIVEN(values), IN(joint_link, l
     u32 joint = order[item] / COORDINATES;
     GLOBAL real4 *motor = terms[joint].motors + order[item] % COORDINATES;
     real target = (real)number_at(values, values_type, item);
-    if (motor->w == MOTOR_SPEED)
+    if (motor->w == MOTOR_SPEED && motor->z > 0)
         target = real_clamp(target, -motor->z, motor->z);
     if (!chosen[item / rows] || target == motor->x)
         return;

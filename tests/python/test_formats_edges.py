@@ -110,18 +110,22 @@ def test_a_path_s_bad_time_is_named(tumble, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("names", "words"),
+    ("kind", "names", "misnamed"),
     [
-        ("vx_kms,vy_kms,vz_kms,mass_kg", "no velocities or masses, so they are taken as 0; its column 'vx_kms', among"),
-        ("vx,vy,vz,mass_kg", "no masses, so they are taken as 0; its column 'mass_kg' has"),
-        ("vx,vy,vz,mass", None),
+        ("particles", "vx_kms,vy_kms,vz_kms,mass_kg", ["vx_kms", "mass_kg"]),
+        ("particles", "vx,vy,vz,mass_kg", ["mass_kg"]),
+        ("particles", "vx,vy,vz,mass", []),
+        ("grains", "radius,u,v,w", ["u"]),
+        ("grains", "radius,temperature,moisture,colour", []),
     ],
 )
-def test_columns_under_other_names_do_not_pass_for_zeros_unsaid(tumble, tmp_path, names, words):
+def test_columns_under_other_names_do_not_pass_for_zeros_unsaid(tumble, tmp_path, kind, names, misnamed):
     (tmp_path / "in.csv").write_text(f"x,y,z,{names}\n0,0,0,1,2,3,4\n")
-    (tmp_path / "in.yaml").write_text("time: {step: 1, steps: 1}\nparticles: [{name: a, file: in.csv}]\n")
+    sand = "materials: {default: {density: 1, young: 1e6, poisson: 0.3, restitution: 0.5}}\ntime: {steps: 1}"
+    rest = sand if kind == "grains" else "time: {step: 1, steps: 1}"
+    (tmp_path / "in.yaml").write_text(f"{rest}\n{kind}: [{{name: a, file: in.csv}}]\n")
     warnings = tumble("check", "in.yaml").stderr
-    assert words in warnings if words else not warnings
+    assert [part.split("'")[0] for part in warnings.split("taken as 0; its column '")[1:]] == misnamed
 
 
 MANY_ATTRIBUTES = " ".join(f'a{number}=""' for number in range(257))

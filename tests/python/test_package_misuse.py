@@ -271,6 +271,13 @@ def test_an_unstable_step_is_warned_of_once(world, recwarn):
     assert ["above the grains' stable limit" in str(each.message) for each in recwarn] == [True]
 
 
+def test_finer_grains_have_the_step_checked_again(world):
+    world.step()
+    world.add_grains([[0, 5, 0]], 1e-3)
+    with pytest.warns(tumble.SceneWarning, match="stable limit"):
+        world.step()
+
+
 def test_a_misspelt_setting_is_warned_of(world):
     with pytest.warns(tumble.SceneWarning, match="no setting called 'position'"):
         world.position = TWO

@@ -83,19 +83,17 @@ static tumble_status require_groups(const file_source *file, const tumble_snapsh
     return TUMBLE_OK;
 }
 
-// Columns under other names, such as vx_kms, would otherwise pass for zeros without a word.
-static void warn_of_missing_columns(const stream *self, const tumble_snapshot_def *contents) {
-    bool lacks_velocities = !(contents->columns & TUMBLE_COLUMN_VELOCITY);
-    bool lacks_masses = !(contents->columns & TUMBLE_COLUMN_MASS) && !self->group->is_grains;
-    if (!contents->extra_count || !(lacks_velocities || lacks_masses))
+// A column under another name, such as vx_kms, would otherwise pass for zeros without a word.
+static void warn_if_misnamed(const stream *self, const tumble_snapshot_def *contents, uint32_t column,
+                             const char *quantity, const char *initials) {
+    for (uint32_t i = 0; i < contents->extra_count && !(contents->columns & column); i++) {
+        if (!strspn(contents->extra_names[i], initials))
+            continue;
+        scene_notify(self->scene, TUMBLE_WARNING, node_find(self->group->entry, "file"),
+                     "%s gives no %s, so they are taken as 0; its column '%s' has no meaning here",
+                     self->group->file.path, quantity, contents->extra_names[i]);
         return;
-    scene_notify(self->scene, TUMBLE_WARNING, node_find(self->group->entry, "file"),
-                 "%s gives no %s, so they are taken as 0; its column '%s'%s has no meaning here",
-                 self->group->file.path,
-                 !lacks_masses      ? "velocities"
-                 : lacks_velocities ? "velocities or masses"
-                                    : "masses",
-                 contents->extra_names[0], contents->extra_count > 1 ? ", among others," : "");
+    }
 }
 
 // Tiles are counted along x first.
@@ -118,7 +116,9 @@ static tumble_status take_tile(stream *self, tumble_reader *reader, uint64_t til
     if (file->groups)
         TRY(require_groups(file, &contents));
     if (tile == 0)
-        warn_of_missing_columns(self, &contents);
+        warn_if_misnamed(self, &contents, TUMBLE_COLUMN_VELOCITY, "velocities", "uUvV");
+    if (tile == 0 && !self->group->is_grains)
+        warn_if_misnamed(self, &contents, TUMBLE_COLUMN_MASS, "masses", "mM");
     double shift[3];
     TRY(find_shift(file, &contents, tile, shift));
     tumble_chunk chunk = tumble_default_chunk();
