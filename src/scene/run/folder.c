@@ -92,8 +92,8 @@ uint64_t folder_read_inputs(const output_folder *folder) {
     FILE *file = fopen(folder_file(folder, SCENE_FILE).text, "re");
     if (!file)
         return 0;
-    char line[128];
-    bool is_given = fgets(line, sizeof line, file) && fgets(line, sizeof line, file) &&
+    char heading[128], line[128];
+    bool is_given = fgets(heading, sizeof heading, file) && fgets(line, sizeof line, file) &&
                     strncmp(line, inputs_heading, strlen(inputs_heading)) == 0;
     (void)fclose(file);
     return is_given ? strtoull(line + strlen(inputs_heading), NULL, 16) : 0;
